@@ -1,0 +1,3 @@
+from portwire.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Checks and runs processes: schedule, cache, and the worker behind the editor."""

@@ -1,0 +1,60 @@
+"""The one place where work is spread over threads."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from portwire.engine.reports import Stopped
+from portwire.ports.runner import Chunk, Result, Shared
+
+_pool_thread = threading.local()
+
+
+def thread_count() -> int:
+    if (asked := os.environ.get("PORTWIRE_THREADS", "")).isdigit() and int(asked):
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _mark_pool_thread() -> None:
+    _pool_thread.inside = True
+
+
+@dataclass
+class ThreadRunner:
+    stop: threading.Event = field(default_factory=threading.Event)
+    on_progress: Callable[[float], None] = lambda share: None
+    threads: int = field(default_factory=thread_count)
+
+    def progress(self, share: float) -> None:
+        if self.stop.is_set():
+            raise Stopped
+        self.on_progress(share)
+
+    def map(
+        self, function: Callable[[Chunk, Shared], Result], chunks: Sequence[Chunk], shared: Shared
+    ) -> Iterator[Result]:
+        for done, result in enumerate(self._results(function, chunks, shared), 1):
+            self.progress(done / len(chunks))
+            yield result
+
+    def _results(
+        self, function: Callable[[Chunk, Shared], Result], chunks: Sequence[Chunk], shared: Shared
+    ) -> Iterator[Result]:
+        if min(self.threads, len(chunks)) < 2 or hasattr(_pool_thread, "inside"):
+            yield from (function(chunk, shared) for chunk in chunks)
+            return
+        pool = ThreadPoolExecutor(self.threads, initializer=_mark_pool_thread)
+        ahead: deque[Future[Result]] = deque()
+        try:
+            for chunk in chunks:
+                ahead.append(pool.submit(function, chunk, shared))
+                if len(ahead) > 3 * self.threads:  # results that wait for their turn take memory
+                    yield ahead.popleft().result()
+            while ahead:
+                yield ahead.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,62 @@
+"""What the engine tells its callers. Plain data, so the editor needs no heavy library for it."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from portwire.ports.errors import PortwireError
+
+
+@dataclass(frozen=True)
+class Problem:
+    operator: str
+    severity: Literal["error", "warning"]
+    message: str
+    parameter: str | None = None
+    traceback: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.operator}: {self.message}" if self.operator else self.message
+
+    @classmethod
+    def of(cls, operator: str, error: Exception) -> Problem:
+        details = "".join(traceback.format_exception(error))
+        if isinstance(error, PortwireError):
+            return cls(operator, "error", str(error), error.parameter, details)
+        if isinstance(error, MemoryError):
+            message = "It ran out of memory. Give it fewer rows or columns."
+        else:
+            message = (
+                f"It failed unexpectedly ({type(error).__name__}: {str(error)[:300]}). This is a "
+                "fault in Portwire: please report it, with the output of portwire run --traceback."
+            )
+        return cls(operator, "error", message, None, details)
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Status:
+    """News of one operator during a run."""
+
+    operator: str
+    key: str
+    """Names the result. The news holds for as long as a check gives the operator this key."""
+    state: State
+    share: float | None = None
+    seconds: float = 0.0
+    cached: bool = False
+    rows: Mapping[str, int] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+
+
+class Stopped(Exception):
+    """The user pressed Stop."""

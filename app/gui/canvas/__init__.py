@@ -1,0 +1,1 @@
+"""The canvas, drawn with NodeGraphQt as a view of the process model."""

@@ -1,0 +1,1 @@
+"""Parameter forms, generated from the operators."""

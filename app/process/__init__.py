@@ -1,0 +1,1 @@
+"""The process model, its edits and its file format."""

@@ -1,0 +1,97 @@
+"""The edits that a user can make. Each takes a process and returns the changed one."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from portwire.operators.catalogue import catalogue
+from portwire.operators.parameters import defaults
+from portwire.ports.errors import PortwireError
+from portwire.process.model import End, Graph, Node, Position, Process, Wire
+from portwire.process.wiring import connected, refusal
+
+
+def new_node(
+    name: str, key: str, parameters: Mapping[str, Any] | None = None, position: Position = (0, 0)
+) -> Node:
+    """With every parameter spelled out, so that a later change of a default leaves it alone."""
+    kind = catalogue()[key]
+    subprocesses = (Graph(),) if kind.inner_sinks else ()
+    return Node(name, key, {**defaults(kind), **(parameters or {})}, position, subprocesses)
+
+
+def add(process: Process, level: str, node: Node) -> Process:
+    _require_free(process, node.name)
+    graph = process.graph_at(level)
+    return process.with_graph(level, replace(graph, nodes=(*graph.nodes, node)))
+
+
+def remove(
+    process: Process, level: str, names: Collection[str] = (), wires: Collection[Wire] = ()
+) -> Process:
+    graph = process.graph_at(level)
+    nodes = tuple(node for node in graph.nodes if node.name not in names)
+    kept = (w for w in graph.wires if w not in wires and not any(end.node in names for end in w))
+    return process.with_graph(level, replace(graph, nodes=nodes, wires=tuple(kept)))
+
+
+def connect(process: Process, level: str, wire: Wire) -> Process:
+    graph = process.graph_at(level)
+    if wire in graph.wires:
+        return process
+    if reason := refusal(graph, wire, process.nodes.get(level)):
+        raise PortwireError(reason)
+    return process.with_graph(level, connected(graph, wire))
+
+
+def move(process: Process, level: str, positions: Mapping[str, Position]) -> Process:
+    graph = process.graph_at(level)
+    nodes = (
+        replace(n, position=positions[n.name]) if n.name in positions else n for n in graph.nodes
+    )
+    return process.with_graph(level, replace(graph, nodes=tuple(nodes)))
+
+
+def set_parameters(process: Process, name: str, values: Mapping[str, Any]) -> Process:
+    node = process.nodes[name]
+    return process.with_node(replace(node, parameters={**node.parameters, **values}))
+
+
+def set_disabled(process: Process, names: Collection[str], disabled: bool) -> Process:
+    for name in names:
+        process = process.with_node(replace(process.nodes[name], disabled=disabled))
+    return process
+
+
+def rename(process: Process, old: str, new: str) -> Process:
+    new = " ".join(new.split())
+    if new == old:
+        return process
+    _require_free(process, new)
+    level = process.levels[old]
+    return process.with_graph(level, renamed(process.graph_at(level), {old: new}))
+
+
+def renamed(graph: Graph, names: Mapping[str, str]) -> Graph:
+    """At any depth."""
+
+    def end(old: End) -> End:
+        return End(names.get(old.node, old.node), old.port)
+
+    nodes = (
+        replace(
+            node,
+            name=names.get(node.name, node.name),
+            subprocesses=tuple(renamed(inner, names) for inner in node.subprocesses),
+        )
+        for node in graph.nodes
+    )
+    wires = (Wire(end(source), end(target)) for source, target in graph.wires)
+    return replace(graph, nodes=tuple(nodes), wires=tuple(wires))
+
+
+def _require_free(process: Process, name: str) -> None:
+    if not name:
+        raise PortwireError("An operator needs a name.")
+    if name in process.nodes:
+        raise PortwireError(f"Another operator is already called '{name}'. Choose another name.")

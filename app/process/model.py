@@ -1,0 +1,153 @@
+"""A process as immutable data. An edit makes a new one, which shares all that it leaves alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from portwire.operators.catalogue import catalogue
+from portwire.operators.contract import Operator
+
+EDGE = ""
+"""In place of an operator's name: the canvas's own edge."""
+ROOT = ""
+"""In place of a level's name. Any other level is named after the operator that holds it."""
+DEFAULT_SEED = 2001
+DEEPEST = 40
+
+Position = tuple[int, int]
+
+
+class End(NamedTuple):
+    node: str
+    port: str
+
+    def __str__(self) -> str:
+        return f"{self.node}:{self.port}" if self.node else self.port
+
+    @classmethod
+    def parse(cls, text: str) -> End:
+        node, _, port = text.rpartition(":")
+        return cls(node, port)
+
+
+class Wire(NamedTuple):
+    source: End
+    target: End
+
+
+class Outlet(NamedTuple):
+    """Where a value appears: at an operator's output, or `inside` it, on the left edge."""
+
+    node: str
+    port: str
+    inside: bool = False
+
+    def __str__(self) -> str:
+        return str(End(self.node, self.port))
+
+    @classmethod
+    def of(cls, source: End, level: str) -> Outlet:
+        return cls(*source) if source.node else cls(level, source.port, inside=True)
+
+
+@dataclass(frozen=True)
+class Note:
+    """Text on the canvas. A frame is drawn behind the boxes, and moves those on it."""
+
+    text: str
+    position: Position
+    size: tuple[int, int]
+    colour: str = "yellow"
+    is_frame: bool = False
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    """Unique in the whole process."""
+    operator: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """As typed: macros are substituted, and values checked, when the operator is about to run."""
+    position: Position = (0, 0)
+    subprocesses: tuple[Graph, ...] = ()
+    disabled: bool = False
+    obstacle: str = ""
+    """Why an imported operator is only a placeholder."""
+
+    @property
+    def kind(self) -> type[Operator] | None:
+        """None for a placeholder, whose operator is not installed."""
+        return catalogue().get(self.operator)
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: tuple[Node, ...] = ()
+    wires: tuple[Wire, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Node]:
+        return {node.name: node for node in self.nodes}
+
+    @cached_property
+    def sources(self) -> dict[End, End]:
+        """For each wired input, the output that feeds it."""
+        return {wire.target: wire.source for wire in self.wires}
+
+    @cached_property
+    def wires_at(self) -> dict[str, list[Wire]]:
+        touching: dict[str, list[Wire]] = {name: [] for name in (EDGE, *self.by_name)}
+        for wire in self.wires:
+            for name in {wire.source.node, wire.target.node}:
+                touching[name].append(wire)
+        return touching
+
+    def walk(self, level: str = ROOT) -> Iterator[tuple[str, Node]]:
+        """Every node at any depth, with the level that it is on."""
+        for node in self.nodes:
+            yield level, node
+            for inner in node.subprocesses:
+                yield from inner.walk(node.name)
+
+
+@dataclass(frozen=True)
+class Process:
+    graph: Graph = Graph()
+    macros: Mapping[str, str] = field(default_factory=dict)
+    seed: int = DEFAULT_SEED
+    folder: Path = field(default_factory=Path.cwd)
+    """What relative paths start from."""
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        return {node.name: node for _, node in self.graph.walk()}
+
+    @cached_property
+    def levels(self) -> dict[str, str]:
+        """The level of each node."""
+        return {node.name: level for level, node in self.graph.walk()}
+
+    def graph_at(self, level: str) -> Graph:
+        return self.nodes[level].subprocesses[0] if level else self.graph
+
+    def path_to(self, level: str) -> list[str]:
+        """The operators that hold a level, outermost first."""
+        return [*self.path_to(self.levels[level]), level] if level else []
+
+    def with_graph(self, level: str, graph: Graph) -> Process:
+        if not level:
+            return replace(self, graph=graph)
+        owner = self.nodes[level]
+        return self.with_node(replace(owner, subprocesses=(graph, *owner.subprocesses[1:])))
+
+    def with_node(self, node: Node) -> Process:
+        """With the node of that name replaced."""
+        level = self.levels[node.name]
+        graph = self.graph_at(level)
+        nodes = tuple(node if old.name == node.name else old for old in graph.nodes)
+        return self.with_graph(level, replace(graph, nodes=nodes))

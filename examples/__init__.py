@@ -1,0 +1,1 @@
+"""Example processes, with made-up data."""

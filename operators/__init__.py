@@ -1,0 +1,1 @@
+"""The operator contract, and one package of operators for each palette group."""

@@ -1,0 +1,79 @@
+"""Opening a user's file, and turning its bytes into text."""
+
+import codecs
+import re
+from pathlib import Path
+
+from portwire.operators.contract import Notes
+from portwire.ports.errors import PortwireError, quoted
+
+ENCODINGS = (
+    "UTF-8",
+    "UTF-16",
+    "Windows-1252",
+    "Windows-1251",
+    "ISO-8859-1",
+    "MacRoman",
+    "Shift_JIS",
+)
+DOUBTFUL = 0.2
+"""Below this confidence, the user is shown what the guessed encoding made of the file."""
+
+
+def read_bytes(file: str, limit: int = -1) -> bytes:
+    if not file:
+        raise PortwireError("No file is chosen. Choose one.", "file")
+    path = Path(file)
+    if path.is_dir():
+        raise PortwireError(f"'{file}' is a folder. Choose a file.", "file")
+    try:
+        with path.open("rb") as stream:
+            return stream.read(limit)
+    except FileNotFoundError:
+        raise PortwireError(
+            f"The file '{path.name}' is not in '{path.parent}'. Choose the file again, or on the "
+            f"command line add --bind {path.name}=PATH.",
+            "file",
+        ) from None
+    except OSError as error:
+        message = f"'{file}' cannot be read: {error.strerror}. Check that you may open it."
+        raise PortwireError(message, "file") from None
+
+
+def decode(data: bytes, encoding: str, notes: Notes, complete: bool = True) -> str:
+    """The text, without a byte-order mark. An empty `encoding` is guessed."""
+    confidence = 1.0
+    if not encoding:
+        import chardet
+
+        era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+        guess = chardet.detect(
+            data, encoding_era=era, prefer_superset=True, max_bytes=len(data) or 1
+        )
+        if guess["encoding"] is None:
+            raise PortwireError(
+                "The file does not hold text. Save it as CSV or Parquet, or set its encoding.",
+                "file",
+            )
+        encoding, confidence = guess["encoding"], guess["confidence"]
+    try:
+        "".encode(encoding)  # refuses the codecs that are not for text, such as zip
+        text = codecs.getincrementaldecoder(encoding)().decode(data, final=complete)
+    except LookupError:
+        message = f"'{encoding}' is not an encoding. Choose one such as UTF-8, or leave it empty."
+        raise PortwireError(message, "encoding") from None
+    except UnicodeError as error:
+        before = data[: getattr(error, "start", 0)]
+        raise PortwireError(
+            f"Line {len((before + b'.').splitlines()):,} is not {encoding} text. Set the encoding "
+            "that the file was saved in.",
+            "encoding",
+        ) from None
+    if confidence < DOUBTFUL and not text.isascii():
+        words = dict.fromkeys(re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text[:1_000_000]))
+        notes.warn(
+            f"The encoding is unclear. Read as {encoding}, the file has {quoted(words, 4)}. "
+            "If that is wrong, set the encoding.",
+            "encoding",
+        )
+    return text.removeprefix("\ufeff")

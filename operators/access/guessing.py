@@ -1,0 +1,174 @@
+"""Finding each column's type. A guess never changes or drops a value in silence."""
+
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from portwire.operators.contract import Notes
+from portwire.operators.tables.conversion import convert, from_arrow
+from portwire.operators.tables.dates import looks_like_dates, parse_dates
+from portwire.operators.tables.numbers import parse_numbers, spells_number
+from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
+from portwire.ports.errors import quoted
+from portwire.ports.runner import Runner
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import Series, Table
+
+SAMPLE_ROWS = 1000
+MOSTLY = 0.75
+# Postal codes, phone numbers and long ids are written like numbers, but must stay as written.
+_CODE = r"^([-+]?0\d|\+\d{7,}$)"
+_TOO_LONG = r"^[-+]?\d{16,}$"
+_UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
+
+
+@dataclass(frozen=True)
+class GuessOptions:
+    guess_text: bool
+    decimal: str
+    date_format: str
+    as_written: frozenset[str]
+    """Columns whose type the user has set."""
+    separator: str = ""
+    strings_only: bool = False
+    """The file has types of its own, so its strings are never numbers or dates."""
+
+
+@dataclass
+class _Reading:
+    column: Column
+    values: Series
+    doubt: str = ""
+    doubt_parameter: str = "columns"
+    numbers: dict[str, Cells] = field(default_factory=dict)
+    """The values under each decimal character that reads them all, where that matters."""
+
+
+def guess_columns(
+    cells: pa.Table, options: GuessOptions, notes: Notes, runner: Runner
+) -> tuple[Table, str]:
+    """The table, and the decimal character that it uses."""
+    named = list(zip(cells.column_names, cells.columns, strict=True))
+    readings = list(runner.map(_guess, named, options))
+    proven = {mark for reading in readings if len(reading.numbers) == 1 for mark in reading.numbers}
+    decimal = proven.pop() if len(proven) == 1 else None
+    values = {}
+    for (name, written), reading in zip(named, readings, strict=True):
+        if len(reading.numbers) == 2:
+            reading = _settle(name, written, reading.numbers, decimal, options)
+        if reading.doubt:
+            notes.warn(f"Column '{name}' {reading.doubt}", reading.doubt_parameter)
+        values[reading.column] = reading.values
+    chosen = options.decimal if options.decimal != "automatic" else decimal
+    return Table.of(values, cells.num_rows), chosen or "."
+
+
+def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
+    name, cells = named
+    if pa.types.is_boolean(cells.type) or pa.types.is_dictionary(cells.type):
+        column = Column(name, ColumnType.NOMINAL, two_valued=pa.types.is_boolean(cells.type))
+        return _Reading(column, convert(from_arrow(pc.cast(cells, pa.large_string())), column))
+    if not pa.types.is_large_string(cells.type):
+        return _typed(name, cells)
+    if name in options.as_written:
+        return _Reading(Column(name, ColumnType.TEXT), from_arrow(cells))
+    if options.strings_only:
+        return _strings(name, cells, options)
+    sample = without_blanks(cells[:SAMPLE_ROWS]).drop_null()
+    if not len(sample):
+        sample = without_blanks(cells).drop_null()[:SAMPLE_ROWS]
+    if not len(sample):
+        return _strings(name, cells, options)
+    marks = ".," if options.decimal == "automatic" else options.decimal
+    shares = {mark: pc.mean(spells_number(sample, mark)).as_py() for mark in marks}
+    if max(shares.values()) >= MOSTLY:
+        best = [mark for mark in marks if shares[mark] == max(shares.values())]
+        return _numbers(name, cells, best, options)
+    if looks_like_dates(sample[:1], options.date_format):
+        return _dates(name, cells, options)
+    return _strings(name, cells, options)
+
+
+def _typed(name: str, values: Cells) -> _Reading:
+    types = {pa.int64(): ColumnType.INTEGER, pa.float64(): ColumnType.REAL}
+    return _Reading(Column(name, types.get(values.type, ColumnType.DATE_TIME)), from_arrow(values))
+
+
+def _strings(name: str, cells: Cells, options: GuessOptions) -> _Reading:
+    is_text = options.guess_text and _is_free_text(cells[:SAMPLE_ROWS].drop_null())
+    column = Column(name, ColumnType.TEXT if is_text else ColumnType.NOMINAL)
+    return _Reading(column, convert(from_arrow(cells), column))
+
+
+def _is_free_text(sample: Cells) -> bool:
+    """Long values, or values of several words that seldom repeat."""
+    if not len(sample):
+        return False
+    starts = pc.utf8_slice_codeunits(sample, 0, 400)
+    words = pc.mean(pc.count_substring_regex(starts, rf"{_UNSPACED_SCRIPT}|\pL\S*")).as_py()
+    return bool(words >= 20 or (words >= 3 and 2 * len(pc.unique(sample)) > len(sample)))
+
+
+def _doubted(name: str, cells: Cells, options: GuessOptions, row: int, why: str) -> _Reading:
+    reading = _strings(name, cells, options)
+    reading.doubt = f"is left as written: row {row + 1:,} holds {quoted([cells[row]])}{why}"
+    return reading
+
+
+def _numbers(name: str, cells: Cells, marks: list[str], options: GuessOptions) -> _Reading:
+    trimmed = without_blanks(cells)
+    numbers, bad_row = {}, 0
+    has_marks = any(pc.any(pc.match_substring(trimmed, mark)).as_py() for mark in ".,")
+    for mark in marks if has_marks else marks[:1]:
+        try:
+            numbers[mark] = parse_numbers(trimmed, mark)
+        except Unreadable as error:
+            bad_row = max(bad_row, error.row)
+    if not numbers:
+        why = ", which is no number. Correct it, or set the column's type."
+        return _doubted(name, cells, options, bad_row, why)
+    values = next(iter(numbers.values()))
+    if _holds_codes(trimmed, values):
+        return _strings(name, cells, options)
+    reading = _typed(name, values)
+    reading.numbers = numbers if has_marks else {}
+    return reading
+
+
+def _holds_codes(cells: Cells, values: Cells) -> bool:
+    suspects = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, "+"))
+    if pc.any(pc.match_substring_regex(cells.filter(suspects), _CODE)).as_py():
+        return True
+    if values.type == pa.int64():
+        return False
+    huge = cells.filter(pc.greater_equal(pc.abs(values), 2.0**53))
+    return bool(pc.any(pc.match_substring_regex(huge, _TOO_LONG)).as_py())
+
+
+def _settle(
+    name: str, cells: Cells, numbers: dict[str, Cells], decimal: str | None, options: GuessOptions
+) -> _Reading:
+    """For values such as 1,234 and 1.234, which other columns may have explained."""
+    if decimal:
+        return _typed(name, numbers[decimal])
+    remedy = "Set the decimal character."
+    if (row := first_row(pc.match_substring(cells, ","))) >= 0:
+        why = f", where the comma may mark thousands or decimals. {remedy}"
+        reading = _doubted(name, cells, options, row, why)
+    else:
+        reading = _typed(name, numbers["."])
+        if options.separator == ";":
+            example = quoted([cells[first_row(pc.match_substring(cells, "."))]])
+            reading.doubt = f"has {example}, read as a decimal; it may mean thousands. {remedy}"
+    reading.doubt_parameter = "decimal_character"
+    return reading
+
+
+def _dates(name: str, cells: Cells, options: GuessOptions) -> _Reading:
+    try:
+        return _typed(name, parse_dates(without_blanks(cells), options.date_format))
+    except Unreadable as error:
+        reading = _doubted(name, cells, options, error.row, f". {error}")
+        reading.doubt_parameter = "date_format"
+        return reading

@@ -1,0 +1,66 @@
+"""Quotation marks and comments in delimited text."""
+
+import regex
+
+from portwire.operators.access.layout import Layout
+from portwire.operators.contract import Notes
+
+_QUOTED = r'"(?:[^"]++|"")*+"'
+
+
+def without_comments(text: str, characters: str) -> str:
+    """Comment lines emptied, so that line numbers hold. A line inside quotes is no comment."""
+    if not characters.strip():
+        return text
+    skip_quoted = rf"(?<![^,;|\t\r\n]){_QUOTED}(?![^,;|\t\r\n])(*SKIP)(*FAIL)"
+    comment = rf"(?<![^\r\n])[{regex.escape(characters.strip(), special_only=False)}][^\r\n]*"
+    return regex.sub(f"{skip_quoted}|{comment}", "", text)
+
+
+def mend_quotes(text: str, layout: Layout, notes: Notes) -> str:
+    """Rewrite the fields whose quotes a CSV parser would drop, or would let swallow other lines."""
+    if '"' not in text:
+        return text
+    separator = regex.escape(layout.separator, special_only=False)
+    inside = rf"[^{separator}\r\n]"
+    ordinary_quote = rf'(?<={inside})(?<!{separator} )"'
+    sound = regex.compile(
+        rf'(?:[^"]++|(?<!{inside}){_QUOTED}(?!{inside})|{ordinary_quote}){{1,5000}}+'
+    )
+    padded = regex.compile(rf"({_QUOTED}) *(?!{inside})")
+    with_inner_quotes = regex.compile(
+        rf'"((?:\\"|[^"\r\n]|(?<!{separator})"(?={inside})){{0,5000}}+)"(?!{inside})'
+    )
+    bare = regex.compile(rf"{inside}*")
+    pieces: list[str] = []
+    position = copied = 0
+    unclosed = None
+    while position < len(text):
+        if match := sound.match(text, position):
+            position = match.end()
+            continue
+        start = position - (text[position - 1 : position] == " " != layout.separator)
+        if match := padded.match(text, position):
+            field = match[1]
+        elif match := with_inner_quotes.match(text, position):
+            field = _quote(match[1].replace('\\"', '"'))
+        else:
+            match = bare.match(text, start)
+            assert match
+            field = _quote(match[0])
+            if unclosed is None and match[0].count('"') == 1:
+                unclosed = position
+        pieces += [text[copied:start], field]
+        position = copied = match.end()
+    if unclosed is not None:
+        line = layout.line + len(regex.findall(r"\r\n|\r|\n", text[:unclosed]))
+        notes.warn(
+            f"Line {line:,} opens a quotation mark that is not closed. It is read as an ordinary "
+            "character; check that the line is whole.",
+            "file",
+        )
+    return "".join([*pieces, text[copied:]])
+
+
+def _quote(value: str) -> str:
+    return '"' + value.replace('"', '""') + '"'

@@ -1,0 +1,197 @@
+"""One pass over labelled rows, batch by batch, that gathers all that the criteria need."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from portwire.operators.tables.conversion import convert
+from portwire.ports.errors import PortwireError
+from portwire.ports.performance import Confusion
+from portwire.ports.runner import Runner
+from portwire.ports.schema import Column, ColumnType, require_role
+from portwire.ports.table import AnyTable, Array, Table
+
+CONFIDENCE = "confidence_"
+"""A column with this role prefix holds the confidences of the class that follows it."""
+LOSSES = {
+    "absolute": lambda p: 1 - p,
+    "strict": lambda p: (1 - p) / p,
+    "squared": lambda p: (1 - p) ** 2,
+    "entropy": lambda p: -np.log2(p),
+    "logistic": lambda p: np.log1p(np.exp(-p)),
+}
+MOST_DENSE_CELLS = 1 << 22
+MOST_CELLS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Tally:
+    confusion: Confusion
+    label_classes: int
+    """The first so many classes are the label's dictionary; the others were only predicted."""
+    rows: int
+    skipped: int
+    mean_losses: dict[str, float]
+    least_confidence: float
+
+
+@dataclass(frozen=True)
+class _Names:
+    label: str
+    prediction: str
+    weight: str | None
+    confidences: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Part:
+    labels: pd.Index[str]
+    predictions: pd.Index[str]
+    cells: Array
+    """label * len(predictions) + prediction, each once."""
+    counts: Array
+    rows: int
+    skipped: int
+    losses: Array
+    least_confidence: float
+
+
+def tally(table: AnyTable, use_weights: bool, runner: Runner) -> Tally:
+    schema = table.schema
+    label, prediction = (require_role(schema, role) for role in ("label", "prediction"))
+    for old in (label, prediction):
+        column = Column(old.name, ColumnType.NOMINAL, old.role)
+        if old.type is not ColumnType.NOMINAL:
+            table = table.converted(column, partial(convert, column=column))
+    weight = schema.with_role("weight") if use_weights else None
+    confidences = {
+        column.role.removeprefix(CONFIDENCE): column.name
+        for column in schema.columns
+        if column.role.startswith(CONFIDENCE) and column.type.is_number
+    }
+    names = _Names(label.name, prediction.name, weight.name if weight else None, confidences)
+    needed = {label.name, prediction.name, names.weight or "", *confidences.values()}
+    parts, cells = [], 0
+    for part in table.map_batches(_part, names, runner, needed):
+        parts.append(part)
+        if (cells := cells + len(part.cells)) > MOST_CELLS:
+            parts = [_merged(parts)]
+            if (cells := len(parts[0].cells)) > MOST_CELLS / 2:
+                raise PortwireError(
+                    f"Label and prediction have over {cells:,} combinations: they are ids rather "
+                    "than classes. Filter the rows first, or give the roles to other columns."
+                )
+    return _finished(_merged(parts))
+
+
+def _part(batch: Table, names: _Names) -> _Part:
+    labels, predictions = (batch.frame[name].array for name in (names.label, names.prediction))
+    assert isinstance(labels, pd.Categorical) and isinstance(predictions, pd.Categorical)
+    true, predicted = labels.codes, predictions.codes
+    known: Array | slice = slice(None)
+    if min(true.min(initial=0), predicted.min(initial=0)) < 0:
+        known = (true >= 0) & (predicted >= 0)
+    true, predicted = true[known], predicted[known]
+    weights = _numbers(batch, names.weight)[known] if names.weight else None
+    if weights is not None and not (weights >= 0).all():
+        raise PortwireError(
+            f"The weight '{names.weight}' is missing or negative in a row. Filter it out."
+        )
+    cells = true.astype(np.int64)
+    cells *= len(predictions.categories)
+    cells += predicted
+    losses, least = np.full(len(LOSSES), np.nan), np.nan
+    if names.confidences:
+        p = np.full(len(true), np.nan)
+        for code, name in enumerate(labels.categories):
+            if name in names.confidences:
+                p[true == code] = _numbers(batch, names.confidences[name])[known][true == code]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            scale = 1.0 if weights is None else weights
+            losses = np.array([np.sum(loss(p) * scale) for loss in LOSSES.values()])
+        least = p.min(initial=np.inf)
+    summed = _summed(cells, weights, len(labels.categories) * len(predictions.categories))
+    return _Part(
+        labels.categories,
+        predictions.categories,
+        *summed,
+        len(true),
+        len(batch) - len(true),
+        losses,
+        least,
+    )
+
+
+def _numbers(batch: Table, name: str) -> Array:
+    return batch.frame[name].to_numpy(np.float64, na_value=np.nan)
+
+
+def _summed(cells: Array, weights: Array | None, possible: int) -> tuple[Array, Array]:
+    """The distinct cells, with their counts or the sums of their weights."""
+    if possible <= min(MOST_DENSE_CELLS, 16 * len(cells)):
+        sums = np.bincount(cells, weights)
+        filled = np.flatnonzero(sums)
+        return filled, sums[filled].astype(float)
+    if weights is None:
+        filled, counts = np.unique(cells, return_counts=True)
+        return filled, counts.astype(float)
+    filled, places = np.unique(cells, return_inverse=True)
+    return filled, np.bincount(places, weights, len(filled))
+
+
+def _united(dictionaries: list[pd.Index[str]]) -> pd.Index[str]:
+    first = dictionaries[0]
+    others = [dictionary for dictionary in dictionaries if dictionary is not first]
+    return first.append(others).unique() if others else first
+
+
+def _merged(parts: list[_Part]) -> _Part:
+    labels = _united([part.labels for part in parts])
+    predictions = _united([part.predictions for part in parts])
+    cells = []
+    for part in parts:
+        if part.labels is labels and part.predictions is predictions:
+            cells.append(part.cells)
+        else:
+            true, predicted = np.divmod(part.cells, max(len(part.predictions), 1))
+            rows = labels.get_indexer(part.labels)[true]
+            cells.append(
+                rows * len(predictions) + predictions.get_indexer(part.predictions)[predicted]
+            )
+    counts = np.concatenate([part.counts for part in parts])
+    return _Part(
+        labels,
+        predictions,
+        *_summed(np.concatenate(cells), counts, len(labels) * len(predictions)),
+        rows=sum(part.rows for part in parts),
+        skipped=sum(part.skipped for part in parts),
+        losses=np.sum([part.losses for part in parts], axis=0),
+        least_confidence=np.min([part.least_confidence for part in parts]),
+    )
+
+
+def _finished(whole: _Part) -> Tally:
+    total = whole.counts.sum()
+    if not total:
+        cause = (
+            "No row has both a label and a prediction" if whole.skipped else "Its input has no rows"
+        )
+        raise PortwireError(
+            f"{cause}, so there is nothing to measure. Check the filters before it."
+        )
+    true, predicted = np.divmod(whole.cells, len(whole.predictions))
+    used, predicted = np.unique(predicted, return_inverse=True)
+    classes = whole.labels.append(whole.predictions[used]).unique()
+    predicted = classes.get_indexer(whole.predictions[used])[predicted]
+    return Tally(
+        Confusion(tuple(classes), true, predicted, whole.counts),
+        len(whole.labels),
+        whole.rows,
+        whole.skipped,
+        dict(zip(LOSSES, whole.losses / total, strict=True)),
+        whole.least_confidence,
+    )

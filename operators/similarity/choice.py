@@ -1,0 +1,122 @@
+"""The parameters that choose a measure, and which columns each measure accepts."""
+
+from typing import Literal
+
+from portwire.operators.contract import Notes, Operator
+from portwire.operators.parameters import parameter
+from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.schema import ColumnType, Schema
+
+ONE_COLUMN = ("ItakuraSaitoDistance", "LogarithmicLoss", "LogisticLoss", "SquaredLoss")
+_MEASURE_PARAMETERS = {
+    "MixedMeasures": "mixed_measure",
+    "NominalMeasures": "nominal_measure",
+    "NumericalMeasures": "numerical_measure",
+    "BregmanDivergences": "divergence",
+}
+
+
+class ChoosesMeasure(Operator):
+    measure_types: Literal[
+        "MixedMeasures", "NominalMeasures", "NumericalMeasures", "BregmanDivergences"
+    ] = parameter(
+        "MixedMeasures",
+        "Nominal measures compare whole cells; numerical ones, numbers and word vectors.",
+        label="Measure type",
+    )
+    mixed_measure: Literal["MixedEuclideanDistance"] = parameter(
+        "MixedEuclideanDistance", when={"measure_types": "MixedMeasures"}
+    )
+    nominal_measure: Literal[
+        "NominalDistance",
+        "DiceSimilarity",
+        "JaccardSimilarity",
+        "KulczynskiSimilarity",
+        "RogersTanimotoSimilarity",
+        "RussellRaoSimilarity",
+        "SimpleMatchingSimilarity",
+    ] = parameter("NominalDistance", when={"measure_types": "NominalMeasures"})
+    numerical_measure: Literal[
+        "EuclideanDistance",
+        "CamberraDistance",
+        "ChebychevDistance",
+        "CorrelationSimilarity",
+        "CosineSimilarity",
+        "DiceSimilarity",
+        "DynamicTimeWarpingDistance",
+        "InnerProductSimilarity",
+        "JaccardSimilarity",
+        "KernelEuclideanDistance",
+        "ManhattanDistance",
+        "MaxProductSimilarity",
+        "OverlapSimilarity",
+    ] = parameter(
+        "EuclideanDistance",
+        "Cosine suits word vectors.",
+        when={"measure_types": "NumericalMeasures"},
+    )
+    divergence: Literal[
+        "GeneralizedIDivergence",
+        "ItakuraSaitoDistance",
+        "KLDivergence",
+        "LogarithmicLoss",
+        "LogisticLoss",
+        "MahalanobisDistance",
+        "SquaredEuclideanDistance",
+        "SquaredLoss",
+    ] = parameter("GeneralizedIDivergence", when={"measure_types": "BregmanDivergences"})
+    kernel_type: Literal["radial", "dot", "polynomial", "sigmoid"] = parameter(
+        "radial", when={"numerical_measure": "KernelEuclideanDistance"}
+    )
+    kernel_gamma: float = parameter(1.0, "exp(−γ‖x−y‖²)", when={"kernel_type": "radial"})
+    kernel_degree: float = parameter(
+        3.0, "(x·y) to this power.", when={"kernel_type": "polynomial"}
+    )
+    kernel_a: float = parameter(1.0, "tanh(a x·y + b)", when={"kernel_type": "sigmoid"})
+    kernel_b: float = parameter(0.0, when={"kernel_type": "sigmoid"})
+
+    @property
+    def measure(self) -> str:
+        return str(getattr(self, _MEASURE_PARAMETERS[self.measure_types]))
+
+    @property
+    def is_similarity(self) -> bool:
+        return self.measure.endswith("Similarity")
+
+    def require_fit(self, schema: Schema, notes: Notes) -> None:
+        columns = schema.regular
+        if not columns and not schema.blocks:
+            raise PortwireError(
+                "The table has no regular column to compare. Select more columns, or clear a role."
+            )
+        if self.measure_types == "NominalMeasures":
+            misfits = [column.name for column in columns if not column.type.is_string]
+            if schema.blocks:
+                raise self._misfit(
+                    "nominal", "but the table has word columns", "numerical measures"
+                )
+            if misfits:
+                raise self._misfit("nominal", f"not {quoted(misfits)}", "mixed measures")
+        elif self.measure_types != "MixedMeasures":
+            if misfits := [column.name for column in columns if not column.type.is_number]:
+                other = (
+                    "mixed measures"
+                    if len(misfits) < len(columns) + len(schema.blocks)
+                    else "nominal measures"
+                )
+                raise self._misfit("numeric", f"not {quoted(misfits)}", other)
+            if self.measure in ONE_COLUMN and (len(columns) != 1 or schema.blocks):
+                message = f"{self.measure} compares exactly one column. Select one, or change the measure."
+                raise PortwireError(message, "divergence")
+        if texts := [column.name for column in columns if column.type is ColumnType.TEXT]:
+            notes.warn(
+                f"The texts in {quoted(texts)} are compared as whole cells. To compare their "
+                "words, put Process Documents before it."
+            )
+
+    def _misfit(self, wanted: str, found: str, other_measures: str) -> PortwireError:
+        return PortwireError(
+            f"{self.measure} compares {wanted} columns, {found}. "
+            f"Choose {other_measures}, or leave those columns out with Select Attributes.",
+            "measure_types",
+        )

@@ -1,0 +1,68 @@
+"""Kernels that pick positions out of a row: the flagged ones, or the best."""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from portwire.operators.kernel import kernel
+from portwire.ports.table import Array
+
+# Multiplying by this gathers the lowest bits of eight bytes in the top byte.
+_GATHER = np.uint64(0x0102040810204080)
+
+
+def padded(size: int) -> int:
+    """The length that `list_flagged` needs for so many flags."""
+    return -(-size // 64) * 64
+
+
+@kernel
+def list_flagged(flags: Array, out: Array, filled: int) -> int:
+    """Append the positions of the set flags, given as 64-bit words of eight bytes each."""
+    for group in range(len(flags) // 8):
+        bits = np.uint64(0)
+        for word in range(8):
+            bits |= (
+                flags[np.uint64(8 * group + word)] * _GATHER >> np.uint64(56) << np.uint64(8 * word)
+            )
+        while bits:
+            out[np.uint64(filled)] = 64 * group + np.int64(trailing_zeros(bits))
+            filled += 1
+            bits &= bits - np.uint64(1)
+    return filled
+
+
+@kernel
+def replace_least(heap: Array, value: float) -> None:
+    """In a heap of the best values so far, whose least is first."""
+    parent, child = 0, 1
+    while child < len(heap):
+        if child + 1 < len(heap) and heap[child + 1] < heap[child]:
+            child += 1
+        if value <= heap[child]:
+            break
+        heap[parent] = heap[child]
+        parent, child = child, 2 * child + 1
+    heap[parent] = value
+
+
+@kernel
+def best_of_rows(scores: Array, k: int) -> Array:
+    """The flat positions of each row's k largest scores. A tie goes to the earlier one."""
+    rows, width = scores.shape
+    heap = np.empty(min(k, width))
+    best = np.empty(rows * len(heap), np.int64)
+    filled = 0
+    for row in range(rows):
+        heap.fill(-np.inf)
+        for column in range(width):
+            if scores[row, column] > heap[0]:
+                replace_least(heap, scores[row, column])
+        ties = 0
+        for value in heap:
+            ties += value == heap[0]
+        for column in range(width):
+            if scores[row, column] > heap[0] or (scores[row, column] == heap[0] and ties):
+                ties -= scores[row, column] == heap[0]
+                best[filled] = row * width + column
+                filled += 1
+    return best[:filled]

@@ -1,0 +1,84 @@
+"""Converting a column's values from one type to another."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from portwire.operators.tables.dates import parse_dates
+from portwire.operators.tables.numbers import parse_numbers
+from portwire.operators.tables.spelling import Unreadable, without_blanks
+from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import Series, nominal
+
+
+def convert(values: Series, column: Column, decimal: str = ".", date_format: str = "") -> Series:
+    """The values as `column`'s type. One that does not fit is an error."""
+    try:
+        return _convert(values, column, decimal, date_format)
+    except Unreadable as error:
+        raise PortwireError(
+            f"Column '{column.name}' cannot be {column.type}: row {error.row + 1:,} holds "
+            f"{quoted([values.iloc[error.row]])}. {error}"
+        ) from None
+
+
+def _convert(values: Series, column: Column, decimal: str, date_format: str) -> Series:
+    if column.type is ColumnType.TEXT:
+        return as_text(values)
+    if column.type is ColumnType.NOMINAL:
+        return _as_nominal(values, column)
+    is_date = values.dtype.kind == "M"
+    if column.type is ColumnType.DATE_TIME:
+        if is_date:
+            return values
+        return from_arrow(parse_dates(without_blanks(pa.array(as_text(values))), date_format))
+    if is_date:
+        raise PortwireError(
+            f"Column '{column.name}' holds dates, not numbers. Choose another type."
+        )
+    if values.dtype.kind not in "if":
+        values = from_arrow(parse_numbers(without_blanks(pa.array(as_text(values))), decimal))
+    if column.type is ColumnType.REAL:
+        return values.astype("float64")
+    if values.dtype.kind == "f":
+        whole = (values == np.floor(values)) & (values.abs() < 2.0**63)
+        for row in np.flatnonzero(~whole & values.notna()):
+            raise Unreadable(int(row), "That is no whole number: choose real instead.")
+    return values.astype("Int64")
+
+
+def _as_nominal(values: Series, column: Column) -> Series:
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        if values.dtype == "str":
+            values = nominal(values.array)
+        else:  # spell each distinct value once
+            codes, distinct = pd.factorize(values)
+            dictionary = pd.Index(as_text(pd.Series(distinct)))
+            values = pd.Series(pd.Categorical.from_codes(codes, dictionary))
+    if column.two_valued and len(values.cat.categories) > 2:
+        values = values.cat.remove_unused_categories()
+        if len(values.cat.categories) > 2:
+            raise PortwireError(
+                f"Column '{column.name}' has more than two values "
+                f"({quoted(values.cat.categories)}), so it cannot be binominal. Choose nominal."
+            )
+    return values
+
+
+def as_text(values: Series) -> Series:
+    if values.dtype == "str":
+        return values
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        words = pd.array(values.cat.categories.array, dtype="str")
+        return pd.Series(words.take(values.cat.codes.to_numpy(), allow_fill=True))
+    if values.dtype.kind == "M":
+        return values.astype("str")
+    return from_arrow(pc.cast(pa.array(values), pa.large_string()))
+
+
+def from_arrow(values: pa.Array | pa.ChunkedArray) -> Series:
+    """Arrow's int64, float64, strings or timestamps in a table's storage types."""
+    series: Series = values.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    return series

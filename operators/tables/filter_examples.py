@@ -1,0 +1,98 @@
+from typing import Literal
+
+from portwire.operators.contract import (
+    ORIGINAL,
+    TABLE_IN,
+    TABLE_OUT,
+    Context,
+    Notes,
+    Operator,
+    Schemas,
+    Values,
+)
+from portwire.operators.parameters import ColumnName, Parameters, parameter
+from portwire.ports.port import Port, PortType
+
+
+class Condition(Parameters):
+    column: ColumnName = parameter("")
+    comparator: Literal[
+        "eq",
+        "ne",
+        "lt",
+        "le",
+        "gt",
+        "ge",
+        "contains",
+        "does_not_contain",
+        "starts_with",
+        "ends_with",
+        "matches",
+        "is_in",
+        "is_not_in",
+        "is_missing",
+        "is_not_missing",
+    ] = parameter("eq")
+    value: str = parameter("")
+
+
+class FilterExamples(Operator):
+    """Keeps the rows that meet your conditions. The others come out at unm.
+
+    'matches' takes a regular expression for the whole value, and 'is in' a list joined by
+    semicolons. Write dates as 2024-12-31. A missing number passes only ≠; a missing nominal value
+    is compared as '?'. On a pair table, a lower bound on SIMILARITY lets the measure skip the
+    pairs that cannot pass.
+    """
+
+    key = "filter_examples"
+    title = "Filter Examples"
+    keywords = ("rows", "where", "threshold", "condition", "select", "subset", "query")
+    inputs = (TABLE_IN,)
+    outputs = (TABLE_OUT, ORIGINAL, Port("unm", PortType.TABLE, "unmatched example set"))
+
+    condition_class: Literal[
+        "custom_filters",
+        "attribute_value_filter",
+        "all",
+        "correct_predictions",
+        "wrong_predictions",
+        "no_missing_attributes",
+        "missing_attributes",
+        "no_missing_labels",
+        "missing_labels",
+    ] = parameter("custom_filters", "Which rows to keep.", label="Keep")
+    filters_list: list[Condition] = parameter(
+        [], label="Conditions", when={"condition_class": "custom_filters"}
+    )
+    filters_logic_and: bool = parameter(
+        True,
+        "Off: one condition is enough.",
+        label="All conditions must hold",
+        when={"condition_class": "custom_filters"},
+    )
+    parameter_string: str = parameter(
+        "",
+        "Such as 'age >= 18 && city = Lyon'. Terms are joined by && or by ||.",
+        label="Condition",
+        when={"condition_class": "attribute_value_filter"},
+    )
+    invert_filter: bool = parameter(False, "Swap the kept rows and the unmatched ones.")
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        from portwire.operators.tables.row_filters import row_filter
+
+        row_filter(self, inputs["exa"])
+        return dict.fromkeys(("exa", "ori", "unm"), inputs["exa"])
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.operators.tables.row_filters import Not, row_filter
+
+        table = inputs["exa"]
+        wanted = row_filter(self, table.schema)
+        kept, unmatched = table.where(wanted), table.where(Not(wanted))
+        if self.invert_filter:
+            kept, unmatched = unmatched, kept
+        if kept.known_rows == 0 and table.known_rows:
+            context.warn("No row meets the conditions, so exa is empty. Check their values.")
+        return {"exa": kept, "ori": table, "unm": unmatched}

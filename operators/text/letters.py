@@ -1,0 +1,217 @@
+"""Scans Arrow's UTF-8 bytes into runs of letters, and numbers the distinct ones.
+
+Each text takes three passes that hardly branch: mark the bytes of letters, list where the marks
+change, and look each word up in a hash table, eight bytes at a time.
+"""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import regex
+
+from portwire.operators.kernel import kernel
+from portwire.ports.documents import Strings
+from portwire.ports.table import Array
+
+LETTER, MARK = 1, 2
+U64 = np.uint64
+_MIX = U64(0x9E3779B97F4A7C15)
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], U64)
+_FIRST_CAPACITY = 1 << 14
+
+
+def letter_runs(texts: Strings) -> tuple[Strings, Array, Array]:
+    """The distinct words, each token's id among them, and where each text's tokens start."""
+    if texts.null_count:
+        texts = texts.fill_null("")
+    _, edge_buffer, byte_buffer = texts.buffers()
+    edges = np.frombuffer(edge_buffer, np.int64)[
+        texts.offset : texts.offset + len(texts) + 1
+    ].copy()
+    data = np.frombuffer(byte_buffer or b"", np.uint8)
+    data.flags.writeable = False  # one signature, so one compilation
+    longest = int(np.diff(edges).max(initial=0))
+    text = np.zeros(longest + 16, np.uint8)
+    eights = np.ndarray(longest + 8, U64, text, strides=(1,))  # the 8 bytes from each position
+    ids = np.empty((int(edges[-1] - edges[0]) + len(texts)) // 2 + 1, np.int32)
+    offsets = np.zeros(len(texts) + 1, np.int64)
+    pool, starts, lengths = _scan(data, edges, _character_classes(), text, eights, ids, offsets)
+    word_edges = np.concatenate([[0], np.cumsum(lengths)])
+    packed = pool.view(np.uint8)[
+        np.repeat(8 * starts - word_edges[:-1], lengths) + np.arange(word_edges[-1])
+    ]
+    words = pa.LargeStringArray.from_buffers(
+        len(lengths), pa.py_buffer(word_edges), pa.py_buffer(packed)
+    )
+    return words, ids[: offsets[-1]], offsets
+
+
+@cache
+def _character_classes() -> Array:
+    classes = np.zeros(0x110000, np.uint8)
+    # No letters lie beyond the first four planes.
+    characters = np.arange(0x40000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    for kind, pattern in ((LETTER, r"\p{L}+"), (MARK, r"\p{M}+")):
+        for match in regex.finditer(pattern, characters):
+            classes[match.start() : match.end()] = kind
+    return classes
+
+
+@kernel
+def _scan(
+    data: Array,
+    edges: Array,
+    classes: Array,
+    text: Array,
+    eights: Array,
+    ids: Array,
+    offsets: Array,
+) -> tuple[Array, Array, Array]:
+    marks = np.zeros(len(text), np.uint8)
+    turns = np.empty(len(text), np.uint32)
+    # A slot holds a word's first eight bytes, then its length and its id.
+    slots = np.zeros((2 * _FIRST_CAPACITY, 2), U64)
+    starts = np.zeros(_FIRST_CAPACITY + 1, np.int64)
+    lengths = np.zeros(_FIRST_CAPACITY + 1, np.int64)
+    pool = np.empty(len(ids) + 8, U64)  # only the pages in use take memory
+    words = 0
+    for index in range(len(edges) - 1):
+        size = edges[index + 1] - edges[index]
+        if _mark_ascii(data[edges[index] : edges[index + 1]], text, marks):
+            _mark_others(text, size, classes, marks)
+        tokens = _list_turns(marks, size, turns) // 2
+        offsets[index + 1] = offsets[index] + tokens
+        done = 0
+        while done < tokens:
+            if 2 * words >= len(slots):
+                slots = _rehashed(pool, starts, lengths, words, 4 * len(slots))
+                starts, lengths = (
+                    _grown(starts, len(slots) // 2 + 1),
+                    _grown(lengths, len(slots) // 2 + 1),
+                )
+            out = ids[offsets[index] : offsets[index + 1]]
+            done, words = _look_up(eights, turns, done, out, slots, pool, starts, lengths, words)
+    return pool[: starts[words]], starts[:words], lengths[:words]
+
+
+@kernel
+def _mark_ascii(source: Array, text: Array, marks: Array) -> bool:
+    """Copy the text and mark its ASCII letters. True if it has other bytes."""
+    seen = np.uint8(0)
+    for position in range(len(source)):
+        byte = source[position]
+        text[position] = byte
+        marks[position] = np.uint8(np.uint8(byte | 32) - np.uint8(97)) < np.uint8(26)
+        seen = np.uint8(seen | byte)
+    marks[len(source)] = 0
+    return bool(seen > 127)
+
+
+@kernel
+def _mark_others(text: Array, size: int, classes: Array, marks: Array) -> None:
+    position = 0
+    while position < size:
+        lead = np.int64(text[position])
+        if lead < 0xC0:
+            position += 1
+            continue
+        width = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+        code = lead & (0x7F >> width)
+        for following in range(position + 1, position + width):
+            code = code << 6 | (text[following] & 0x3F)
+        kind = classes[min(code, len(classes) - 1)]
+        # A combining mark belongs to a word only if it follows one.
+        if kind == LETTER or (kind == MARK and position > 0 and marks[position - 1]):
+            for byte in range(position, position + width):
+                marks[byte] = 1
+        position += width
+
+
+@kernel
+def _list_turns(marks: Array, size: int, turns: Array) -> int:
+    """The positions where words start and end, by turns."""
+    count, previous = U64(0), np.uint8(0)
+    for position in range(size + 1):
+        turns[count] = position
+        count += U64(marks[position] ^ previous)
+        previous = marks[position]
+    return int(np.int64(count))
+
+
+@kernel
+def _look_up(
+    eights: Array,
+    turns: Array,
+    first: int,
+    ids: Array,
+    slots: Array,
+    pool: Array,
+    starts: Array,
+    lengths: Array,
+    words: int,
+) -> tuple[int, int]:
+    """Number the tokens from `first` on, until the table is half full."""
+    last_slot = U64(len(slots) - 1)
+    for token in range(first, len(ids)):
+        start = U64(turns[U64(2 * token)])
+        length = U64(turns[U64(2 * token + 1)]) - start
+        head = eights[start] & _FIRST_BYTES[min(length, U64(8))]
+        digest = head * _MIX
+        done = U64(8)
+        while done < length:
+            digest = _mixed(digest, eights[start + done] & _FIRST_BYTES[min(length - done, U64(8))])
+            done += U64(8)
+        slot = _mixed(digest, length) >> U64(32) & last_slot
+        while True:
+            entry = slots[slot, 1]
+            if slots[slot, 0] == head and entry >> U64(32) == length:
+                word, done = entry & U64(0xFFFFFFFF), U64(8)
+                while done < length and pool[U64(starts[word]) + (done >> U64(3))] == (
+                    eights[start + done] & _FIRST_BYTES[min(length - done, U64(8))]
+                ):
+                    done += U64(8)
+                if done >= length:
+                    ids[U64(token)] = word
+                    break
+            elif entry == 0:
+                slots[slot, 0], slots[slot, 1] = head, length << U64(32) | U64(words)
+                end, done = starts[words], U64(0)
+                while done < length:
+                    pool[end] = eights[start + done] & _FIRST_BYTES[min(length - done, U64(8))]
+                    end, done = end + 1, done + U64(8)
+                ids[token], lengths[words], starts[words + 1] = words, length, end
+                words += 1
+                if 2 * words >= len(slots):
+                    return token + 1, words
+                break
+            slot = (slot + U64(1)) & last_slot
+    return len(ids), words
+
+
+@kernel
+def _mixed(digest: np.uint64, more: np.uint64) -> np.uint64:
+    return (digest ^ digest >> U64(32) ^ more) * _MIX
+
+
+@kernel
+def _rehashed(pool: Array, starts: Array, lengths: Array, words: int, size: int) -> Array:
+    slots = np.zeros((size, 2), U64)
+    for word in range(words):
+        head, length = pool[starts[word]], U64(lengths[word])
+        digest = head * _MIX
+        for position in range(starts[word] + 1, starts[word + 1]):
+            digest = _mixed(digest, pool[position])
+        slot = _mixed(digest, length) >> U64(32) & U64(size - 1)
+        while slots[slot, 1]:
+            slot = (slot + U64(1)) & U64(size - 1)
+        slots[slot, 0], slots[slot, 1] = head, length << U64(32) | U64(word)
+    return slots
+
+
+@kernel
+def _grown(values: Array, size: int) -> Array:
+    grown = np.zeros(size, np.int64)
+    for position in range(len(values)):
+        grown[position] = values[position]
+    return grown

@@ -1,0 +1,152 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from portwire.operators.contract import (
+    TABLE_OUT,
+    WHOLE_TABLE_IN,
+    Context,
+    Notes,
+    Operator,
+    Schemas,
+    Values,
+)
+from portwire.operators.parameters import ColumnName, Parameters, parameter
+from portwire.operators.text.step import DOCUMENTS
+from portwire.ports.errors import PortwireError
+from portwire.ports.port import Port, PortType
+from portwire.ports.schema import METADATA, REGULAR, WORDS, Column, ColumnType, Schema, unused_name
+from portwire.ports.table_forms import WORD_LIST_SCHEMA
+
+if TYPE_CHECKING:
+    from portwire.operators.text.text_columns import TextColumns
+    from portwire.ports.table import Table
+
+ABSOLUTE = {"prune_method": "absolute"}
+PERCENTUAL = {"prune_method": "percentual"}
+RANKING = {"prune_method": "by ranking"}
+
+
+class ColumnWeight(Parameters):
+    column: ColumnName = parameter("")
+    weight: float = parameter(1.0, ge=0)
+
+
+class ProcessDocuments(Operator):
+    """Turns the text of each row into a vector of word weights.
+
+    Double-click it to put the text steps inside, such as Transform Cases and Tokenize. It reads
+    the regular columns of type text. A word list at the wor input fixes the words and their
+    weights, so that new text gets the same columns.
+    """
+
+    key = "process_documents"
+    title = "Process Documents"
+    keywords = ("tf-idf", "tfidf", "bag of words", "vectorize", "word vector", "from data")
+    inputs = (WHOLE_TABLE_IN, Port("wor", PortType.WORD_LIST, "word list", optional=True))
+    outputs = (TABLE_OUT, Port("wor", PortType.WORD_LIST, "word list"))
+    inner_sources = (DOCUMENTS,)
+    inner_sinks = (replace(DOCUMENTS, many=True),)
+
+    vector_creation: Literal[
+        "TF-IDF", "Term Frequency", "Term Occurrences", "Binary Term Occurrences"
+    ] = parameter("TF-IDF", "TF-IDF and Term Frequency scale rows to length 1.", label="Vectors")
+    prune_method: Literal["none", "absolute", "percentual", "by ranking"] = parameter(
+        "none", "Drops words by the number of documents that hold them.", label="Pruning"
+    )
+    prune_below_absolute: int = parameter(2, label="Fewest documents", when=ABSOLUTE, ge=0)
+    prune_above_absolute: int = parameter(10**9, label="Most documents", when=ABSOLUTE, ge=0)
+    prune_below_percent: float = parameter(3.0, label="Lowest %", when=PERCENTUAL, ge=0, le=100)
+    prune_above_percent: float = parameter(30.0, label="Highest %", when=PERCENTUAL, ge=0, le=100)
+    prune_below_rank: float = parameter(
+        0.05,
+        "0 is the rarest word, 1 the commonest.",
+        label="Lowest rank",
+        when=RANKING,
+        ge=0,
+        le=1,
+    )
+    prune_above_rank: float = parameter(0.95, label="Highest rank", when=RANKING, ge=0, le=1)
+    select_attributes_and_weights: bool = parameter(
+        False, "Off: all text columns, each with weight 1.", label="Choose columns and weights"
+    )
+    specify_weights: list[ColumnWeight] = parameter(
+        [],
+        "A weight multiplies the counts of that column's words.",
+        label="Columns",
+        when={"select_attributes_and_weights": True},
+    )
+    keep_source_text: bool = parameter(
+        True, "The text columns stay, with the role metadata, which measures ignore.", rare=True
+    )
+    keep_text: bool = parameter(
+        False, "Adds a column with each row's final tokens.", label="Add the tokens", rare=True
+    )
+    add_meta_information: bool = parameter(
+        True, "Off: only columns with a role stay.", label="Keep other columns", rare=True
+    )
+    create_word_vector: bool = parameter(True, "Off: no word columns are made.", rare=True)
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        if not self._weights(inputs["exa"]):
+            notes.warn(
+                "Its input has no text column, so no text is mined. Make a column text with Change "
+                "Type, or turn on 'Choose columns and weights'."
+            )
+        return {"exa": self._schema(inputs["exa"]), "wor": WORD_LIST_SCHEMA}
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.operators.text.vectors import vectorise
+        from portwire.ports.table import Table
+
+        table = inputs["exa"]
+        found = vectorise(self._documents(table), table, inputs.get("wor"), self, context)
+        if not len(table):
+            context.warn(
+                "Its input has no rows, so there is no text. Check the operators before it."
+            )
+        elif self._weights(table.schema) and not len(found.words.words):
+            context.warn("No word is left. Check the filters inside it, and the pruning.")
+        schema = self._schema(table.schema)
+        values = {column: table.frame.get(column.name) for column in schema.columns}
+        if self.keep_text:
+            values[schema.columns[-1]] = found.tokens
+        added = [replace(found.block, name=name) for name in schema.blocks[len(table.blocks) :]]
+        blocks = (*table.blocks, *added)
+        return {"exa": Table.of(values, len(table), blocks), "wor": found.words}
+
+    def inner_values(self, inputs: Values) -> Values:
+        return {"doc": self._documents(inputs["exa"]).batch(0, len(inputs["exa"]))}
+
+    def _weights(self, schema: Schema) -> dict[str, float]:
+        if not self.select_attributes_and_weights:
+            return {c.name: 1.0 for c in schema.regular if c.type is ColumnType.TEXT}
+        if not self.specify_weights:
+            raise PortwireError("No column is chosen. Add at least one.", "specify_weights")
+        only_columns = Schema(schema.columns)
+        return {
+            only_columns.require(row.column, "specify_weights").name: row.weight
+            for row in self.specify_weights
+        }
+
+    def _documents(self, table: Table) -> TextColumns:
+        from portwire.operators.text.text_columns import TextColumns
+
+        return TextColumns(table, self._weights(table.schema))
+
+    def _schema(self, schema: Schema) -> Schema:
+        read = self._weights(schema)
+        columns = []
+        for column in schema.columns:
+            if column.role != REGULAR or (column.name not in read and self.add_meta_information):
+                columns.append(column)
+            elif column.name in read and self.keep_source_text:
+                columns.append(replace(column, role=METADATA))
+        blocks = schema.blocks
+        if read and self.create_word_vector:
+            blocks += (unused_name(WORDS, blocks),)
+        if not self.keep_text:
+            return Schema(tuple(columns), blocks)
+        tokens = Column(unused_name("text", [column.name for column in columns]), ColumnType.TEXT)
+        return Schema((*columns, tokens), blocks).assigning(tokens.name, "text")

@@ -1,0 +1,25 @@
+"""The common shape of the operators inside Process Documents."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from portwire.operators.contract import Context, Operator, Values
+from portwire.ports.port import Port, PortType
+
+if TYPE_CHECKING:
+    from portwire.ports.documents import Documents
+
+DOCUMENTS = Port("doc", PortType.DOCUMENTS, "documents")
+
+
+class DocumentStep(Operator):
+    """Treats each document by itself, so batches of them may run in parallel."""
+
+    inputs = outputs = (DOCUMENTS,)
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        return {"doc": self.apply(inputs["doc"], context)}
+
+    def apply(self, documents: Documents, context: Context) -> Documents:
+        raise NotImplementedError

@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from portwire.operators.contract import Context, Notes, Schemas
+from portwire.operators.parameters import parameter
+from portwire.operators.patterns import compiled
+from portwire.operators.text.step import DocumentStep
+
+if TYPE_CHECKING:
+    from portwire.ports.documents import Documents
+
+
+class Tokenize(DocumentStep):
+    """Splits text into tokens.
+
+    'Non letters' keeps runs of letters, of any script, with their accents and vowel signs.
+    Digits, apostrophes and underscores split.
+    """
+
+    key = "tokenize"
+    title = "Tokenize"
+    keywords = ("split", "words", "tokens", "sentences")
+
+    mode: Literal[
+        "non letters",
+        "specify characters",
+        "regular expression",
+        "linguistic sentences",
+        "linguistic tokens",
+    ] = parameter("non letters", "Where the text is split.", label="Split at")
+    characters: str = parameter(
+        ".:", "Each of them splits.", when={"mode": "specify characters"}, min_length=1
+    )
+    expression: str = parameter(
+        r"\s+", "Its matches split.", when={"mode": "regular expression"}, min_length=1
+    )
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        compiled(self.expression, "expression")
+        return {}
+
+    def apply(self, documents: Documents, context: Context) -> Documents:
+        from portwire.operators.text import splitting
+
+        match self.mode:
+            case "non letters":
+                return splitting.at_non_letters(documents)
+            case "specify characters":
+                return splitting.at_characters(documents, self.characters)
+            case "regular expression":
+                return splitting.at_matches(documents, compiled(self.expression, "expression"))
+        return splitting.linguistically(documents, words=self.mode == "linguistic tokens")

@@ -1,0 +1,137 @@
+"""Running the text steps batch by batch, and merging the counts into word vectors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from portwire.operators.contract import Context, InnerProcess
+from portwire.operators.tables.conversion import convert
+from portwire.operators.text.counting import Counts, count_words, weigh
+from portwire.operators.text.text_columns import TextColumns
+from portwire.ports.block import Block
+from portwire.ports.documents import Documents, Strings, sorted_distinct, strings
+from portwire.ports.schema import WORDS, Column, ColumnType
+from portwire.ports.table import Array, Series, Table
+from portwire.ports.word_list import WordList
+
+if TYPE_CHECKING:
+    from portwire.operators.text.process_documents import ProcessDocuments
+
+MOST_CLASSES = 50
+"""A label with more values gets no counts per class in the word list."""
+
+
+@dataclass(frozen=True)
+class Vectors:
+    block: Block
+    words: WordList
+    tokens: Series
+    """Each row's final tokens, if they were asked for."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    texts: TextColumns
+    steps: InnerProcess
+    classes: Array
+    class_count: int
+    keep_tokens: bool
+
+
+def vectorise(
+    texts: TextColumns,
+    table: Table,
+    given: WordList | None,
+    settings: ProcessDocuments,
+    context: Context,
+) -> Vectors:
+    labels, classes = _classes(table)
+    job = _Job(texts, context.inner, classes, len(labels), settings.keep_text)
+    batches, tokens = zip(*context.map(_process, texts.spans(context.threads), job), strict=True)
+    words = given or _word_list(batches, labels, len(table), settings)
+    block = Block(WORDS, words.words, _matrix(batches, words, settings.vector_creation))
+    return Vectors(block, words, pd.Series(pd.array(pa.chunked_array(tokens), dtype="str")))
+
+
+def _classes(table: Table) -> tuple[list[str], Array]:
+    label = table.schema.with_role("label")
+    if label and (label.type.is_string or label.type is ColumnType.INTEGER):
+        values = convert(table.frame[label.name], Column(label.name, ColumnType.NOMINAL))
+        if len(values.cat.categories) <= MOST_CLASSES:
+            return values.cat.categories.tolist(), values.cat.codes.to_numpy()
+    return [], np.full(len(table), -1)
+
+
+def _process(span: tuple[int, int], job: _Job) -> tuple[Counts, Strings]:
+    results = job.steps.run({"doc": job.texts.batch(*span)})
+    documents = reduce(Documents.beside, results.values())
+    tokens = strings(map(" ".join, documents.tokens()) if job.keep_tokens else [])
+    return count_words(documents, job.classes[slice(*span)], job.class_count), tokens
+
+
+def _word_list(
+    batches: tuple[Counts, ...], labels: list[str], rows: int, settings: ProcessDocuments
+) -> WordList:
+    words, positions = sorted_distinct(pa.concat_arrays([batch.words for batch in batches]))
+    in_documents = np.zeros(len(words), np.int64)
+    totals = np.zeros((len(words), len(labels) + 1))
+    for batch in batches:
+        own, positions = np.split(positions, [len(batch.words)])
+        in_documents[own] += batch.in_documents
+        totals[own] += batch.totals
+    fewest, most = _bounds(in_documents[in_documents > 0], rows, settings)
+    kept = (in_documents >= max(fewest, 1)) & (in_documents <= most)
+    return WordList(
+        words=pd.Index(pd.array(words.filter(kept), dtype="str")),
+        in_documents=in_documents[kept],
+        # Rounded, since the sum of fractional weights would depend on how rows were batched.
+        totals=totals[kept].sum(axis=1).round(6),
+        class_totals={label: totals[kept, i].round(6) for i, label in enumerate(labels)},
+        documents=rows,
+    )
+
+
+def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple[float, float]:
+    """The fewest and the most documents in which a word may stand."""
+    match settings.prune_method:
+        case "absolute":
+            return settings.prune_below_absolute, settings.prune_above_absolute
+        case "percentual":
+            shares = (settings.prune_below_percent, settings.prune_above_percent)
+            fewest, most = (round(share * rows / 100, 9) for share in shares)
+            return fewest, most
+        case "by ranking" if len(in_documents):
+            ranks = (settings.prune_below_rank, settings.prune_above_rank)
+            fewest, most = np.quantile(in_documents, ranks, method="lower")
+            return fewest, most
+    return 0, rows
+
+
+def _matrix(batches: tuple[Counts, ...], words: WordList, kind: str) -> csr_array[Any]:
+    factors = np.ones(len(words.words))
+    if kind == "TF-IDF":
+        factors = np.log(words.documents / words.in_documents)
+    factors = np.append(factors, 0.0)  # for the words that are not listed, at -1
+    listed = pa.array(words.words.array, pa.large_string())
+    rows = sum(len(batch.row_starts) - 1 for batch in batches)
+    entries = sum(len(batch.counts) for batch in batches)
+    index_type = np.int32 if entries < 2**31 else np.int64
+    starts, columns = np.zeros(rows + 1, index_type), np.empty(entries, index_type)
+    values = np.empty(entries)
+    scaling = kind == "Binary Term Occurrences", kind in ("TF-IDF", "Term Frequency")
+    row = 0
+    for batch in batches:
+        targets = pc.index_in(batch.words, listed).fill_null(-1).to_numpy().astype(np.int64)
+        counted = batch.row_starts, batch.columns, batch.counts
+        weigh(*counted, targets, factors[targets], *scaling, starts[row:], columns, values)
+        row += len(batch.row_starts) - 1
+    used = starts[-1]
+    return csr_array((values[:used], columns[:used], starts), shape=(rows, len(words.words)))

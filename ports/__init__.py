@@ -1,0 +1,1 @@
+"""Port types and the immutable values that travel on wires."""

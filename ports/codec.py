@@ -1,0 +1,137 @@
+"""Values as files, without pickle: a zip of one JSON tree and the arrays that it points to."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.ipc
+
+from portwire.ports.block import Block
+from portwire.ports.documents import Documents, Field
+from portwire.ports.pair_table import Carried, Layout, PairTable
+from portwire.ports.pairs import ListedPairs, Pairs
+from portwire.ports.performance import Confusion, Performance
+from portwire.ports.schema import Column, ColumnType, Schema
+from portwire.ports.table import AnyTable, Table
+from portwire.ports.word_list import WordList
+
+_RECORDS = (
+    Block,
+    Carried,
+    Column,
+    Confusion,
+    Documents,
+    Field,
+    Layout,
+    Performance,
+    Schema,
+    WordList,
+)
+
+
+def can_write(value: object) -> bool:
+    """False for an on-demand table, unless all its rows are at hand."""
+    if isinstance(value, PairTable):
+        selection = value.selection
+        return isinstance(selection.source, ListedPairs) or len(selection.kept) == len(value.sizes)
+    return isinstance(value, Table) or not isinstance(value, AnyTable)
+
+
+def write(value: object, stream: IO[bytes]) -> None:
+    """Write a value, or plain data that holds values."""
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("value.json", json.dumps(_Writer(archive).tree(value)))
+
+
+def read(stream: IO[bytes]) -> Any:
+    with zipfile.ZipFile(stream) as archive:
+        return _read(json.loads(archive.read("value.json")), archive)
+
+
+class _Writer:
+    """Turns each object into `[tag, *parts]`, and each array into a member of the archive."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+
+    def tree(self, value: Any) -> Any:
+        match value:
+            case ColumnType():
+                return ["type", value.value]
+            case None | str() | int() | float():
+                return value
+            case tuple() | list():
+                return self.tagged("tuple", *value)
+            case Mapping():
+                return self.tagged("dict", *value.items())
+            case np.ndarray():
+                return ["array", self.member(pa.table({"values": value}))]
+            case pa.Array():
+                return ["strings", self.member(pa.table({"values": value}))]
+            case pd.Series() | pd.Index():
+                frame = pd.DataFrame({"values": value.array})
+                tag = "series" if isinstance(value, pd.Series) else "index"
+                return [tag, self.member(pa.Table.from_pandas(frame))]
+            case Table():
+                cells = {column: value.frame[column.name] for column in value.schema.columns}
+                return self.tagged("table", cells, len(value), value.blocks)
+            case PairTable():
+                pairs = Pairs.joined([value.selection.batch(i) for i in range(len(value.sizes))])
+                return self.tagged("pairs", value.source, value.measure, pairs, value.layout)
+            case _ if is_dataclass(value):
+                parts = (getattr(value, field.name) for field in fields(value))
+                return self.tagged(type(value).__name__, *parts)
+        return self.tagged("sparse", value.data, value.indices, value.indptr, value.shape)
+
+    def tagged(self, tag: str, *parts: Any) -> list[Any]:
+        return [tag, *map(self.tree, parts)]
+
+    def member(self, table: pa.Table) -> str:
+        name = f"{len(self.archive.filelist)}.arrow"
+        with (
+            self.archive.open(name, "w", force_zip64=True) as stream,
+            pa.ipc.new_stream(stream, table.schema) as writer,
+        ):
+            writer.write_table(table)
+        return name
+
+
+def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
+    if not isinstance(tree, list):
+        return tree
+    tag, *parts = (_read(part, archive) for part in tree)
+    match tag:
+        case "type":
+            return ColumnType(parts[0])
+        case "tuple":
+            return tuple(parts)
+        case "dict":
+            return dict(parts)
+        case "array" | "strings" | "series" | "index":
+            table = pa.ipc.open_stream(archive.read(parts[0])).read_all()
+            if tag in ("array", "strings"):
+                values = table["values"].combine_chunks()
+                return (
+                    values.to_numpy(zero_copy_only=False, writable=True)
+                    if tag == "array"
+                    else values
+                )
+            series = table.to_pandas()["values"]
+            return series if tag == "series" else pd.Index(series.array)
+        case "table":
+            return Table.of(*parts)
+        case "pairs":
+            source, measure, pairs, layout = parts
+            return PairTable(source, measure, ListedPairs(Pairs(*pairs)), layout)
+        case "sparse":
+            from scipy.sparse import csr_array
+
+            return csr_array((parts[0], parts[1], parts[2]), shape=parts[3])
+    return {record.__name__: record for record in _RECORDS}[tag](*parts)

@@ -1,0 +1,151 @@
+"""A batch of documents, as a vocabulary and the token ids that point into it."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from portwire.ports.table import Array
+
+Strings: TypeAlias = pa.LargeStringArray
+Case: TypeAlias = Literal["lower", "upper"]
+
+compose = partial(unicodedata.normalize, "NFC")
+
+
+@dataclass(frozen=True)
+class Field:
+    """A source column of the documents. Its weight multiplies the counts of its tokens."""
+
+    name: str
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Most steps change the vocabulary alone: there a word may repeat, and null means removed.
+
+    Text that is not yet split is one token a field. Its case changes and the composing of its
+    accents wait in `pending`, because they are far cheaper on the distinct words.
+    """
+
+    count: int
+    fields: tuple[Field, ...]
+    vocabulary: Strings
+    ids: Array
+    offsets: Array
+    """Field f of document d has the tokens from offsets[f * count + d] to the next offset."""
+    pending: tuple[Case, ...] | None = None
+
+    @classmethod
+    def of(cls, texts: Sequence[Strings], fields: Sequence[Field], count: int) -> Documents:
+        """From one array of texts a field."""
+        vocabulary = texts[0] if len(texts) == 1 else pa.concat_arrays([strings([]), *texts])
+        ids = np.arange(len(vocabulary), dtype=np.int32)
+        return cls(count, tuple(fields), vocabulary, ids, np.arange(len(ids) + 1), pending=())
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.vocabulary.nbytes + self.ids.nbytes + self.offsets.nbytes)
+
+    def settled(self) -> Documents:
+        """With nothing pending."""
+        if self.pending is None:
+            return self
+        vocabulary = self.vocabulary
+        for case in self.pending or (None,):
+            vocabulary = normalised(vocabulary, case)
+        return replace(self, vocabulary=vocabulary, pending=None)
+
+    def with_case(self, case: Case) -> Documents:
+        if self.pending is not None:
+            return replace(self, pending=(*self.pending, case))
+        return replace(self, vocabulary=normalised(self.vocabulary, case))
+
+    def map_words(self, function: Callable[[list[str]], Iterable[str]]) -> Documents:
+        """Replace each distinct word."""
+        documents = self.settled()
+        distinct = documents.vocabulary.dictionary_encode()
+        replaced = strings(function(distinct.dictionary.to_pylist()))
+        return replace(documents, vocabulary=replaced.take(distinct.indices))
+
+    def keep_words(self, test: Callable[[Strings], pa.BooleanArray]) -> Documents:
+        documents = self.settled()
+        words = documents.vocabulary
+        return replace(documents, vocabulary=pc.if_else(test(words), words, None))
+
+    def split_words(self, vocabulary: Strings, ids: Array, offsets: Array) -> Documents:
+        """Replace word w by its pieces, `ids[offsets[w]:offsets[w + 1]]` of a new vocabulary."""
+        if not np.array_equal(self.ids, np.arange(len(offsets) - 1)):
+            pieces = pa.LargeListArray.from_arrays(offsets, ids).take(self.ids)
+            ids, offsets = pieces.values.to_numpy(), pieces.offsets.to_numpy()
+        return replace(self, vocabulary=vocabulary, ids=ids, offsets=offsets[self.offsets])
+
+    def distinct_words(self) -> tuple[Strings, Array]:
+        """The words in order, and the position among them of each vocabulary entry, or -1."""
+        words = self.keep_words(lambda words: pc.not_equal(words, "")).vocabulary
+        return sorted_distinct(words)
+
+    def compacted(self) -> Documents:
+        """With distinct words, and without the tokens that were removed."""
+        words, positions = self.distinct_words()
+        ids = positions[self.ids]
+        kept = np.flatnonzero(ids >= 0)
+        return Documents(self.count, self.fields, words, ids[kept], kept.searchsorted(self.offsets))
+
+    def tokens(self, start: int = 0, stop: int | None = None) -> list[list[str]]:
+        """The tokens of some documents, field after field."""
+        rows = range(self.count)[start:stop]
+        documents: list[list[str]] = [[] for _ in rows]
+        for field in range(len(self.fields)):
+            first = field * self.count + rows.start
+            edges = self.offsets[first : first + len(rows) + 1]
+            part = replace(self, vocabulary=self.vocabulary.take(self.ids[edges[0] : edges[-1]]))
+            words = part.settled().vocabulary.to_pylist()
+            edges = (edges - edges[0]).tolist()
+            for document, begin, end in zip(documents, edges, edges[1:], strict=False):
+                document.extend(filter(None, words[begin:end]))
+        return documents
+
+    def beside(self, other: Documents) -> Documents:
+        """The same documents, with the other's fields after these."""
+        left, right = self.settled(), other.settled()
+        return Documents(
+            self.count,
+            self.fields + other.fields,
+            pa.concat_arrays([left.vocabulary, right.vocabulary]),
+            np.concatenate([left.ids, right.ids + np.int32(len(left.vocabulary))]),
+            np.concatenate([left.offsets, right.offsets[1:] + len(left.ids)]),
+        )
+
+
+def strings(values: Iterable[str | None]) -> Strings:
+    return pa.array(values, pa.large_string())
+
+
+def normalised(words: Strings, case: Case | None) -> Strings:
+    """With accents composed, after a change of case if one is named."""
+    changed = getattr(pc, f"ascii_{case}")(words) if case else words
+    beyond_ascii = pc.invert(pc.string_is_ascii(words)).fill_null(False)
+    # Python knows the cases that depend on context or change length (final sigma, ß).
+    others = words.filter(beyond_ascii).to_pylist()
+    if not others:
+        return changed
+    composed = map(compose, map(getattr(str, case), others) if case else others)
+    return pc.replace_with_mask(changed, beyond_ascii, strings(composed))
+
+
+def sorted_distinct(words: Strings) -> tuple[Strings, Array]:
+    """The distinct words in code-point order, and each word's position there (-1 for null)."""
+    encoded = words.dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    positions = np.full(len(order) + 1, -1, np.int32)
+    positions[order] = np.arange(len(order))
+    return encoded.dictionary.take(order), positions[encoded.indices.fill_null(-1).to_numpy()]

@@ -1,0 +1,31 @@
+"""The one error that users are meant to read, and helpers for its wording."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class PortwireError(Exception):
+    """A fault that the user can mend. The message names the cause and what to do."""
+
+    def __init__(self, message: str, parameter: str | None = None) -> None:
+        super().__init__(message)
+        self.parameter = parameter
+
+
+def quoted(names: Iterable[object], limit: int = 6) -> str:
+    """Names for a message: 'a', 'b' and 3 more."""
+    items = list(names)
+    shown = ", ".join(f"'{str(item)[:60]}'" for item in items[:limit])
+    return f"{shown} and {len(items) - limit:,} more" if len(items) > limit else shown
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that points to the name that was probably meant."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    if close := get_close_matches(name.lower(), by_lower_case, n=1):
+        return f"Did you mean '{by_lower_case[close[0]]}'?"
+    return f"Choose from {quoted(by_lower_case.values(), 12)}." if by_lower_case else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -1,0 +1,141 @@
+"""The table of scored pairs: n² rows that are never all held."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from portwire.ports.on_demand import OnDemandTable
+from portwire.ports.pairs import Pairs, PairSource
+from portwire.ports.schema import Column, Schema
+from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table
+
+KEPT_BYTES = 256 << 20
+"""How much of what a search or a scan has found is kept for the next reader."""
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    """A source column, read at the first or the second row of each pair."""
+
+    side: Literal["first", "second"]
+    values: Series
+
+    def at(self, pairs: Pairs) -> Any:
+        rows = getattr(pairs, self.side)
+        array = self.values.array
+        if isinstance(array, pd.Categorical):  # twice as fast as take, which checks each row
+            return pd.Categorical.from_codes(
+                array.codes.take(rows), dtype=array.dtype, validate=False
+            )
+        return array.take(rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """How pairs read as rows: each column is carried from the source, or is the score."""
+
+    schema: Schema
+    carried: Mapping[str, Carried]
+
+    def table(self, pairs: Pairs, names: Collection[str] | None = None) -> Table:
+        values = {
+            column: self.carried[column.name].at(pairs)
+            if column.name in self.carried
+            else pairs.scores
+            for column in self.schema.columns
+            if names is None or column.name in names
+        }
+        return Table.of(values, len(pairs.scores))
+
+
+class Selection:
+    """The pairs of a source that pass some filters. Remembers what it has found."""
+
+    def __init__(
+        self, source: PairSource, filters: tuple[tuple[RowFilter, Layout], ...] = ()
+    ) -> None:
+        self.source = source
+        self.filters = filters
+        self.is_search = bool(filters) or bool((source.sizes < 0).any())
+        self.sizes = np.full(len(source.sizes), -1) if self.is_search else source.sizes
+        self.kept: dict[int, Pairs] = {}
+        self.kept_bytes = 0
+
+    def batch(self, index: int) -> Pairs:
+        if index in self.kept:
+            return self.kept[index]
+        pairs = self.source.batch(index)
+        for row_filter, layout in self.filters:
+            passed = row_filter.mask(layout.table(pairs, row_filter.columns()))
+            pairs = pairs.take(np.flatnonzero(passed))
+        if self.is_search:
+            self.sizes[index] = len(pairs.scores)
+            if self.kept_bytes + pairs.nbytes <= KEPT_BYTES:
+                self.kept[index] = pairs
+                self.kept_bytes += pairs.nbytes
+        return pairs
+
+    def batch_rows(self, index: int, start: int, stop: int) -> Pairs:
+        if self.is_search:
+            return self.batch(index).take(slice(start, stop))
+        return self.source.batch_rows(index, start, stop)
+
+
+class PairTable(OnDemandTable):
+    """Keeps its source table, its measure and each pair's row positions through filters."""
+
+    def __init__(
+        self, source: Table, measure: Mapping[str, Any], pairs: PairSource, layout: Layout
+    ) -> None:
+        self.source = source
+        self.measure = measure
+        self.selection = Selection(pairs)
+        self.layout = layout
+        self.schema = layout.schema
+
+    @property
+    def sizes(self) -> Array:
+        return self.selection.sizes
+
+    @property
+    def nbytes(self) -> int:
+        return self.source.nbytes + self.selection.source.nbytes + self.selection.kept_bytes
+
+    def batch(self, index: int, columns: Collection[str] | None = None) -> Table:
+        return self.layout.table(self.selection.batch(index), columns)
+
+    def batch_rows(self, index: int, start: int, stop: int) -> Table:
+        return self.layout.table(self.selection.batch_rows(index, start, stop))
+
+    def with_schema(self, schema: Schema) -> PairTable:
+        return self._changed(Layout(schema, self.layout.carried), self.selection)
+
+    def converted(self, column: Column, conversion: Conversion) -> AnyTable:
+        old = self.layout.carried.get(column.name)
+        if old is None:
+            return super().converted(column, conversion)
+        carried = {**self.layout.carried, column.name: Carried(old.side, conversion(old.values))}
+        return self._changed(Layout(self.schema.replacing(column), carried), self.selection)
+
+    def where(self, row_filter: RowFilter) -> PairTable:
+        source, filters = self.selection.source, self.selection.filters
+        rest: RowFilter | None = row_filter
+        for score in self.schema.names:
+            if score not in self.layout.carried:
+                bound, unbounded = row_filter.split_bound(score, lower=score == "SIMILARITY")
+                if bound and (narrowed := source.bounded(bound)):
+                    source, rest = narrowed, unbounded
+        if rest:
+            filters = (*filters, (rest, self.layout))
+        return self._changed(self.layout, Selection(source, filters))
+
+    def _changed(self, layout: Layout, selection: Selection) -> PairTable:
+        table = copy.copy(self)
+        table.layout, table.schema, table.selection = layout, layout.schema, selection
+        return table

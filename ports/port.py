@@ -1,0 +1,33 @@
+"""Port types, and which may be wired to which."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class PortType(StrEnum):
+    TABLE = "table"
+    DOCUMENTS = "documents"
+    WORD_LIST = "word list"
+    PERFORMANCE = "performance"
+    ANY = "anything"
+
+    def accepts(self, other: "PortType") -> bool:
+        if self is PortType.TABLE and other in (PortType.WORD_LIST, PortType.PERFORMANCE):
+            return True
+        return self is other or PortType.ANY in (self, other)
+
+    @property
+    def with_article(self) -> str:
+        return self.value if self in (PortType.DOCUMENTS, PortType.ANY) else f"a {self.value}"
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    type: PortType
+    title: str
+    optional: bool = False
+    streams: bool = False
+    """An input that takes an on-demand table as it is; others get the table whole."""
+    many: bool = False
+    """Stands for `name 1`, `name 2`, ...: as many as are wired, and a spare."""

@@ -1,0 +1,30 @@
+"""How values get parallel work done without knowing the engine."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+Chunk = TypeVar("Chunk")
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
+
+
+class Runner(Protocol):
+    def map(
+        self, function: Callable[[Chunk, Shared], Result], chunks: Sequence[Chunk], shared: Shared
+    ) -> Iterator[Result]:
+        """Yield `function(chunk, shared)` in order. Reports progress and heeds Stop.
+
+        The function stands at module level, so that it can be sent to another process.
+        """
+
+
+class InlineRunner:
+    """Runs each chunk in the calling thread."""
+
+    def map(
+        self, function: Callable[[Chunk, Shared], Result], chunks: Sequence[Chunk], shared: Shared
+    ) -> Iterator[Result]:
+        return (function(chunk, shared) for chunk in chunks)
+
+
+INLINE = InlineRunner()

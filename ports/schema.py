@@ -1,0 +1,116 @@
+"""What is known of a table without its rows."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from portwire.ports.errors import PortwireError, suggestion
+
+REGULAR = "regular"
+METADATA = "metadata"
+"""Kept out of measures like any special role, but several columns may have it."""
+WORDS = "word"
+"""The name of the block that Process Documents makes."""
+ROLES = (REGULAR, "id", "label", "prediction", "weight", "cluster", METADATA)
+
+
+class ColumnType(StrEnum):
+    INTEGER = "integer"
+    REAL = "real"
+    NOMINAL = "nominal"
+    TEXT = "text"
+    DATE_TIME = "date_time"
+
+    @property
+    def is_number(self) -> bool:
+        return self in (ColumnType.INTEGER, ColumnType.REAL)
+
+    @property
+    def is_string(self) -> bool:
+        return self in (ColumnType.NOMINAL, ColumnType.TEXT)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: ColumnType
+    role: str = REGULAR
+    two_valued: bool = False
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: tuple[Column, ...] = ()
+    blocks: tuple[str, ...] = ()
+    """The names of the blocks, such as `word`. Their columns are known only from the data."""
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def regular(self) -> list[Column]:
+        return [column for column in self.columns if column.role == REGULAR]
+
+    def find(self, name: str) -> Column | None:
+        return next((column for column in self.columns if column.name == name), None)
+
+    def with_role(self, role: str) -> Column | None:
+        return next((column for column in self.columns if column.role == role), None)
+
+    def require(self, name: str, parameter: str | None = None) -> Column:
+        """The named column. Beside a block, an unknown name is taken for one of its columns."""
+        if not name:
+            raise PortwireError("No column is chosen. Choose one.", parameter)
+        if column := self.find(name):
+            return column
+        if self.blocks:
+            return Column(name, ColumnType.REAL)
+        raise unknown_column(name, self.names, parameter)
+
+    def lifted(self, names: Iterable[str], parameter: str | None = None) -> "Schema":
+        """With the named block columns as ordinary ones, as `AnyTable.lifted` makes them."""
+        added = [self.require(name, parameter) for name in dict.fromkeys(names)]
+        return replace(self, columns=(*self.columns, *(c for c in added if not self.find(c.name))))
+
+    def only(self, names: Collection[str]) -> "Schema":
+        return Schema(tuple(column for column in self.columns if column.name in names))
+
+    def replacing(self, column: Column) -> "Schema":
+        columns = tuple(column if old.name == column.name else old for old in self.columns)
+        return replace(self, columns=columns)
+
+    def assigning(self, name: str, role: str) -> "Schema":
+        """With the role given to one column, and taken from whichever had it."""
+        exclusive = role not in (REGULAR, METADATA)
+        columns = tuple(
+            replace(column, role=role)
+            if column.name == name
+            else replace(column, role=REGULAR)
+            if exclusive and column.role == role
+            else column
+            for column in self.columns
+        )
+        return replace(self, columns=columns)
+
+
+def unknown_column(name: str, known: Iterable[str], parameter: str | None = None) -> PortwireError:
+    message = f"The table has no column '{name}'. {suggestion(name, known)}"
+    return PortwireError(message.strip(), parameter)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """The name itself if it is free, else `name (2)`, `name (3)`, ..."""
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def require_role(schema: Schema, role: str) -> Column:
+    if column := schema.with_role(role):
+        return column
+    raise PortwireError(
+        f"No column has the role '{role}'. Put a Set Role before this operator to choose one."
+    )

@@ -1,0 +1,43 @@
+"""Every kind of value that a wire can carry."""
+
+from typing import TypeAlias
+
+import pandas as pd
+
+from portwire.ports.documents import Documents
+from portwire.ports.performance import Performance
+from portwire.ports.port import PortType
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import AnyTable, Table
+from portwire.ports.word_list import WordList
+
+Value: TypeAlias = AnyTable | Documents | WordList | Performance
+
+_PORT_TYPES = {
+    AnyTable: PortType.TABLE,
+    Documents: PortType.DOCUMENTS,
+    WordList: PortType.WORD_LIST,
+    Performance: PortType.PERFORMANCE,
+}
+
+
+def port_type_of(value: Value) -> PortType:
+    return next(kind for cls, kind in _PORT_TYPES.items() if isinstance(value, cls))
+
+
+def row_count(value: Value) -> int | None:
+    """Its rows, documents or words, if that takes no scan."""
+    if isinstance(value, AnyTable):
+        return value.known_rows
+    if isinstance(value, Documents):
+        return value.count
+    return len(value.words) if isinstance(value, WordList) else None
+
+
+def as_table(value: Value) -> AnyTable:
+    if isinstance(value, AnyTable):
+        return value
+    if isinstance(value, Documents):
+        tokens = pd.array([" ".join(tokens) for tokens in value.tokens()], dtype="str")
+        return Table.of({Column("tokens", ColumnType.TEXT): tokens})
+    return value.as_table()
