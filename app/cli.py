@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 done, 1 the process failed or has errors, 2 the call was wrong."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,9 +56,17 @@ def edit(
     run: Annotated[bool, typer.Option("--run", help="Run it once it is open.")] = False,
 ) -> None:
     """Open the editor."""
-    from portwire.gui.start import start
-
     with _reported(as_json=False):
+        names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+        if sys.platform == "linux" and not any(map(os.environ.get, names)):
+            raise PortwireError("There is no display for the editor. Use portwire run FILE.")
+        try:
+            from portwire.gui.start import start
+        except ImportError as error:
+            message = (
+                f"Qt cannot be loaded ({error}). Run python3 run.py: it names what is missing."
+            )
+            raise PortwireError(message) from None
         changed = _load(file, macro, setting, bind) if file and (macro or setting or bind) else None
         raise typer.Exit(start(file, changed, run))
 

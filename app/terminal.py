@@ -85,10 +85,14 @@ def progress() -> Iterator[Callable[[Status], None]]:
 
 
 def print_value(port: str, value: Value) -> None:
+    from portwire.ports.chart import Chart
     from portwire.ports.performance import Performance
     from portwire.ports.values import as_table
 
-    if isinstance(value, Performance):
+    if isinstance(value, Chart):
+        about = f"{port}: {value.kind} chart '{value.title}'. Add --out DIR to get its picture."
+        _console().print(_plain(about, "bold"), end="\n\n")
+    elif isinstance(value, Performance):
         _print_performance(_console(), port, value)
     else:
         _print_table(_console(), port, as_table(value))

@@ -7,11 +7,12 @@ The palette imports every operator's module, so those import no heavy library at
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 from portwire.operators.parameters import Parameters, file_parameters
+from portwire.ports.errors import Fix
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Schema
@@ -34,7 +35,9 @@ ORIGINAL = Port("ori", PortType.TABLE, "original")
 class Notes(Protocol):
     """What an operator may say, before a run as well as during one."""
 
-    def warn(self, message: str, parameter: str | None = None) -> None: ...
+    def warn(
+        self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()
+    ) -> None: ...
 
     def set_macro(self, name: str, value: str) -> None: ...
 
@@ -69,6 +72,8 @@ class Operator(Parameters):
 
     key: ClassVar[str]
     title: ClassVar[str]
+    example: ClassVar[str]
+    """A small case, in a sentence or two, for the help."""
     version: ClassVar[int] = 1
     """Raise it when results change, so that none is served from a cache."""
     keywords: ClassVar[tuple[str, ...]] = ()
@@ -79,6 +84,8 @@ class Operator(Parameters):
     inner_sources: ClassVar[tuple[Port, ...]] = ()
     inner_sinks: ClassVar[tuple[Port, ...]] = ()
     """An operator with inner sinks holds a sub-process."""
+    first_steps: ClassVar[tuple[str, ...]] = ()
+    """The operators that are offered for an empty sub-process."""
     inlined: ClassVar[bool] = False
     """Its sub-process is scheduled in its place, so it has no `run`."""
     macro_parameter: ClassVar[str | None] = None

@@ -10,4 +10,16 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 def kernel(function: Function) -> Function:
     """Compiled on first use and kept on disk. Runs without the GIL, and divides as numpy does."""
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    return cast(
+        Function,
+        numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function),
+    )
+
+
+def inner_kernel(function: Function) -> Function:
+    """For a kernel that others call in their loops, and that makes no arrays.
+
+    It skips numba's reference counting, which threads that share arrays would fight over.
+    """
+    options = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, numba.njit(**options, no_cfunc_wrapper=True)(function))

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     CHOICE = "choice"
     COLUMN = "column"
     COLUMNS = "columns"
+    CELL = "cell"
     FILE = "file"
     WORDS = "words"
     ROWS = "rows"
@@ -33,6 +34,8 @@ class Kind(StrEnum):
 
 ColumnName = Annotated[str, Kind.COLUMN]
 ColumnNames = Annotated[list[str], Kind.COLUMNS]
+CellValue = Annotated[str, Kind.CELL]
+"""Text for which the values of the column that is named beside it are suggested."""
 InputFile = Annotated[str, Kind.FILE]
 Words = Annotated[list[str], Kind.WORDS]
 

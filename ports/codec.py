@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.ipc
 
 from portwire.ports.block import Block
+from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.documents import Documents, Field
 from portwire.ports.pair_table import Carried, Layout, PairTable
 from portwire.ports.pairs import ListedPairs, Pairs
@@ -25,6 +26,9 @@ from portwire.ports.word_list import WordList
 _RECORDS = (
     Block,
     Carried,
+    Chart,
+    Panel,
+    Trace,
     Column,
     Confusion,
     Documents,

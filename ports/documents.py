@@ -100,18 +100,20 @@ class Documents:
         kept = np.flatnonzero(ids >= 0)
         return Documents(self.count, self.fields, words, ids[kept], kept.searchsorted(self.offsets))
 
-    def tokens(self, start: int = 0, stop: int | None = None) -> list[list[str]]:
-        """The tokens of some documents, field after field."""
+    def tokens(
+        self, start: int = 0, stop: int | None = None, with_gaps: bool = False
+    ) -> list[list[str]]:
+        """The tokens of some documents, field after field. A gap is "" for a removed one."""
         rows = range(self.count)[start:stop]
         documents: list[list[str]] = [[] for _ in rows]
         for field in range(len(self.fields)):
             first = field * self.count + rows.start
             edges = self.offsets[first : first + len(rows) + 1]
             part = replace(self, vocabulary=self.vocabulary.take(self.ids[edges[0] : edges[-1]]))
-            words = part.settled().vocabulary.to_pylist()
+            words = part.settled().vocabulary.fill_null("").to_pylist()
             edges = (edges - edges[0]).tolist()
             for document, begin, end in zip(documents, edges, edges[1:], strict=False):
-                document.extend(filter(None, words[begin:end]))
+                document.extend(words[begin:end] if with_gaps else filter(None, words[begin:end]))
         return documents
 
     def beside(self, other: Documents) -> Documents:

@@ -1,15 +1,32 @@
 """The one error that users are meant to read, and helpers for its wording."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A one-click remedy: by default, new values for the operator's own parameters."""
+
+    label: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    insert: str | None = None
+    """The key of an operator to put before it, which gets the parameters instead."""
+    fill: tuple[str, ...] = ()
+    """The keys of operators to put inside it."""
+    choose_file: str | None = None
+    """The parameter for which the user is asked to pick a file."""
 
 
 class PortwireError(Exception):
     """A fault that the user can mend. The message names the cause and what to do."""
 
-    def __init__(self, message: str, parameter: str | None = None) -> None:
+    def __init__(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()):
         super().__init__(message)
         self.parameter = parameter
+        self.fixes = tuple(fixes)
 
 
 def quoted(names: Iterable[object], limit: int = 6) -> str:

@@ -14,6 +14,7 @@ from portwire.ports.schema import Column, Schema
 from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Table, stacked
 
 SAMPLE_ROWS = 1000
+SAMPLED_RUNS = 250
 
 
 class OnDemandTable(AnyTable):
@@ -61,6 +62,16 @@ class OnDemandTable(AnyTable):
             "Put a Filter Examples before it, or keep only the k nearest pairs.",
         )
         return stacked(list(self.map_batches(_itself, None, runner)))
+
+    def sample(self, rows: int, runner: Runner = INLINE) -> Table:
+        """A run of rows from each of many equal stretches, always the same ones."""
+        total = self.count(runner)
+        if total <= rows:
+            return self.whole(runner)
+        stretch, length = total // SAMPLED_RUNS, max(rows // SAMPLED_RUNS, 1)
+        shifts = np.random.default_rng(0).integers(stretch - length + 1, size=SAMPLED_RUNS)
+        starts = (np.arange(SAMPLED_RUNS) * stretch + shifts).tolist()
+        return stacked(list(runner.map(_run_of_rows, starts, (self, length))))
 
     def map_batches(
         self,
@@ -124,6 +135,10 @@ def _on_batch(
 ) -> Result:
     table, function, shared, columns = job
     return function(table.batch(index, columns), shared)
+
+
+def _run_of_rows(start: int, job: tuple[OnDemandTable, int]) -> Table:
+    return job[0].page(start, start + job[1])
 
 
 def _length(batch: Table, _: None) -> int:

@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from portwire.ports.on_demand import OnDemandTable
-from portwire.ports.pairs import Pairs, PairSource
+from portwire.ports.pairs import ListedPairs, Pairs, PairSource
+from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, Schema
-from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table
+from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table, sort_keys
 
 KEPT_BYTES = 256 << 20
 """How much of what a search or a scan has found is kept for the next reader."""
@@ -135,7 +136,44 @@ class PairTable(OnDemandTable):
             filters = (*filters, (rest, self.layout))
         return self._changed(self.layout, Selection(source, filters))
 
+    def pair_at(self, row: int) -> tuple[int, int, float]:
+        """The two source rows of one row, and their score."""
+        ends = np.cumsum(self.sizes)
+        index = int(ends.searchsorted(row, "right"))
+        place = row - int(ends[index] - self.sizes[index])
+        first, second, score = self.selection.batch_rows(index, place, place + 1)
+        return int(first[0]), int(second[0]), float(score[0])
+
+    def sorted(self, name: str, descending: bool, most: int, runner: Runner) -> PairTable:
+        """The first `most` rows in that order, found in one scan. Ties keep their order."""
+        carried = self.layout.carried.get(name)
+        source_keys = sort_keys(carried.values, descending) if carried else None
+
+        def keys(pairs: Pairs) -> Array:
+            if carried and source_keys is not None:
+                return source_keys.take(getattr(pairs, carried.side))
+            return sort_keys(pd.Series(pairs.scores), descending)
+
+        def best(parts: list[Pairs]) -> Pairs:
+            pairs = Pairs.joined(parts)
+            return pairs.take(np.argsort(keys(pairs), kind="stable")[:most])
+
+        parts: list[Pairs] = []
+        waiting, worst = 0, None
+        for pairs in runner.map(_pairs_of, range(len(self.sizes)), self.selection):
+            parts.append(
+                pairs if worst is None else pairs.take(np.flatnonzero(keys(pairs) < worst))
+            )
+            if (waiting := waiting + len(parts[-1].scores)) > 2 * most:
+                parts, waiting = [best(parts)], most
+                worst = keys(parts[0].take(slice(-1, None)))[0]
+        return self._changed(self.layout, Selection(ListedPairs(best(parts))))
+
     def _changed(self, layout: Layout, selection: Selection) -> PairTable:
         table = copy.copy(self)
         table.layout, table.schema, table.selection = layout, layout.schema, selection
         return table
+
+
+def _pairs_of(index: int, selection: Selection) -> Pairs:
+    return selection.batch(index)

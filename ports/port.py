@@ -9,6 +9,7 @@ class PortType(StrEnum):
     DOCUMENTS = "documents"
     WORD_LIST = "word list"
     PERFORMANCE = "performance"
+    CHART = "chart"
     ANY = "anything"
 
     def accepts(self, other: "PortType") -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from portwire.ports.errors import PortwireError, suggestion
+from portwire.ports.errors import Fix, PortwireError, suggestion
 
 REGULAR = "regular"
 METADATA = "metadata"
@@ -112,5 +112,28 @@ def require_role(schema: Schema, role: str) -> Column:
     if column := schema.with_role(role):
         return column
     raise PortwireError(
-        f"No column has the role '{role}'. Put a Set Role before this operator to choose one."
+        f"No {role} column. Put a Set Role before this operator to give a column that role.",
+        fixes=_role_fixes(schema, role),
     )
+
+
+def _role_fixes(schema: Schema, role: str) -> list[Fix]:
+    if not schema.with_role("label") and {"FIRST_ID", "SECOND_ID"} <= set(schema.names):
+        second = [{"column": "SECOND_ID", "role": "prediction"}]
+        both = {
+            "attribute_name": "FIRST_ID",
+            "target_role": "label",
+            "set_additional_roles": second,
+        }
+        return [Fix("Compare FIRST_ID with SECOND_ID", both, insert="set_role")]
+    usual = ("pred", "second_id") if role == "prediction" else (role, "class", "target", "true")
+    named = [c for c in schema.regular if any(word in c.name.lower() for word in usual)]
+    likely = named or [c for c in schema.regular if c.type is ColumnType.NOMINAL]
+    return [
+        Fix(
+            f"Make '{c.name}' the {role}",
+            {"attribute_name": c.name, "target_role": role},
+            "set_role",
+        )
+        for c in likely[:3]
+    ]

@@ -75,6 +75,10 @@ class AnyTable(ABC):
     @abstractmethod
     def where(self, row_filter: RowFilter) -> AnyTable: ...
 
+    def sample(self, rows: int, runner: Runner = INLINE) -> Table:
+        """All rows of a table in memory; of a larger on-demand one, about so many."""
+        return self.whole(runner)
+
     def lifted(self, names: Iterable[str]) -> AnyTable:
         """With the named block columns taken out of their block as ordinary ones."""
         return self
@@ -183,6 +187,17 @@ def nominal(values: Any) -> Series:
     """Strings as a nominal column, its dictionary in order of first appearance."""
     codes, dictionary = pd.factorize(pd.array(values, dtype="str"))
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(dictionary, dtype="str")))
+
+
+def sort_keys(values: Series, descending: bool) -> Array:
+    """Numbers that sort as the values should: text without regard to case, missing ones last."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        of_dictionary = sort_keys(pd.Series(values.cat.categories), descending)
+        return np.append(of_dictionary, np.inf)[values.cat.codes.to_numpy()]
+    if values.dtype.kind != "f":
+        values = (values.str.lower() if values.dtype == "str" else values).rank(method="dense")
+    keys = values.to_numpy(np.float64, na_value=np.nan)
+    return np.nan_to_num(-keys if descending else keys, nan=np.inf)
 
 
 def stacked(batches: Sequence[Table]) -> Table:

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from portwire.ports.chart import Chart
 from portwire.ports.documents import Documents
 from portwire.ports.performance import Performance
 from portwire.ports.port import PortType
@@ -11,13 +12,14 @@ from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable, Table
 from portwire.ports.word_list import WordList
 
-Value: TypeAlias = AnyTable | Documents | WordList | Performance
+Value: TypeAlias = AnyTable | Documents | WordList | Performance | Chart
 
 _PORT_TYPES = {
     AnyTable: PortType.TABLE,
     Documents: PortType.DOCUMENTS,
     WordList: PortType.WORD_LIST,
     Performance: PortType.PERFORMANCE,
+    Chart: PortType.CHART,
 }
 
 
@@ -34,7 +36,7 @@ def row_count(value: Value) -> int | None:
     return len(value.words) if isinstance(value, WordList) else None
 
 
-def as_table(value: Value) -> AnyTable:
+def as_table(value: AnyTable | Documents | WordList | Performance) -> AnyTable:
     if isinstance(value, AnyTable):
         return value
     if isinstance(value, Documents):

@@ -9,7 +9,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 import platformdirs
@@ -92,7 +92,7 @@ class Cache:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if size < min(self.disk_bytes, shutil.disk_usage(self.folder).free) // 2:
                 self._make_room(self.folder, size)
-                warnings = [astuple(problem) for problem in result.warnings]
+                warnings = [astuple(replace(problem, fixes=())) for problem in result.warnings]
                 with replacing(self.folder / f"{key}.result", durable=False) as stream:
                     codec.write((outputs, warnings, result.macros, result.seconds), stream)
 

@@ -14,15 +14,12 @@ def number_text(number: float) -> str:
     return f"{number:.4f}" if 1e-3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
-def cell_texts(values: Series, longest: int) -> list[str | None]:
-    """None for a missing value."""
-    if values.dtype.kind == "f":
+def cell_texts(values: Series, longest: int | None) -> list[str | None]:
+    """None for a missing value. With no `longest`, nothing is shortened or rounded."""
+    if values.dtype.kind == "f" and longest:
         return [None if np.isnan(number) else number_text(number) for number in values.tolist()]
-    texts = as_text(values).tolist()
-    return [
-        None if pd.isna(text) else text[: longest - 1] + "…" if len(text) > longest else text
-        for text in texts
-    ]
+    texts = [None if pd.isna(text) else text for text in as_text(values).tolist()]
+    return [t[: longest - 1] + "…" if t and longest and len(t) > longest else t for t in texts]
 
 
 def heaviest_words(block: Block, count: int) -> list[str]:

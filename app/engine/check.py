@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
+from portwire.engine.forecast import Forecast, Report
+from portwire.engine.moved_files import with_found_files
 from portwire.engine.preparing import (
     digest,
     nothing_inside,
@@ -16,27 +19,9 @@ from portwire.engine.preparing import (
 from portwire.engine.reports import Problem
 from portwire.engine.schedule import Plan, Step, schedule
 from portwire.operators.contract import Operator, Schemas
-from portwire.ports.port import PortType
+from portwire.ports.errors import Fix
 from portwire.ports.schema import Schema
 from portwire.process.model import ROOT, Graph, Outlet, Process
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """What will be at a port."""
-
-    type: PortType
-    schema: Schema
-    key: str
-    """Changes whenever the value would."""
-
-
-@dataclass
-class Report:
-    problems: list[Problem] = field(default_factory=list)
-    forecasts: dict[Outlet, Forecast] = field(default_factory=dict)
-    keys: dict[str, str] = field(default_factory=dict)
-    """Each operator's `Status.key`, if it can run."""
 
 
 @dataclass
@@ -45,8 +30,8 @@ class _Notes:
     problems: list[Problem]
     macros: dict[str, str]
 
-    def warn(self, message: str, parameter: str | None = None) -> None:
-        self.problems.append(Problem(self.operator, "warning", message, parameter))
+    def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
+        self.problems.append(Problem(self.operator, "warning", message, parameter, tuple(fixes)))
 
     def set_macro(self, name: str, value: str) -> None:
         self.macros[name] = value
@@ -77,7 +62,7 @@ class _Checker:
             try:
                 self._step(step, macros)
             except Exception as error:
-                self.report.problems.append(Problem.of(name, error))
+                self.report.problems.append(with_found_files(Problem.of(name, error), self.process))
         for relay, origin in plan.relays.items():
             if origin in forecasts:
                 forecasts[relay] = forecasts[origin]
@@ -129,6 +114,6 @@ class _Checker:
             )
         schemas, said = self.memory[key]
         for problem in said.problems:
-            notes.warn(problem.message, problem.parameter)
+            notes.warn(problem.message, problem.parameter, problem.fixes)
         notes.macros.update(said.macros)
         return schemas

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
@@ -13,6 +13,7 @@ import numpy as np
 from portwire.engine.parallel import ThreadRunner
 from portwire.engine.reports import Problem
 from portwire.operators.contract import Derived, InnerProcess
+from portwire.ports.errors import Fix
 from portwire.process.model import DEFAULT_SEED
 
 
@@ -48,8 +49,8 @@ class RunContext(ThreadRunner):
         assert self.subprocess, "this operator has no inner sinks"
         return self.subprocess
 
-    def warn(self, message: str, parameter: str | None = None) -> None:
-        self.warnings.append(Problem("", "warning", message, parameter))
+    def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
+        self.warnings.append(Problem("", "warning", message, parameter, tuple(fixes)))
 
     def set_macro(self, name: str, value: str) -> None:
         self.macros[name] = value

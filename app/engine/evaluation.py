@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from portwire.engine.cache import Cache, Result
 from portwire.engine.context import Memo, RunContext
-from portwire.engine.parallel import ThreadRunner
+from portwire.engine.parallel import ThreadRunner, throttled
 from portwire.engine.preparing import (
     digest,
     nothing_inside,
@@ -30,8 +30,6 @@ from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, port_type_of, row_count
 from portwire.ports.word_list import WordList
 from portwire.process.model import ROOT, Outlet, Process
-
-PROGRESS_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -64,6 +62,19 @@ class Evaluation:
         for outlet in plan.sinks.values():
             self._count_rows(outlet)
         return plan.sinks
+
+    def refresh(self, names: Iterable[str]) -> None:
+        """Run some top-level steps and what they depend on."""
+        plan = schedule(self.process.graph, ROOT)
+        self.steps(plan, plan.needed_for(names), dict(self.process.macros), plan.sinks.values())
+
+    def run_inside(self, holder: str, sources: Values) -> Values:
+        """Send other values through the sub-process of a top-level step."""
+        macros = dict(self.process.macros)
+        outer = schedule(self.process.graph, ROOT)
+        self.steps(outer, outer.needed_for(outer.steps[holder].after), macros, ())
+        plan = schedule(self.process.graph_at(holder), holder)
+        return _Inner(self, holder, plan, macros, RunContext()).run(sources)
 
     def compute(self, outlet: Outlet) -> Flow | None:
         """Run only what one port depends on. None if that fails, or if nothing reaches it."""
@@ -220,15 +231,7 @@ class Evaluation:
         self._report_done(name, cached=False)
 
     def _progress(self, name: str, key: str) -> Callable[[float], None]:
-        last = 0.0
-
-        def report(share: float) -> None:
-            nonlocal last
-            if time.monotonic() - last > PROGRESS_SECONDS:
-                last = time.monotonic()
-                self.observe(Status(name, key, State.RUNNING, share))
-
-        return report
+        return throttled(lambda share: self.observe(Status(name, key, State.RUNNING, share)))
 
     def _report_done(self, name: str, cached: bool) -> None:
         key, result = self._results[name]

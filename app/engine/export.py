@@ -15,8 +15,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from portwire.engine.views import Canvas
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.block import Block
+from portwire.ports.chart import Chart
 from portwire.ports.errors import PortwireError
 from portwire.ports.performance import Performance
 from portwire.ports.runner import Runner
@@ -31,6 +33,8 @@ WRITTEN_CELLS = 1 << 22
 
 def summary(value: Value) -> dict[str, Any]:
     """What `--json` prints for one result."""
+    if isinstance(value, Chart):
+        return {"kind": "chart", "type": value.kind, "title": value.title, "note": value.note}
     if isinstance(value, Performance):
         confusion = value.confusion
         shown = confusion.commonest(MOST_MATRIX_CLASSES)
@@ -72,12 +76,21 @@ def _plain(cell: Any) -> Any:
 
 
 def suffix_for(value: Value) -> str:
+    if isinstance(value, Chart):
+        return ".png"
     return ".json" if isinstance(value, Performance) else ".csv"
 
 
 def write_value(value: Value, path: Path, runner: Runner) -> None:
-    """In full: a performance as JSON, all else as UTF-8 CSV."""
+    """In full: a performance as JSON, a chart as PNG or SVG, all else as UTF-8 CSV."""
     with replacing(path) as stream:
+        if isinstance(value, Chart):
+            from portwire.engine.drawing import draw
+
+            stream.write(
+                draw(value, Canvas(format="svg" if path.suffix.lower() == ".svg" else "png"))
+            )
+            return
         if isinstance(value, Performance):
             stream.write(json.dumps(summary(value), ensure_ascii=False, indent=2).encode() + b"\n")
             return

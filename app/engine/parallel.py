@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,6 +18,19 @@ def thread_count() -> int:
     if (asked := os.environ.get("PORTWIRE_THREADS", "")).isdigit() and int(asked):
         return int(asked)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def throttled(report: Callable[[float], None]) -> Callable[[float], None]:
+    """Passes on at most twenty reports a second."""
+    last = 0.0
+
+    def now_and_then(share: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > 0.05:
+            last = time.monotonic()
+            report(share)
+
+    return now_and_then
 
 
 def _mark_pool_thread() -> None:

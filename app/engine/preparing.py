@@ -11,7 +11,7 @@ from portwire import __version__
 from portwire.engine.schedule import Step
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import Kind, applies, explain, specs, typed, unknown_parameter
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.process.macros import substituted
 from portwire.process.model import Node, Process
@@ -46,7 +46,7 @@ def require_wired(step: Step) -> None:
     for port in step.ports:
         if not port.optional and port.name not in step.inputs:
             raise PortwireError(
-                f"Nothing reaches its input {port.name}. Wire {port.type.with_article} to it."
+                f"{port.name} is not wired. Wire {port.type.with_article} to that input."
             )
 
 
@@ -61,8 +61,10 @@ def require_type(port: Port, given: PortType) -> None:
 
 def nothing_inside(operator: Operator) -> PortwireError:
     return PortwireError(
-        f"Nothing inside it reaches {operator.inner_sinks[0].name} on the right edge. Double-click "
-        "it, add operators, and wire them from the left edge to the right."
+        f"No steps inside: nothing reaches {operator.inner_sinks[0].name} there. Double-click "
+        "it, add operators, and wire them from the left edge to the right.",
+        fixes=[Fix("Add the usual first steps", fill=operator.first_steps)]
+        * bool(operator.first_steps),
     )
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError
 
 
 @dataclass(frozen=True)
@@ -17,16 +18,22 @@ class Problem:
     severity: Literal["error", "warning"]
     message: str
     parameter: str | None = None
+    fixes: tuple[Fix, ...] = field(default=(), compare=False)
     traceback: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return f"{self.operator}: {self.message}" if self.operator else self.message
 
+    @property
+    def brief(self) -> str:
+        """The opening words of the message, which name the cause."""
+        return re.split(r"[,.:](?: |$)", self.message)[0]
+
     @classmethod
     def of(cls, operator: str, error: Exception) -> Problem:
         details = "".join(traceback.format_exception(error))
         if isinstance(error, PortwireError):
-            return cls(operator, "error", str(error), error.parameter, details)
+            return cls(operator, "error", str(error), error.parameter, error.fixes, details)
         if isinstance(error, MemoryError):
             message = "It ran out of memory. Give it fewer rows or columns."
         else:
@@ -34,7 +41,7 @@ class Problem:
                 f"It failed unexpectedly ({type(error).__name__}: {str(error)[:300]}). This is a "
                 "fault in Portwire: please report it, with the output of portwire run --traceback."
             )
-        return cls(operator, "error", message, None, details)
+        return cls(operator, "error", message, traceback=details)
 
 
 class State(StrEnum):

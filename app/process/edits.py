@@ -7,7 +7,7 @@ from typing import Any
 from portwire.operators.catalogue import catalogue
 from portwire.operators.parameters import defaults
 from portwire.ports.errors import PortwireError
-from portwire.process.model import End, Graph, Node, Position, Process, Wire
+from portwire.process.model import End, Graph, Node, Note, Position, Process, Wire
 from portwire.process.wiring import connected, refusal
 
 
@@ -95,3 +95,10 @@ def _require_free(process: Process, name: str) -> None:
         raise PortwireError("An operator needs a name.")
     if name in process.nodes:
         raise PortwireError(f"Another operator is already called '{name}'. Choose another name.")
+
+
+def set_notes(process: Process, level: str, changes: Mapping[int, Note | None]) -> Process:
+    """By position in the list: None removes a note, and a position past the end adds one."""
+    graph = process.graph_at(level)
+    notes = {**dict(enumerate(graph.notes)), **changes}
+    return process.with_graph(level, replace(graph, notes=tuple(filter(None, notes.values()))))

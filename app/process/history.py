@@ -39,6 +39,10 @@ class History:
         self._steps[self._place :] = [_Step(process, label, series)]
         return True
 
+    def rewrite(self, process: Process) -> None:
+        """Put an equivalent process in place of the present one, as Save does with its paths."""
+        self._steps[self._place] = _Step(process, self._steps[self._place].label)
+
     def undo(self) -> None:
         self._place = max(self._place - 1, 0)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
@@ -64,6 +64,12 @@ class Note:
     colour: str = "yellow"
     is_frame: bool = False
 
+    def covers(self, point: Position) -> bool:
+        return all(0 <= point[axis] - self.position[axis] < self.size[axis] for axis in (0, 1))
+
+    def grown(self, dx: int, dy: int) -> Note:
+        return replace(self, size=(max(self.size[0] + dx, 80), max(self.size[1] + dy, 40)))
+
 
 @dataclass(frozen=True)
 class Node:
@@ -82,6 +88,13 @@ class Node:
     def kind(self) -> type[Operator] | None:
         """None for a placeholder, whose operator is not installed."""
         return catalogue().get(self.operator)
+
+
+Placed = TypeVar("Placed", Node, Note)
+
+
+def shifted(item: Placed, dx: int, dy: int) -> Placed:
+    return replace(item, position=(item.position[0] + dx, item.position[1] + dy))
 
 
 @dataclass(frozen=True)

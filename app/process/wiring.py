@@ -117,13 +117,22 @@ def connected(graph: Graph, wire: Wire) -> Graph:
 
 
 def descendants(graph: Graph, name: str) -> set[str]:
-    found: set[str] = set()
+    return _reached(graph, name, forwards=True)
+
+
+def ancestors(graph: Graph, name: str) -> set[str]:
+    return _reached(graph, name, forwards=False)
+
+
+def _reached(graph: Graph, name: str, forwards: bool) -> set[str]:
+    found = {EDGE}
     waiting = [name]
     while waiting:
         current = waiting.pop()
-        fed = {w.target.node for w in graph.wires_at[current] if w.source.node == current}
-        waiting += fed - found - {EDGE}
-        found |= fed
+        ends = (wire if forwards else wire[::-1] for wire in graph.wires_at[current])
+        further = {far.node for near, far in ends if near.node == current}
+        waiting += further - found
+        found |= further
     return found - {EDGE}
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from portwire.operators.contract import Notes
-from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.errors import Fix, PortwireError, quoted
 
 ENCODINGS = (
     "UTF-8",
@@ -22,7 +22,9 @@ DOUBTFUL = 0.2
 
 def read_bytes(file: str, limit: int = -1) -> bytes:
     if not file:
-        raise PortwireError("No file is chosen. Choose one.", "file")
+        raise PortwireError(
+            "No file is chosen. Choose one.", "file", [Fix("Choose a file…", choose_file="file")]
+        )
     path = Path(file)
     if path.is_dir():
         raise PortwireError(f"'{file}' is a folder. Choose a file.", "file")
@@ -31,9 +33,10 @@ def read_bytes(file: str, limit: int = -1) -> bytes:
             return stream.read(limit)
     except FileNotFoundError:
         raise PortwireError(
-            f"The file '{path.name}' is not in '{path.parent}'. Choose the file again, or on the "
+            f"File not found: '{path.name}' is not in '{path.parent}'. Choose it again, or on the "
             f"command line add --bind {path.name}=PATH.",
             "file",
+            [Fix("Find the file…", choose_file="file")],
         ) from None
     except OSError as error:
         message = f"'{file}' cannot be read: {error.strerror}. Check that you may open it."

@@ -26,6 +26,7 @@ class Retrieve(Operator):
 
     key = "retrieve"
     title = "Retrieve"
+    example = "Choose tickets.csv, and under 'Types and roles' give its column Number the role id."
     keywords = ("read", "load", "import", "open", "file", "csv", "tsv", "parquet", "data")
     outputs = (Port("out", PortType.TABLE, "output"),)
 

@@ -14,6 +14,7 @@ class SetMacro(Operator):
 
     key = "set_macro"
     title = "Set Macro"
+    example = "Set limit to 0.5, and write %{limit} as the value of a later filter."
     keywords = ("variable", "constant", "define")
     inputs = outputs = (THROUGH,)
     macro_parameter = "macro"

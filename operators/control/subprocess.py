@@ -11,6 +11,7 @@ class Subprocess(Operator):
 
     key = "subprocess"
     title = "Subprocess"
+    example = "Select the boxes that clean your table and choose 'Wrap in Subprocess'."
     keywords = ("group", "wrap", "nest", "metanode", "component")
     inputs = inner_sources = (Port("inp", PortType.ANY, "input", optional=True, many=True),)
     outputs = inner_sinks = (Port("out", PortType.ANY, "output", optional=True, many=True),)

@@ -1,5 +1,6 @@
 """Operators that measure how good a result is."""
 
+from portwire.operators.evaluation.chart import MakeChart
 from portwire.operators.evaluation.performance import ClassificationPerformance
 
-OPERATORS = (ClassificationPerformance,)
+OPERATORS = (ClassificationPerformance, MakeChart)

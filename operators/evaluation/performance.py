@@ -30,6 +30,7 @@ class ClassificationPerformance(Operator):
 
     key = "performance"
     title = "Performance"
+    example = "If 71 of 89 rows have the same label and prediction, the accuracy is 79.78%."
     keywords = ("accuracy", "precision", "recall", "confusion matrix", "evaluate", "classification")
     inputs = (
         Port("lab", PortType.TABLE, "labelled data", streams=True),

@@ -1,10 +1,11 @@
 """The parameters that choose a measure, and which columns each measure accepts."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from portwire.operators.contract import Notes, Operator
 from portwire.operators.parameters import parameter
-from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.schema import ColumnType, Schema
 
 ONE_COLUMN = ("ItakuraSaitoDistance", "LogarithmicLoss", "LogisticLoss", "SquaredLoss")
@@ -90,21 +91,13 @@ class ChoosesMeasure(Operator):
                 "The table has no regular column to compare. Select more columns, or clear a role."
             )
         if self.measure_types == "NominalMeasures":
-            misfits = [column.name for column in columns if not column.type.is_string]
             if schema.blocks:
-                raise self._misfit(
-                    "nominal", "but the table has word columns", "numerical measures"
-                )
-            if misfits:
-                raise self._misfit("nominal", f"not {quoted(misfits)}", "mixed measures")
+                raise self._misfit(schema, "nominal columns, but the table has word columns")
+            if misfits := [column.name for column in columns if not column.type.is_string]:
+                raise self._misfit(schema, f"nominal columns, not {quoted(misfits)}")
         elif self.measure_types != "MixedMeasures":
             if misfits := [column.name for column in columns if not column.type.is_number]:
-                other = (
-                    "mixed measures"
-                    if len(misfits) < len(columns) + len(schema.blocks)
-                    else "nominal measures"
-                )
-                raise self._misfit("numeric", f"not {quoted(misfits)}", other)
+                raise self._misfit(schema, f"numeric columns, not {quoted(misfits)}", misfits)
             if self.measure in ONE_COLUMN and (len(columns) != 1 or schema.blocks):
                 message = f"{self.measure} compares exactly one column. Select one, or change the measure."
                 raise PortwireError(message, "divergence")
@@ -114,9 +107,28 @@ class ChoosesMeasure(Operator):
                 "words, put Process Documents before it."
             )
 
-    def _misfit(self, wanted: str, found: str, other_measures: str) -> PortwireError:
+    def _misfit(self, schema: Schema, compares: str, others: Sequence[str] = ()) -> PortwireError:
+        title, parameters = _fitting_measure(schema)
+        fixes = [Fix(f"Use {title}", parameters)]
+        if others and (schema.blocks or len(others) < len(schema.regular)):
+            dropped = {"attributes": list(others), "invert_selection": True}
+            fixes.insert(0, Fix(f"Leave out {quoted(others, 2)}", dropped, "select_attributes"))
         return PortwireError(
-            f"{self.measure} compares {wanted} columns, {found}. "
-            f"Choose {other_measures}, or leave those columns out with Select Attributes.",
+            f"Measure does not fit: {self.measure} compares {compares}. Choose another, such as "
+            f"{title}, or leave those columns out with Select Attributes.",
             "measure_types",
+            fixes,
         )
+
+
+def _fitting_measure(schema: Schema) -> tuple[str, dict[str, str]]:
+    types = [column.type for column in schema.regular]
+    if all(kind.is_number for kind in types):
+        measure_type = "NumericalMeasures"
+        measure = "CosineSimilarity" if schema.blocks else "EuclideanDistance"
+    elif all(kind.is_string for kind in types) and not schema.blocks:
+        measure_type, measure = "NominalMeasures", "JaccardSimilarity"
+    else:
+        measure_type, measure = "MixedMeasures", "MixedEuclideanDistance"
+    title = f"{measure_type.removesuffix('Measures').lower()} {measure}".removeprefix("mixed ")
+    return title, {"measure_types": measure_type, _MEASURE_PARAMETERS[measure_type]: measure}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from portwire.operators.kernel import kernel
+from portwire.operators.kernel import inner_kernel, kernel
 from portwire.operators.similarity.formulas import FormulaScorer, cosine, cosine_of
 from portwire.operators.similarity.numbers import Numbers
 from portwire.operators.similarity.picking import list_flagged, padded, replace_least
@@ -21,10 +21,10 @@ from portwire.ports.table import Array
 
 LEVELS = 20
 """Level l holds the words in about 2^(-l/2) of the rows. The last level is never skipped."""
-SKIPPED_SHARE = 0.6
-"""Of the score to be reached, how much a typical pair's skipped words may be worth."""
+SKIPPED_SHARE = 0.85
+"""The length of a row's skipped words, at most, as a share of the score to be reached."""
 SMALLEST_LIMIT = 1e-4
-SEED_POSTINGS = 64
+SEED_POSTINGS = 128
 """For each neighbour wanted, the postings that are read to get a first limit."""
 
 
@@ -151,7 +151,7 @@ def _search(
             limit = _first_limit(index, row, query, partial, listed[:touched], best)
             best.fill(0.0)
         cut = min(summed, LEVELS - 1)
-        while cut > 0 and index.skipped_lengths[cut, row] ** 2 > SKIPPED_SHARE * limit:
+        while cut > 0 and index.skipped_lengths[cut, row] > SKIPPED_SHARE * limit:
             cut -= 1
         postings = _add_levels(index, row, cut, summed, partial)
         skipped, others_skipped = index.skipped_lengths[cut, row], index.skipped_lengths[cut]
@@ -190,7 +190,7 @@ def _search(
     return found
 
 
-@kernel
+@inner_kernel
 def _add_levels(index: Index, row: int, start: int, stop: int, partial: Array) -> int:
     """Add the products in these levels. Returns the postings of all levels from `start` on."""
     postings = 0
@@ -207,7 +207,7 @@ def _add_levels(index: Index, row: int, start: int, stop: int, partial: Array) -
     return postings
 
 
-@kernel
+@inner_kernel
 def _list_touched(
     index: Index, row: int, start: int, partial: Array, flags: Array, listed: Array
 ) -> int:
@@ -241,7 +241,7 @@ def _level_for_postings(index: Index, row: int, wanted: int) -> int:
     return level
 
 
-@kernel
+@inner_kernel
 def _first_limit(
     index: Index, row: int, query: Array, partial: Array, touched: Array, best: Array
 ) -> float:
@@ -264,7 +264,7 @@ def _first_limit(
     return float(best[0])
 
 
-@kernel
+@inner_kernel
 def _product(index: Index, query: Array, row: int) -> float:
     """In the order of the columns, so that it equals the score in a block to the last bit."""
     total = 0.0

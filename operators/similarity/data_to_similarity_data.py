@@ -19,6 +19,10 @@ class DataToSimilarityData(ChoosesMeasure):
 
     key = "data_to_similarity_data"
     title = "Data to Similarity Data"
+    example = (
+        "After Process Documents, choose numerical measures and cosine. 25 rows give 625 pairs, "
+        "with scores from 0 to 1."
+    )
     keywords = ("distance", "pairs", "cosine", "jaccard", "nearest neighbours", "duplicates")
     inputs = (WHOLE_TABLE_IN,)
     outputs = (Port("sim", PortType.TABLE, "similarity example set"),)
@@ -57,6 +61,7 @@ class DataToSimilarityData(ChoosesMeasure):
         }
         wanted = scorer(self, table), self.self_pairs, self.each_pair_once
         pairs = nearest_pairs(*wanted, self.k, context) if self.only_top_k else AllPairs(*wanted)
+        pairs.batch_rows(0, 0, 1)  # loads the kernels now, so that the first page is quick too
         measure = self.model_dump(include=set(ChoosesMeasure.model_fields))
         return {"sim": PairTable(table, measure, pairs, Layout(Schema(tuple(columns)), carried))}
 

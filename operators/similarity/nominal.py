@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from portwire.operators.kernel import kernel
+from portwire.operators.kernel import inner_kernel, kernel
 from portwire.operators.similarity.picking import list_flagged, padded
 from portwire.operators.similarity.scorer import Scorer
 from portwire.operators.tables.conversion import convert
@@ -108,7 +108,7 @@ class NominalScorer(Scorer):
         return pairs if passes[least:].all() else pairs.take(passes.take(tallies))
 
 
-@kernel
+@inner_kernel
 def _tally_row(codes: Array, gains: Array, row: int, start: int, tallies: Array) -> None:
     for tile in range(0, len(tallies), TILE):
         part = tallies[tile : tile + TILE]

@@ -3,7 +3,7 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from portwire.operators.kernel import kernel
+from portwire.operators.kernel import inner_kernel, kernel
 from portwire.ports.table import Array
 
 # Multiplying by this gathers the lowest bits of eight bytes in the top byte.
@@ -15,7 +15,7 @@ def padded(size: int) -> int:
     return -(-size // 64) * 64
 
 
-@kernel
+@inner_kernel
 def list_flagged(flags: Array, out: Array, filled: int) -> int:
     """Append the positions of the set flags, given as 64-bit words of eight bytes each."""
     for group in range(len(flags) // 8):
@@ -31,7 +31,7 @@ def list_flagged(flags: Array, out: Array, filled: int) -> int:
     return filled
 
 
-@kernel
+@inner_kernel
 def replace_least(heap: Array, value: float) -> None:
     """In a heap of the best values so far, whose least is first."""
     parent, child = 0, 1

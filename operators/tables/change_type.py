@@ -38,6 +38,7 @@ class ChangeType(SelectsColumns):
 
     key = "change_type"
     title = "Change Type"
+    example = "Tick Title and choose text, so that Process Documents reads the titles."
     keywords = ("convert", "cast", "parse", "string", "number", "date", "categorical")
     presets = {
         "Nominal to Text": {"target_type": "text", "source_type": "nominal"},

@@ -10,7 +10,7 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import ColumnName, Parameters, parameter
+from portwire.operators.parameters import CellValue, ColumnName, Parameters, parameter
 from portwire.ports.port import Port, PortType
 
 
@@ -33,7 +33,7 @@ class Condition(Parameters):
         "is_missing",
         "is_not_missing",
     ] = parameter("eq")
-    value: str = parameter("")
+    value: CellValue = parameter("")
 
 
 class FilterExamples(Operator):
@@ -47,6 +47,7 @@ class FilterExamples(Operator):
 
     key = "filter_examples"
     title = "Filter Examples"
+    example = "SIMILARITY ≥ 0.5 keeps the pairs that are at least half alike."
     keywords = ("rows", "where", "threshold", "condition", "select", "subset", "query")
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL, Port("unm", PortType.TABLE, "unmatched example set"))

@@ -28,6 +28,7 @@ class SelectAttributes(SelectsColumns):
 
     key = "select_attributes"
     title = "Select Attributes"
+    example = "To compare tickets by their wording alone, tick Title and Description."
     keywords = ("columns", "drop", "remove", "keep", "choose", "features")
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)

@@ -27,6 +27,7 @@ class SetRole(Operator):
 
     key = "set_role"
     title = "Set Role"
+    example = "Give Number the role id, and a pair table names each row by its number."
     keywords = ("label", "id", "target", "class", "prediction", "weight")
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)

@@ -33,6 +33,7 @@ class FilterStopwords(Operator):
 
     key = "filter_stopwords"
     title = "Filter Stopwords"
+    example = "In English, 'the end of the road' becomes end, road."
     keywords = ("stop words", "stoplist", "common", "remove", "dictionary")
     presets = {"Filter Stopwords (Dictionary)": {"source": "file"}}
     inputs = (DOCUMENTS,)
@@ -71,7 +72,7 @@ class FilterStopwords(Operator):
         if self.source == "file":
             listed = decode(read_bytes(self.file), self.encoding, notes).splitlines()
         elif self.source == "language":
-            listed = _packaged(self.language)
+            listed = packaged_stop_words(self.language)
         return sorted(
             self._spelled([*listed, *self.additional_words]) - self._spelled(self.exceptions)
         )
@@ -81,7 +82,7 @@ class FilterStopwords(Operator):
         return {unicodedata.normalize("NFC", word.strip()) for word in cased} - {""}
 
 
-def _packaged(language: str) -> list[str]:
+def packaged_stop_words(language: str) -> list[str]:
     from stopwords import get_stopwords
 
     words = get_stopwords({"Ukrainian": "ukranian"}.get(language, language.lower()))

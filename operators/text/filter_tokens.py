@@ -26,6 +26,7 @@ class FilterTokens(DocumentStep):
 
     key = "filter_tokens"
     title = "Filter Tokens"
+    example = "With 4 to 25 characters, 'a very big house' becomes very, house."
     keywords = ("length", "short", "long", "content", "remove", "pattern", "regex")
     presets = {
         "Filter Tokens (by Length)": {"condition": "length"},

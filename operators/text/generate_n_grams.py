@@ -18,6 +18,7 @@ class GenerateNGrams(DocumentStep):
 
     key = "generate_n_grams"
     title = "Generate n-Grams"
+    example = "new, york, city becomes new, new_york, york, york_city, city."
     keywords = ("bigrams", "trigrams", "phrases", "ngrams", "shingles", "characters")
     presets = {"Generate n-Grams (Characters)": {"unit": "characters"}}
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from portwire.operators.kernel import kernel
+from portwire.operators.kernel import inner_kernel, kernel
 from portwire.ports.documents import Strings
 from portwire.ports.table import Array
 
@@ -95,7 +95,7 @@ def _scan(
     return pool[: starts[words]], starts[:words], lengths[:words]
 
 
-@kernel
+@inner_kernel
 def _mark_ascii(source: Array, text: Array, marks: Array) -> bool:
     """Copy the text and mark its ASCII letters. True if it has other bytes."""
     seen = np.uint8(0)
@@ -108,7 +108,7 @@ def _mark_ascii(source: Array, text: Array, marks: Array) -> bool:
     return bool(seen > 127)
 
 
-@kernel
+@inner_kernel
 def _mark_others(text: Array, size: int, classes: Array, marks: Array) -> None:
     position = 0
     while position < size:
@@ -128,7 +128,7 @@ def _mark_others(text: Array, size: int, classes: Array, marks: Array) -> None:
         position += width
 
 
-@kernel
+@inner_kernel
 def _list_turns(marks: Array, size: int, turns: Array) -> int:
     """The positions where words start and end, by turns."""
     count, previous = U64(0), np.uint8(0)
@@ -139,7 +139,7 @@ def _list_turns(marks: Array, size: int, turns: Array) -> int:
     return int(np.int64(count))
 
 
-@kernel
+@inner_kernel
 def _look_up(
     eights: Array,
     turns: Array,

@@ -14,7 +14,7 @@ from portwire.operators.contract import (
 )
 from portwire.operators.parameters import ColumnName, Parameters, parameter
 from portwire.operators.text.step import DOCUMENTS
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import METADATA, REGULAR, WORDS, Column, ColumnType, Schema, unused_name
 from portwire.ports.table_forms import WORD_LIST_SCHEMA
@@ -43,9 +43,14 @@ class ProcessDocuments(Operator):
 
     key = "process_documents"
     title = "Process Documents"
+    example = (
+        "With Transform Cases and Tokenize inside, 'Red apple, red pear' counts apple 1, pear 1 "
+        "and red 2."
+    )
     keywords = ("tf-idf", "tfidf", "bag of words", "vectorize", "word vector", "from data")
     inputs = (WHOLE_TABLE_IN, Port("wor", PortType.WORD_LIST, "word list", optional=True))
     outputs = (TABLE_OUT, Port("wor", PortType.WORD_LIST, "word list"))
+    first_steps = ("transform_cases", "tokenize")
     inner_sources = (DOCUMENTS,)
     inner_sinks = (replace(DOCUMENTS, many=True),)
 
@@ -91,8 +96,9 @@ class ProcessDocuments(Operator):
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         if not self._weights(inputs["exa"]):
             notes.warn(
-                "Its input has no text column, so no text is mined. Make a column text with Change "
-                "Type, or turn on 'Choose columns and weights'."
+                "No text column, so no text is mined. Make a column text with Change "
+                "Type, or turn on 'Choose columns and weights'.",
+                fixes=_text_fixes(inputs["exa"]),
             )
         return {"exa": self._schema(inputs["exa"]), "wor": WORD_LIST_SCHEMA}
 
@@ -150,3 +156,11 @@ class ProcessDocuments(Operator):
             return Schema(tuple(columns), blocks)
         tokens = Column(unused_name("text", [column.name for column in columns]), ColumnType.TEXT)
         return Schema((*columns, tokens), blocks).assigning(tokens.name, "text")
+
+
+def _text_fixes(schema: Schema) -> list[Fix]:
+    names = [column.name for column in schema.regular if column.type is ColumnType.NOMINAL]
+    usual = ("text", "body", "description", "title", "comment", "review", "answer", "summary")
+    likely = [name for name in names if any(word in name.lower() for word in usual)] or names
+    choices = [[name] for name in likely[:3]] + [likely] * (1 < len(likely) <= 3)
+    return [Fix(f"Make {quoted(c)} text", {"attributes": c}, insert="change_type") for c in choices]

@@ -30,6 +30,7 @@ class Stem(DocumentStep):
 
     key = "stem"
     title = "Stem"
+    example = "connected, connecting and connections all become connect."
     keywords = ("stemming", "snowball", "porter", "root", "inflection")
     presets = {
         "Stem (Porter)": {"algorithm": "Porter"},

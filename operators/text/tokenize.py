@@ -20,6 +20,7 @@ class Tokenize(DocumentStep):
 
     key = "tokenize"
     title = "Tokenize"
+    example = "\"It's 5 o'clock\" becomes It, s, o, clock."
     keywords = ("split", "words", "tokens", "sentences")
 
     mode: Literal[

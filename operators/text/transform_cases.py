@@ -15,6 +15,7 @@ class TransformCases(DocumentStep):
 
     key = "transform_cases"
     title = "Transform Cases"
+    example = "'New York' becomes 'new york'."
     keywords = ("lowercase", "uppercase", "fold", "normalize")
 
     transform_to: Literal["lower case", "upper case"] = parameter("lower case")

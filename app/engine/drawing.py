@@ -1,0 +1,236 @@
+"""Drawing a chart with matplotlib, for the screen and for files alike."""
+
+from __future__ import annotations
+
+import io
+import math
+import threading
+import warnings
+from itertools import cycle
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from portwire.engine.views import Canvas
+from portwire.ports.chart import Chart, Panel
+
+COLOURS = (
+    "#4c6ef5",
+    "#f08c00",
+    "#12a594",
+    "#d6409f",
+    "#8e6ce0",
+    "#e5484d",
+    "#66a80f",
+    "#1098c9",
+    "#a1794f",
+    "#868e96",
+)
+_LOCK = threading.Lock()  # matplotlib's settings are global
+
+
+def draw(chart: Chart, canvas: Canvas) -> bytes:
+    with _LOCK, matplotlib.rc_context(_style(canvas)), warnings.catch_warnings(action="ignore"):
+        figure = Figure(
+            (canvas.width / 96, canvas.height / 96), 96 * canvas.scale, layout="constrained"
+        )
+        count = len(chart.panels)
+        across = min(count, math.ceil(math.sqrt(count * canvas.width / canvas.height / 1.5)))
+        is_scale = not any(panel.labels for panel in chart.panels)
+        grid = figure.subplots(
+            -(-count // across), across, squeeze=False, sharex=is_scale, sharey=is_scale
+        )
+        for axes in grid.flat[count:]:
+            axes.remove()
+        for axes, panel in zip(grid.flat, chart.panels, strict=False):
+            axes.set_title(_short(panel.title, 40), fontsize=9)
+            _DRAWERS[chart.kind](axes, panel, chart)
+        figure.suptitle(
+            _short(chart.title, canvas.width // 9), x=0.01, ha="left", fontsize=10, weight="bold"
+        )
+        if chart.note:
+            figure.supxlabel(chart.note, x=0.01, ha="left", fontsize=7.5, alpha=0.7, wrap=True)
+        handles, _ = grid.flat[0].get_legend_handles_labels()
+        if len(handles) > 1:
+            names = [_short(trace.name) for trace in chart.panels[0].traces]
+            figure.legend(handles, names, loc="outside right center", frameon=False)
+        picture = io.BytesIO()
+        figure.savefig(
+            picture, format=canvas.format, metadata={"Date": None} if canvas.format == "svg" else {}
+        )
+    return picture.getvalue()
+
+
+def _style(canvas: Canvas) -> dict[Any, Any]:
+    inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor")
+    return {
+        **dict.fromkeys(inked, canvas.ink),
+        **dict.fromkeys(
+            ("axes.edgecolor", "grid.color", "xtick.color", "ytick.color"), canvas.rules
+        ),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), canvas.background),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right"), False),
+        "text.parse_math": False,  # users' dollar signs stay text
+        "font.size": 8,
+        "axes.axisbelow": True,
+        "date.converter": "concise",
+        "svg.hashsalt": "portwire",
+    }
+
+
+def _short(text: str, longest: int = 22) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def _tick(value: float, _: object) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:g}"
+
+
+def _frame(axes: Axes, panel: Panel, chart: Chart) -> None:
+    axes.grid(axis="y")
+    if chart.logarithmic:
+        axes.set_yscale("log")
+        axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_major_formatter(FuncFormatter(_tick))
+    if len(chart.panels) == 1:
+        axes.set(xlabel=_short(chart.x_label, 50), ylabel=_short(chart.y_label, 30))
+    _name_places(axes, panel)
+
+
+def _name_places(axes: Axes, panel: Panel) -> None:
+    if labels := [_short(label, 16) for label in panel.labels]:
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        room = axes.get_window_extent().width / axes.figure.dpi * 14  # characters
+        axes.set_xticks(
+            range(len(labels)),
+            labels,
+            **(slant if max(map(len, labels)) * len(labels) > room else {}),
+        )
+
+
+def _side_by_side(panel: Panel) -> tuple[float, Any]:
+    width = 0.8 / len(panel.traces)
+    return width, zip(
+        panel.traces, cycle(COLOURS), np.arange(len(panel.traces)) * width - 0.4 + width / 2
+    )
+
+
+def _histogram(axes: Axes, panel: Panel, chart: Chart) -> None:
+    for trace, colour in zip(panel.traces, cycle(COLOURS)):
+        alpha = 0.9 if len(panel.traces) == 1 else 0.5
+        edge = axes.get_facecolor()
+        axes.bar(
+            trace.x[:-1],
+            trace.y,
+            np.diff(trace.x),
+            align="edge",
+            color=colour,
+            alpha=alpha,
+            edgecolor=edge,
+            linewidth=0.4,
+            label="series",
+        )
+    _frame(axes, panel, chart)
+
+
+def _bar(axes: Axes, panel: Panel, chart: Chart) -> None:
+    width, series = _side_by_side(panel)
+    for trace, colour, shift in series:
+        axes.bar(trace.x + shift, trace.y, width, color=colour, label="series")
+    _frame(axes, panel, chart)
+
+
+def _line(axes: Axes, panel: Panel, chart: Chart) -> None:
+    for trace, colour in zip(panel.traces, cycle(COLOURS)):
+        axes.plot(
+            trace.x,
+            trace.y,
+            color=colour,
+            marker="o" if len(trace.x) < 60 else "",
+            markersize=3,
+            label="series",
+        )
+    _frame(axes, panel, chart)
+
+
+def _scatter(axes: Axes, panel: Panel, chart: Chart) -> None:
+    many = sum(len(trace.x) for trace in panel.traces) > 1000
+    for trace, colour in zip(panel.traces, cycle(COLOURS)):
+        axes.scatter(
+            trace.x,
+            trace.y,
+            6 if many else 20,
+            colour,
+            alpha=0.4 if many else 0.8,
+            linewidths=0,
+            label="series",
+        )
+    _frame(axes, panel, chart)
+
+
+def _box(axes: Axes, panel: Panel, chart: Chart) -> None:
+    width, series = _side_by_side(panel)
+    for trace, colour, shift in series:
+        least, low, middle, high, greatest = trace.y.reshape(-1, 5).T
+        x, half = trace.x + shift, width * 0.4
+        axes.vlines(np.tile(x, 2), np.append(least, high), np.append(low, greatest), colour)
+        axes.bar(
+            x, high - low, 2 * half, low, color=colour + "55", edgecolor=colour, label="series"
+        )
+        axes.hlines(middle, x - half, x + half, colour, linewidth=2)
+    axes.use_sticky_edges = False
+    _frame(axes, panel, chart)
+
+
+def _heat_map(axes: Axes, panel: Panel, chart: Chart) -> None:
+    cells = np.array([trace.y for trace in panel.traces])
+    if not cells.size:
+        return
+    shades = LinearSegmentedColormap.from_list("", [COLOURS[0] + "14", COLOURS[0]])
+    norm = LogNorm() if chart.logarithmic and (cells > 0).any() else None
+    image = axes.imshow(cells, shades, norm, aspect="auto", interpolation="nearest")
+    axes.figure.colorbar(
+        image, ax=axes, format=FuncFormatter(_tick), label=_short(chart.y_label, 30), pad=0.02
+    ).ax.yaxis.set_minor_formatter(NullFormatter())
+    axes.set_yticks(range(len(cells)), [_short(trace.name) for trace in panel.traces])
+    _name_places(axes, panel)
+
+
+def _word_cloud(axes: Axes, panel: Panel, chart: Chart) -> None:
+    from wordcloud import WordCloud
+
+    axes.set_axis_off()
+    sizes = zip(panel.labels, panel.traces[0].y.tolist(), strict=True)
+    if weights := {_short(word, 30): size for word, size in sizes if size > 0 and word.strip()}:
+        box, colours = axes.get_window_extent(), cycle(COLOURS[:5])
+        cloud = WordCloud(
+            findfont("DejaVu Sans"),
+            width=int(box.width * 1.25),
+            height=int(box.height * 1.1),
+            mode="RGBA",
+            background_color=None,
+            color_func=lambda *_, **__: next(colours),
+            prefer_horizontal=1,
+            max_words=len(weights),
+            margin=4,
+            random_state=0,
+        )
+        axes.imshow(cloud.generate_from_frequencies(weights).to_array())
+
+
+_DRAWERS = {
+    "histogram": _histogram,
+    "bar": _bar,
+    "line": _line,
+    "scatter": _scatter,
+    "box": _box,
+    "heat map": _heat_map,
+    "word cloud": _word_cloud,
+}

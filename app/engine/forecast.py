@@ -1,0 +1,26 @@
+"""What a check finds. Plain data, so the editor needs no heavy library for it."""
+
+from dataclasses import dataclass, field
+
+from portwire.engine.reports import Problem
+from portwire.ports.port import PortType
+from portwire.ports.schema import Schema
+from portwire.process.model import Outlet
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What will be at a port."""
+
+    type: PortType
+    schema: Schema
+    key: str
+    """Changes whenever the value would."""
+
+
+@dataclass
+class Report:
+    problems: list[Problem] = field(default_factory=list)
+    forecasts: dict[Outlet, Forecast] = field(default_factory=dict)
+    keys: dict[str, str] = field(default_factory=dict)
+    """Each operator's `Status.key`, if it can run."""

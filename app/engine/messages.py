@@ -1,0 +1,30 @@
+"""What the editor and its worker send each other, pickled over their private pipes."""
+
+from typing import Any, Literal, NamedTuple
+
+LANES = {
+    "check": "check",
+    **dict.fromkeys(("run", "refresh", "compute", "rows_behind", "suggestions"), "run"),
+    **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
+    **dict.fromkeys(("arrange", "statistics", "make_chart", "export"), "scan"),
+    **dict.fromkeys(("details", "picture", "copy"), "draw"),
+}
+"""The service's methods, and the lane in which each waits its turn."""
+
+
+class Request(NamedTuple):
+    id: int
+    method: str
+    arguments: tuple[Any, ...]
+
+
+class Cancel(NamedTuple):
+    id: int
+
+
+class Message(NamedTuple):
+    """Any number of news about a request, then one of the other kinds."""
+
+    id: int
+    kind: Literal["news", "answer", "stopped", "gone", "failed"]
+    content: Any

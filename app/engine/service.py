@@ -1,0 +1,152 @@
+"""What the editor can ask of its worker: each public method is one request."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from portwire.engine import details
+from portwire.engine.cache import Cache, cache_folder
+from portwire.engine.cells import cell_texts
+from portwire.engine.check import Predictions, check
+from portwire.engine.evaluation import Evaluation
+from portwire.engine.forecast import Report
+from portwire.engine.job import Job
+from portwire.engine.reports import State, Status
+from portwire.engine.schedule import schedule
+from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, TableSheet
+from portwire.engine.showcase import Showcase
+from portwire.engine.views import Details, Gone, SheetInfo, View
+from portwire.operators.tables.conditions import custom_test
+from portwire.operators.tables.row_filters import Tests
+from portwire.ports.documents import Documents, Field, strings
+from portwire.ports.errors import counted
+from portwire.ports.pair_table import PairTable
+from portwire.ports.schema import require_role
+from portwire.ports.values import as_table
+from portwire.process.model import ROOT, Outlet, Process
+
+SUGGESTIONS = 50
+
+
+class Service(Showcase):
+    def __init__(self) -> None:
+        super().__init__()
+        self._cache = Cache(cache_folder())
+        self._predictions: Predictions = {}
+        self._latest: Evaluation | None = None
+        """Keeps the values alive that no cache holds, such as those on a left edge."""
+
+    def check(self, job: Job, process: Process) -> Report:
+        return check(process, self._predictions)
+
+    def run(self, job: Job, process: Process) -> None:
+        self._evaluate(job, process, Evaluation.run)
+
+    def refresh(self, job: Job, process: Process, names: list[str]) -> None:
+        self._evaluate(job, process, partial(Evaluation.refresh, names=names))
+
+    def compute(self, job: Job, process: Process, outlet: Outlet) -> View | None:
+        flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
+        return flow and self.view(job, flow.key)
+
+    def rows_behind(
+        self, job: Job, process: Process, labelled: Outlet, handle: str, row: int, column: int
+    ) -> SheetInfo:
+        """The rows that one cell of a confusion matrix counts."""
+        sheet = self._sheet(handle)
+        flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=labelled))
+        if not flow or not isinstance(sheet, ConfusionSheet):
+            raise Gone
+        table = as_table(flow.value)
+        cell = {"label": column, "prediction": row}
+        wanted = {role: sheet.confusion.classes[place - 1] for role, place in cell.items() if place}
+        tests = [
+            custom_test(require_role(table.schema, role), "eq", name)
+            for role, name in wanted.items()
+        ]
+        tests += [
+            custom_test(require_role(table.schema, role), "is_not_missing", "") for role in cell
+        ]
+        rows = table.where(Tests(tuple(tests), need_all=True))
+        which = " and ".join(f"the {role} '{name}'" for role, name in wanted.items()) or "both"
+        return self._hold(
+            TableSheet(rows, note=f"{counted(rows.count(job.runner), 'row')} with {which}."), rows
+        )
+
+    def details(
+        self,
+        job: Job,
+        handle: str,
+        row: int,
+        process: Process,
+        outlet: Outlet,
+        before: Outlet | None,
+    ) -> Details:
+        """`before` is what fed the box, if these are documents."""
+        sheet = self._sheet(handle)
+        if isinstance(sheet, DocumentsSheet):
+            flow = before and Evaluation(process, self._cache, stop=job.stop).compute(before)
+            earlier = flow.value if flow and isinstance(flow.value, Documents) else None
+            return details.document_details(sheet.documents, earlier, row)
+        table = self._table_sheet(handle).table
+        if isinstance(table, PairTable):
+            return details.match_details(table, row, self._analyser(process, outlet))
+        return details.row_details(
+            table.page(row, row + 1), sheet.tile(range(row, row + 1), range(0)).labels[0]
+        )
+
+    def suggestions(self, job: Job, process: Process, outlet: Outlet, column: str) -> list[str]:
+        """A column's commonest values, or for numbers some quantiles."""
+        flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
+        if flow is None:
+            return []
+        values = as_table(flow.value).sample(100_000, job.runner).series(column).dropna()
+        if values.dtype.kind in "ifM" and values.nunique() > 12:
+            common = values.quantile(
+                [0, 0.25, 0.5, 0.75, 0.9, 0.99, 1], interpolation="nearest"
+            ).drop_duplicates()
+        else:
+            counts = values.value_counts()
+            common = counts[counts > 0].index[:SUGGESTIONS].to_series()
+            common = common.sort_values() if values.dtype.kind in "ifM" else common
+        return [text for text in cell_texts(common, None) if text and len(text) < 200]
+
+    def _evaluate(self, job: Job, process: Process, work: Callable[[Evaluation], Any]) -> Any:
+        def observe(status: Status) -> None:
+            if status.state is State.DONE:  # its ports can be looked at while the run goes on
+                self._values.update(
+                    {
+                        f.key: f.value
+                        for at, f in evaluation.flows.items()
+                        if at.node == status.operator
+                    }
+                )
+            job.tell(status)
+
+        evaluation = self._latest = Evaluation(process, self._cache, observe, job.stop)
+        job.afterwards = evaluation.keep_on_disk
+        outcome = work(evaluation)
+        self._values.update({flow.key: flow.value for flow in evaluation.flows.values()})
+        evaluation.report_rows()
+        return outcome
+
+    def _analyser(self, process: Process, outlet: Outlet) -> details.Analyse | None:
+        """The text steps of the nearest Process Documents upstream."""
+        plan = schedule(process.graph, ROOT)
+        origin = plan.origin(outlet)
+        upstream = plan.needed_for([origin.node] if origin else [])
+        holders = [
+            n
+            for n, step in plan.steps.items()
+            if n in upstream and step.node.operator == "process_documents"
+        ]
+
+        def analyse(words: list[str]) -> list[list[str]]:
+            documents = Documents.of([strings(words)], [Field("text")], len(words))
+            evaluation = Evaluation(process, self._cache)
+            results = evaluation.run_inside(holders[-1], {"doc": documents})
+            return reduce(Documents.beside, results.values()).tokens()
+
+        return analyse if holders else None

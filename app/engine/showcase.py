@@ -1,0 +1,189 @@
+"""The requests that show values which are already computed."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import re
+from collections import OrderedDict, deque
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+from portwire.engine.arranging import arranged
+from portwire.engine.context import RunContext
+from portwire.engine.export import write_value
+from portwire.engine.job import Job
+from portwire.engine.parallel import throttled
+from portwire.engine.preparing import prepare
+from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, Sheet, TableSheet
+from portwire.engine.statistics import StatisticsSheet
+from portwire.engine.views import Canvas, Gone, SheetInfo, Tile, View
+from portwire.ports.chart import Chart
+from portwire.ports.documents import Documents
+from portwire.ports.errors import PortwireError, counted
+from portwire.ports.pair_table import PairTable
+from portwire.ports.performance import Performance, criterion_text
+from portwire.ports.table import AnyTable
+from portwire.ports.values import Value, as_table, port_type_of
+from portwire.ports.word_list import WordList
+from portwire.process.edits import new_node
+
+MOST_SHEETS = 24
+MOST_COPIED_CELLS = 2_000_000
+
+
+class Showcase:
+    def __init__(self) -> None:
+        # A value lives for as long as the cache, or a view of it, holds it.
+        self._values: WeakValueDictionary[str, Value] = WeakValueDictionary()
+        self._sheets: OrderedDict[str, tuple[Sheet, Value]] = OrderedDict()
+        self._charts: deque[Chart] = deque(maxlen=4)
+        self._handles = count()
+
+    def view(self, job: Job, key: str) -> View:
+        """Of a value that is at hand. Raises `Gone` if it takes computing."""
+        value = self._value(key)
+        view = View(key, port_type_of(value), "")
+        if isinstance(value, Chart):
+            return replace(view, summary=value.kind)
+        if isinstance(value, Documents):
+            return replace(
+                view,
+                summary=counted(value.count, "document"),
+                sheet=self._hold(DocumentsSheet(value), value),
+            )
+        if isinstance(value, Performance):
+            criteria = tuple(
+                (k.replace("_", " "), criterion_text(k, v)) for k, v in value.criteria.items()
+            )
+            sheet = self._hold(ConfusionSheet(value.confusion), value)
+            return replace(
+                view, summary=f"on {counted(value.rows, 'row')}", sheet=sheet, criteria=criteria
+            )
+        table = self._table(key)
+        shown = TableSheet(table)
+        view = replace(
+            view, summary=_size(value, shown), sheet=self._hold(shown, value), schema=table.schema
+        )
+        if isinstance(table, PairTable):
+            scores = (name for name in table.schema.names if name not in table.layout.carried)
+            view = replace(view, score_column=next(scores, ""))
+        return view
+
+    def preview(self, job: Job, key: str, rows: int, columns: int) -> tuple[View, Tile | None]:
+        view = self.view(job, key)
+        if view.sheet is None:
+            return view, None
+        tile = self.tile(job, view.sheet.handle, range(rows), range(columns))
+        del self._sheets[view.sheet.handle]
+        return view, tile
+
+    def tile(self, job: Job, handle: str, rows: range, columns: range, exact: bool = False) -> Tile:
+        sheet = self._sheet(handle)
+        return sheet.tile(
+            range(sheet.rows)[rows.start : rows.stop],
+            range(sheet.columns)[columns.start : columns.stop],
+            exact,
+        )
+
+    def find_column(self, job: Job, handle: str, name: str) -> int | None:
+        return self._sheet(handle).find_column(name)
+
+    def copy(self, job: Job, handle: str, rows: range, columns: range) -> str:
+        """As tab-separated text; with the headings if it spans all rows."""
+        if len(rows) * len(columns) > MOST_COPIED_CELLS:
+            raise PortwireError(
+                f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells. Export the table instead."
+            )
+        tile = self.tile(job, handle, rows, columns, exact=True)
+        lines = [list(map(_inert, line)) for line in zip(*tile.columns, strict=True)]
+        if len(rows) * len(columns) == 1:
+            return lines[0][0]
+        if len(rows) == self._sheet(handle).rows:
+            lines.insert(0, [_inert(heading.name) for heading in tile.headings])
+        text = io.StringIO()
+        csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
+        return text.getvalue()
+
+    def arrange(
+        self, job: Job, handle: str, search: str, sort: tuple[int, bool] | None
+    ) -> SheetInfo:
+        """`sort` is a column's place and whether it descends."""
+        sheet = self._table_sheet(handle)
+        name = sheet.column_name(sort[0]) if sort else None
+        order = (name, sort[1]) if sort and name is not None else None
+        return self._hold(arranged(sheet.table, search, order, job.runner), sheet.table)
+
+    def statistics(self, job: Job, handle: str) -> SheetInfo:
+        table = self._table_sheet(handle).table
+        return self._hold(StatisticsSheet(table, job.runner), table)
+
+    def make_chart(self, job: Job, handle: str, parameters: Mapping[str, Any]) -> str:
+        """Returns a key for `picture` and `export`."""
+        sheet = self._table_sheet(handle)
+        operator = prepare(new_node("Chart", "chart", parameters), {}, Path())
+        context = RunContext(job.stop, throttled(job.tell))
+        operator.predict({"exa": sheet.table.schema}, context)
+        self._charts.append(operator.run({"exa": sheet.table}, context)["cha"])
+        self._values[key := f"chart {os.getpid()} {next(self._handles)}"] = self._charts[-1]
+        return key
+
+    def picture(self, job: Job, key: str, canvas: Canvas) -> bytes:
+        from portwire.engine.drawing import draw
+
+        chart = self._value(key)
+        assert isinstance(chart, Chart)
+        return draw(chart, canvas)
+
+    def export(self, job: Job, key_or_handle: str, path: Path) -> None:
+        is_sheet = key_or_handle in self._sheets
+        value = self._table_sheet(key_or_handle).table if is_sheet else self._value(key_or_handle)
+        write_value(value, path, job.runner)
+
+    def _value(self, key: str) -> Value:
+        if (value := self._values.get(key)) is None:
+            raise Gone
+        return value
+
+    def _table(self, key: str) -> AnyTable:
+        value = self._value(key)
+        assert not isinstance(value, Chart)
+        if (table := as_table(value)).known_rows is None:
+            raise Gone
+        return table
+
+    def _hold(self, sheet: Sheet, value: Value) -> SheetInfo:
+        self._sheets[handle := f"sheet {os.getpid()} {next(self._handles)}"] = sheet, value
+        while len(self._sheets) > MOST_SHEETS:
+            self._sheets.popitem(last=False)
+        return SheetInfo(handle, sheet.rows, sheet.columns, sheet.corner, sheet.note)
+
+    def _sheet(self, handle: str) -> Sheet:
+        try:
+            self._sheets.move_to_end(handle)
+            return self._sheets[handle][0]
+        except KeyError:
+            raise Gone from None
+
+    def _table_sheet(self, handle: str) -> TableSheet:
+        sheet = self._sheet(handle)
+        assert isinstance(sheet, TableSheet)
+        return sheet
+
+
+def _size(value: Value, sheet: TableSheet) -> str:
+    if isinstance(value, WordList):
+        return f"{counted(sheet.rows, 'word')} from {counted(value.documents, 'document')}"
+    words = "".join(f" · {counted(len(words), 'word')}" for words in sheet.words)
+    return f"{counted(sheet.rows, 'row')} · {counted(len(sheet.table.schema.columns), 'column')}{words}"
+
+
+def _inert(cell: object) -> str:
+    """A spreadsheet must not take pasted text for a formula."""
+    text = cell if isinstance(cell, str) else ""
+    return "'" + text if re.match(r"[=@]|[-+](?![\d.e+-]*$)", text) else text

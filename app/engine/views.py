@@ -1,0 +1,84 @@
+"""What the worker sends for display. Plain data, so the editor needs no heavy library for it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from portwire.ports.port import PortType
+from portwire.ports.schema import Schema
+
+
+@dataclass(frozen=True)
+class SheetInfo:
+    """A grid of cells that the worker serves tile by tile."""
+
+    handle: str
+    rows: int
+    columns: int
+    corner: str = "Row No."
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    type: str = ""
+    role: str = ""
+    is_number: bool = False
+
+
+Cell: TypeAlias = str | tuple[int, ...] | None
+"""Text, the bars of a small histogram, or a missing value."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    headings: list[Heading]
+    labels: list[str]
+    """What stands before each row."""
+    columns: list[list[Cell]]
+    shades: dict[tuple[int, int], float] = field(default_factory=dict)
+    """By row and column in the tile: up to 1 for good cells, down to -1 for bad ones."""
+
+
+@dataclass(frozen=True)
+class View:
+    key: str
+    type: PortType
+    summary: str
+    sheet: SheetInfo | None = None
+    schema: Schema = field(default_factory=Schema)
+    score_column: str | None = None
+    """For a pair table. Empty if its score was selected away."""
+    criteria: tuple[tuple[str, str], ...] = ()
+
+
+Style: TypeAlias = Literal["plain", "muted", "heading", "token", "marked", "removed", "added"]
+Passage: TypeAlias = list[tuple[str, Style]]
+
+
+@dataclass(frozen=True)
+class Details:
+    """A closer look at one row: lines of passages that stand side by side."""
+
+    title: str
+    lead: Passage = field(default_factory=list)
+    lines: list[list[Passage]] = field(default_factory=list)
+    widths: tuple[int, ...] = (100,)
+    """In percent."""
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """The size and colours in which a chart is drawn."""
+
+    width: int = 900
+    height: int = 540
+    scale: float = 2.0
+    format: Literal["png", "svg"] = "png"
+    background: str = "#ffffff"
+    ink: str = "#1c2330"
+    rules: str = "#e1e4ea"
+
+
+class Gone(Exception):
+    """The worker no longer holds that value, so it must be asked for again."""

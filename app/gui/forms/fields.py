@@ -1,0 +1,199 @@
+"""The editors for single values. Each reports what the user does, and nothing else."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QFileDialog,
+    QLineEdit,
+    QStyledItemDelegate,
+    QWidget,
+)
+
+from portwire.gui.forms.labels import option_label
+from portwire.gui.widgets import row, tool
+from portwire.operators.parameters import Kind, Spec
+from portwire.ports.schema import Schema
+
+DATA_FILES = "Data files (*.csv *.tsv *.tab *.txt *.parquet);;All files (*)"
+
+
+@dataclass
+class Surroundings:
+    """What a form's editors know of the process around them."""
+
+    schema: Schema = field(default_factory=Schema)
+    choose_file: Callable[[], str] = lambda: ""
+    suggest: Callable[[str, Callable[[list[str]], None]], None] = lambda column, deliver: None
+
+
+def ask_for_data_file(parent: QWidget, folder: Path) -> str:
+    return QFileDialog.getOpenFileName(parent, "Choose a file", str(folder), DATA_FILES)[0]
+
+
+class Field(QWidget):
+    edited = Signal(object)
+
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__()
+        self.spec, self.around = spec, around
+
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def show_columns(self) -> None:
+        """The schema changed."""
+
+    def hold(self, main: QWidget, *others: QWidget) -> None:
+        self.setLayout(row(main, *others, gap=4))
+        self.take_input_from(main)
+
+    def take_input_from(self, widget: QWidget) -> None:
+        self.setFocusProxy(widget)
+        widget.setAccessibleName(self.spec.label)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QComboBox):
+            event.ignore()  # scrolling the form must not change a value
+            return True
+        # Undo belongs to the process, not to the text in one field.
+        undoing = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        return is_override and isinstance(event, QKeyEvent) and any(map(event.matches, undoing))
+
+
+class Switch(Field):
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.box = QCheckBox(spec.label)
+        self.box.clicked.connect(self.edited)
+        self.hold(self.box)
+
+    def show_value(self, value: Any) -> None:
+        self.box.setChecked(value is True)
+
+
+class Typed(Field):
+    """Text or a number. What is no number is kept as typed: it may be a macro, or get an error."""
+
+    def __init__(self, spec: Spec, around: Surroundings, *beside: QWidget) -> None:
+        super().__init__(spec, around)
+        self.line = QLineEdit(maxLength=2**30)
+        self.line.textEdited.connect(lambda text: self.edited.emit(self._parsed(text)))
+        self.hold(self.line, *beside)
+
+    def show_value(self, value: Any) -> None:
+        if self._parsed(self.line.text()) != value:
+            self.line.setText(f"{value:.15g}" if isinstance(value, float) else str(value))
+
+    def _parsed(self, text: str) -> object:
+        with suppress(ValueError):
+            if self.spec.kind is Kind.INTEGER:
+                return int(text)
+            if self.spec.kind is Kind.NUMBER and math.isfinite(float(text)):
+                return float(text)
+        return text
+
+
+class FilePath(Typed):
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        self.browse = tool("open", "Choose a file", self._choose)
+        super().__init__(spec, around, self.browse)
+
+    def _choose(self) -> None:
+        if path := self.around.choose_file():
+            self.show_value(path)
+            self.edited.emit(path)
+
+
+class Choice(Field):
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.combo = _combo()
+        self.offer(spec.choices)
+        self.combo.activated.connect(lambda _: self.edited.emit(self.combo.currentData()))
+        self.hold(self.combo)
+
+    def offer(self, options: Sequence[str]) -> None:
+        current = self.combo.currentData()
+        self.combo.clear()
+        for option in options:
+            self.combo.addItem(option_label(option), option)
+        if current is not None:
+            self.show_value(current)
+
+    def show_value(self, value: Any) -> None:
+        if self.combo.findData(str(value)) < 0:
+            self.combo.addItem(str(value), str(value))
+        self.combo.setCurrentIndex(self.combo.findData(str(value)))
+
+
+class Suggesting(Field):
+    """Any text, with a list to pick from: columns, a column's values, or the parameter's own."""
+
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.combo = _combo()
+        self.combo.setEditable(True)
+        self.combo.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        completer, line = self.combo.completer(), self.combo.lineEdit()
+        assert completer and line
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        line.setPlaceholderText(
+            {Kind.COLUMN: "column", Kind.CELL: "value"}.get(
+                spec.kind, "automatic" * (not spec.default)
+            )
+        )
+        line.textEdited.connect(self.edited)
+        self.combo.textActivated.connect(self.edited)
+        self.hold(self.combo)
+        self.offer(spec.choices)
+        self.show_columns()
+
+    def offer(self, options: Sequence[str]) -> None:
+        line = self.combo.lineEdit()
+        if line and list(options) != [self.combo.itemText(i) for i in range(self.combo.count())]:
+            text, cursor = line.text(), line.cursorPosition()
+            self.combo.clear()
+            self.combo.addItems(list(options))
+            self.combo.setCurrentIndex(self.combo.findText(text))
+            line.setText(text)
+            line.setCursorPosition(cursor)
+
+    def show_columns(self) -> None:
+        if self.spec.kind is Kind.COLUMN:
+            self.offer(self.around.schema.names)
+
+    def show_value(self, value: Any) -> None:
+        if self.combo.currentText() != str(value) and (line := self.combo.lineEdit()):
+            self.combo.setCurrentIndex(self.combo.findText(str(value)))
+            line.setText(str(value))
+            line.setCursorPosition(0)
+
+
+def _combo() -> QComboBox:
+    combo = QComboBox(maxVisibleItems=16, minimumContentsLength=3)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    combo.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    combo.setItemDelegate(QStyledItemDelegate(combo))  # the one that follows the style sheet
+    return combo
+
+
+def single_field(spec: Spec, around: Surroundings) -> Field:
+    if spec.kind in (Kind.COLUMN, Kind.CELL) or (spec.kind is Kind.TEXT and spec.choices):
+        return Suggesting(spec, around)
+    kinds: dict[Kind, type[Field]] = {Kind.SWITCH: Switch, Kind.CHOICE: Choice, Kind.FILE: FilePath}
+    return kinds.get(spec.kind, Typed)(spec, around)

@@ -1,0 +1,230 @@
+"""The editors for lists: of columns, of words, and of rows such as conditions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QSizePolicy,
+)
+from shiboken6 import isValid
+
+from portwire.gui.forms.fields import Choice, Field, Suggesting, Surroundings, single_field
+from portwire.gui.widgets import (
+    STRETCH,
+    button,
+    column,
+    follow_in_tab_order,
+    row,
+    search_field,
+    styled,
+    tip,
+    tool,
+)
+from portwire.operators.parameters import Kind, Spec
+
+MOST_LISTED = 500
+FOR_STRINGS = ("contains", "does_not_contain", "starts_with", "ends_with", "matches")
+FOR_NUMBERS = ("lt", "le", "gt", "ge")
+
+
+class Columns(Field):
+    """Ticks. A name that the table lacks, such as a word, can be typed and added with Enter."""
+
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.chosen: list[str] = []
+        self.search = search_field("Find, or add a name")
+        self.search.textChanged.connect(self.show_columns)
+        self.search.returnPressed.connect(self._add_typed)
+        self.list = styled(QListWidget(), "choices")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemPressed.connect(lambda item: self._toggle(item.text()))
+        self.setLayout(column(self.search, self.list, gap=4))
+        self.take_input_from(self.list)
+
+    def show_value(self, value: Any) -> None:
+        self.chosen = list(map(str, value))
+        self.show_columns()
+
+    def show_columns(self) -> None:
+        schema, wanted = self.around.schema, self.search.text().lower()
+        known = list(dict.fromkeys([*schema.names, *self.chosen]))
+        names = [name for name in known if wanted in name.lower()][:MOST_LISTED]
+        if names != [self.list.item(place).text() for place in range(self.list.count())]:
+            self.list.clear()
+            for name in names:
+                item = QListWidgetItem(name, self.list)
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        for place, name in enumerate(names):
+            item, found = self.list.item(place), schema.find(name)
+            item.setCheckState(
+                Qt.CheckState.Checked if name in self.chosen else Qt.CheckState.Unchecked
+            )
+            item.setToolTip(tip(f"{name}: {found.type}, {found.role}" if found else name))
+        self.search.setVisible(len(known) > 8 or bool(schema.blocks) or not schema.columns)
+        self.list.setVisible(bool(known))
+        self.list.setFixedHeight(min(len(known), 9) * max(self.list.sizeHintForRow(0), 18) + 12)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if is_space and event.type() == QEvent.Type.KeyPress and (item := self.list.currentItem()):
+            self._toggle(item.text())
+            return True
+        return super().eventFilter(watched, event)
+
+    def _add_typed(self) -> None:
+        typed = self.search.text()
+        is_clear = self.list.count() == 1 and not self.around.schema.blocks
+        if typed:
+            self._toggle(self.list.item(0).text() if is_clear else typed)
+        self.search.clear()
+
+    def _toggle(self, name: str) -> None:
+        self.show_value(
+            [n for n in self.chosen if n != name] if name in self.chosen else [*self.chosen, name]
+        )
+        self.edited.emit(self.chosen)
+
+
+class WordList(Field):
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.text = QPlainTextEdit(
+            placeholderText="Words, separated by commas or lines", tabChangesFocus=True
+        )
+        self.text.setFixedHeight(58)
+        self.text.textChanged.connect(lambda: self.edited.emit(self._words()))
+        self.hold(self.text)
+
+    def show_value(self, value: Any) -> None:
+        if value != self._words():
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(", ".join(map(str, value)))
+
+    def _words(self) -> list[str]:
+        return [
+            word for part in re.split(r"[,\n]", self.text.toPlainText()) if (word := part.strip())
+        ]
+
+
+class Row(QFrame):
+    """One entry of a list of rows. Its first field has a line to itself if there are three."""
+
+    edited = Signal()
+    removed = Signal()
+
+    def __init__(
+        self, specs: tuple[Spec, ...], around: Surroundings, values: Mapping[str, Any]
+    ) -> None:
+        super().__init__(objectName="row")
+        self.around = around
+        self.values = {spec.name: values.get(spec.name, spec.default) for spec in specs}
+        self.fields = {spec.name: single_field(spec, around) for spec in specs}
+        self._suggested_for: str | None = None
+        for name, field in self.fields.items():
+            field.show_value(self.values[name])
+            field.edited.connect(partial(self._on_edit, name))
+            if field.spec.kind is Kind.CELL and (entry := field.focusProxy()):
+                entry.installEventFilter(self)
+        first, *others = self.fields.values()
+        remove = tool("close", "Remove", self.removed.emit)
+        lines = (
+            [row(first, remove, gap=4), row(*others, gap=4)]
+            if len(others) > 1
+            else [row(first, *others, remove, gap=4)]
+        )
+        for field in self.fields.values():
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(column(*lines, margins=5, gap=4))
+        self._fit_comparisons()
+
+    def show_columns(self) -> None:
+        for field in self.fields.values():
+            field.show_columns()
+        self._fit_comparisons()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Values are fetched only for someone who is about to type one."""
+        name = self.values.get("column")
+        if (
+            event.type() in (QEvent.Type.FocusIn, QEvent.Type.Enter)
+            and name
+            and name != self._suggested_for
+        ):
+            self._suggested_for = name
+            self.around.suggest(name, self._offer)
+        return False
+
+    def _offer(self, values: list[str]) -> None:
+        for field in self.fields.values() if isValid(self) else ():
+            if isinstance(field, Suggesting) and field.spec.kind is Kind.CELL:
+                field.offer(values)
+
+    def _on_edit(self, name: str, value: object) -> None:
+        self.values[name] = value
+        if name == "column":
+            self._fit_comparisons()
+        self.edited.emit()
+
+    def _fit_comparisons(self) -> None:
+        if isinstance(comparator := self.fields.get("comparator"), Choice):
+            found = self.around.schema.find(str(self.values["column"]))
+            unfit = () if found is None else FOR_NUMBERS if found.type.is_string else FOR_STRINGS
+            comparator.offer([option for option in comparator.spec.choices if option not in unfit])
+
+
+class Rows(Field):
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.rows: list[Row] = []
+        self.add = button("+ Add", self._add_new, "link")
+        self._list = column(gap=4)
+        self.setLayout(column(self._list, row(self.add, STRETCH), gap=2))
+        self.setFocusProxy(self.add)
+
+    def show_value(self, value: Any) -> None:
+        if value != self._value():
+            for old in list(self.rows):
+                self._drop(old)
+            for values in value:
+                self._append(values if isinstance(values, Mapping) else {})
+
+    def show_columns(self) -> None:
+        for entry in self.rows:
+            entry.show_columns()
+
+    def _value(self) -> list[dict[str, Any]]:
+        return [dict(entry.values) for entry in self.rows]
+
+    def _append(self, values: Mapping[str, Any]) -> None:
+        self.rows.append(entry := Row(self.spec.fields, self.around, values))
+        entry.edited.connect(lambda: self.edited.emit(self._value()))
+        entry.removed.connect(lambda: (self._drop(entry), self.edited.emit(self._value())))
+        self._list.addWidget(entry)
+
+    def _add_new(self) -> None:
+        self._append({})
+        follow_in_tab_order(self)
+        next(iter(self.rows[-1].fields.values())).setFocus()
+        self.edited.emit(self._value())
+
+    def _drop(self, entry: Row) -> None:
+        self.rows.remove(entry)
+        self._list.removeWidget(entry)
+        entry.hide()
+        entry.deleteLater()
+
+
+def field_for(spec: Spec, around: Surroundings) -> Field:
+    lists: dict[Kind, type[Field]] = {Kind.COLUMNS: Columns, Kind.WORDS: WordList, Kind.ROWS: Rows}
+    return lists[spec.kind](spec, around) if spec.kind in lists else single_field(spec, around)

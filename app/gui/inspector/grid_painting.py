@@ -1,0 +1,82 @@
+"""How the headings and cells of a grid look."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+
+from portwire.engine.views import Cell, Heading
+from portwire.gui.theme import colour, font
+
+PADDING = 9
+WIDEST = 340
+_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+def paint_text(
+    painter: QPainter, area: QRect, text: str, tint: str, to_right: bool = False
+) -> None:
+    area = area.adjusted(PADDING, 0, -PADDING + 1, 0)
+    shown = painter.fontMetrics().elidedText(
+        " ".join(text[:400].split()), Qt.TextElideMode.ElideRight, area.width()
+    )
+    painter.setPen(colour(tint))
+    painter.drawText(
+        area,
+        _LINE | (Qt.AlignmentFlag.AlignRight if to_right else Qt.AlignmentFlag.AlignLeft),
+        shown,
+    )
+
+
+def paint_heading(painter: QPainter, area: QRect, heading: Heading, arrow: str = "") -> None:
+    if heading.role:
+        painter.fillRect(area, colour("accent", 0.1))
+    about = " · ".join(filter(None, (heading.type, heading.role, arrow)))
+    painter.setFont(font(12, bold=True))
+    paint_text(
+        painter,
+        area.adjusted(0, 3, 0, -16) if about else area,
+        heading.name,
+        "ink",
+        heading.is_number,
+    )
+    painter.setFont(font(10))
+    paint_text(
+        painter,
+        area.adjusted(0, 19, 0, -3),
+        about,
+        "accent" if heading.role or arrow else "muted",
+        heading.is_number,
+    )
+
+
+def paint_cell(painter: QPainter, area: QRect, cell: Cell, shade: float, is_number: bool) -> None:
+    if shade:
+        painter.fillRect(area, colour("good" if shade > 0 else "error", 0.1 + 0.35 * abs(shade)))
+    if isinstance(cell, tuple):
+        inner = QRectF(area.adjusted(PADDING, 4, -PADDING, -3))
+        width, tallest = min(inner.width() / max(len(cell), 1), 16), max(cell, default=0)
+        for place, count in enumerate(cell):
+            if height := count and max(inner.height() * count / tallest, 1):
+                painter.fillRect(
+                    QRectF(
+                        inner.left() + place * width, inner.bottom() - height, width - 1, height
+                    ),
+                    colour("table", 0.8),
+                )
+    else:
+        paint_text(
+            painter,
+            area,
+            "?" if cell is None else cell,
+            "faint" if cell in (None, "0") else "ink",
+            is_number,
+        )
+
+
+def fitting_width(heading: Heading, cells: list[Cell]) -> int:
+    if any(isinstance(cell, tuple) for cell in cells):
+        return 160
+    longest = sorted((cell for cell in cells if isinstance(cell, str)), key=len)[-3:]
+    widths = [QFontMetrics(font(12)).horizontalAdvance(text[:80]) for text in longest]
+    widths.append(QFontMetrics(font(12, bold=True)).horizontalAdvance(heading.name[:80]))
+    widths.append(QFontMetrics(font(10)).horizontalAdvance(f"{heading.type} · {heading.role} ▲"))
+    return min(max(widths) + 2 * PADDING + 2, WIDEST)

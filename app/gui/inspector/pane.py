@@ -1,0 +1,270 @@
+"""The view of one port. It computes the value if need be, and follows edits."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+
+from portwire.engine.messages import Message
+from portwire.engine.views import SheetInfo, View
+from portwire.gui.inspector.chart_view import ChartTab, Picture
+from portwire.gui.inspector.data_view import TABLES, DataView
+from portwire.gui.inspector.grid import Grid
+from portwire.gui.session import Session
+from portwire.gui.widgets import (
+    STRETCH,
+    ShortLabel,
+    ask_where_to_save,
+    bar,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    search_field,
+    tool,
+)
+from portwire.gui.worker_link import Call
+from portwire.ports.port import PortType
+from portwire.process.model import Outlet
+
+TABLE, STATISTICS, CHART = range(3)
+IDLE = "Click any port to see what flows there."
+
+
+class Pane(QFrame):
+    shown_changed = Signal()
+    chart_kept = Signal(object, object)
+
+    def __init__(self, session: Session, *tools: QWidget) -> None:
+        super().__init__(objectName="panel", minimumWidth=380)
+        self.session, self.link = session, session.link
+        self.outlet: Outlet | None = None
+        self.view: View | None = None
+        self._call: Call | None = None
+        self._statistics_of = ""
+        self.title, self.summary = ShortLabel("strong"), ShortLabel("muted")
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        for title in ("Table", "Statistics", "Chart"):
+            self.tabs.addTab(title)
+        self.search = search_field("Search")
+        self.search.setMaximumWidth(170)
+        self.export = tool("export", "Export to a file", self._export)
+        self.message = label(IDLE, "muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.data, self.statistics, self.picture = (
+            DataView(session),
+            Grid(self.link),
+            Picture(self.link),
+        )
+        self._statistics_note = label("", "hint")
+        self._statistics_note.setContentsMargins(10, 2, 10, 2)
+        self._chart: ChartTab | None = None
+        self._pages = QStackedWidget()
+        self._message_page = frame(column(self.message, margins=24))
+        self._statistics_page = frame(column(self.statistics, self._statistics_note, gap=0))
+        for page in (self._message_page, self.data, self._statistics_page, self.picture):
+            self._pages.addWidget(page)
+        self.refresh = button("Refresh", self.load, "link")
+        self.stale = bar(
+            row(
+                label("Out of date: the process has changed since."),
+                self.refresh,
+                STRETCH,
+                margins=(12, 1, 8, 1),
+            ),
+            "banner",
+        )
+        header = row(
+            self.title,
+            self.summary,
+            STRETCH,
+            self.tabs,
+            self.search,
+            self.export,
+            *tools,
+            margins=(12, 0, 6, 0),
+        )
+        heading = bar(header)
+        heading.setFixedHeight(36)
+        self.setLayout(column(heading, self.stale, self._pages, gap=0))
+        self.search_timer = QTimer(self, singleShot=True, interval=250)
+        self.search_timer.timeout.connect(lambda: self.data.search(self.search.text().strip()))
+        self.search.textChanged.connect(lambda _: self.search_timer.start())
+        self.tabs.currentChanged.connect(self._show_page)
+        self.data.gone.connect(self.stale.show)
+        self.statistics.copy_asked.connect(partial(self.data.copy, self.statistics))
+        session.checked.connect(self._follow_rename)
+        session.refreshed.connect(self._follow_edit)
+        self.show_message(IDLE)
+
+    @property
+    def chart(self) -> ChartTab:
+        if self._chart is None:
+            self._chart = ChartTab(self.link)
+            self._chart.kept.connect(
+                lambda parameters: self.chart_kept.emit(self.outlet, parameters)
+            )
+            self._pages.addWidget(self._chart)
+        return self._chart
+
+    def show_port(self, outlet: Outlet) -> None:
+        if outlet != self.outlet:
+            self.search.clear()
+            self.data.query = ""
+        self._set_outlet(outlet)
+        self.load()
+
+    def show_message(self, text: str, keep_port: bool = False) -> None:
+        self.link.cancel(self._call)
+        self.view = None
+        self.message.setText(text)
+        self.summary.setText("")
+        self.stale.hide()
+        if not keep_port:
+            self._set_outlet(None)
+        self._show_page()
+
+    def load(self) -> None:
+        """What the worker has at hand comes at once, even while a run goes on."""
+        self.link.cancel(self._call)
+        forecast = self.session.forecast(self.outlet) if self.session.is_checked else None
+        if forecast:
+            self._call = self.link.call(
+                "view", forecast.key, on_answer=self._show, on_end=lambda _: self._compute()
+            )
+        elif self.outlet:
+            self._compute()
+
+    def _compute(self) -> None:
+        if self.view is None or self.data.outlet != self.outlet:
+            self.show_message("Computing…", keep_port=True)
+        self._call = self.session.evaluate(
+            "compute", self.outlet, on_answer=self._show, on_end=self._on_end
+        )
+
+    def _set_outlet(self, outlet: Outlet | None) -> None:
+        self.outlet = outlet
+        self.title.setText(f"{outlet.node or 'Process'} · {outlet.port}" if outlet else "Data")
+        self.shown_changed.emit()
+
+    def _on_end(self, message: Message) -> None:
+        text = (
+            message.content.message
+            if message.kind == "failed"
+            else "Stopped. Click the port to try again."
+        )
+        self.show_message(text, keep_port=True)
+
+    def _show(self, view: View | None) -> None:
+        assert self.outlet
+        if view is None:
+            problem = self.session.obstacle(self.outlet)
+            self.show_message(
+                str(problem) if problem else "Nothing reaches this port.", keep_port=True
+            )
+            return
+        self.view = view
+        self.stale.hide()
+        self.summary.setText(view.summary)
+        if view.sheet:
+            self.data.show_view(view, self.outlet)
+        else:
+            self.picture.show_chart(view.key)
+        self.tabs.setTabText(CHART, "Scores" if view.score_column else "Chart")
+        self._show_page()
+
+    def _show_page(self) -> None:
+        view = self.view
+        is_table = view is not None and view.type in TABLES
+        tab = self.tabs.currentIndex() if is_table else TABLE
+        self.tabs.setVisible(is_table)
+        self.search.setVisible(is_table and tab == TABLE)
+        self.export.setVisible(view is not None)
+        page: QWidget = (
+            self._message_page if view is None else self.data if view.sheet else self.picture
+        )
+        if view and view.sheet and tab == STATISTICS:
+            page = self._statistics_page
+            if self._statistics_of != view.sheet.handle:
+                self._statistics_of = view.sheet.handle
+                self._show_statistics(SheetInfo("", 0, 0, "Column", "Working it out…"))
+                self.link.call(
+                    "statistics",
+                    view.sheet.handle,
+                    on_answer=self._show_statistics,
+                    on_end=self._on_end,
+                )
+        elif view and tab == CHART:
+            page = self.chart
+            self.chart.show_view(view)
+        self._pages.setCurrentWidget(page)
+
+    def _show_statistics(self, sheet: SheetInfo) -> None:
+        self.statistics.show_sheet(sheet)
+        self._statistics_note.setText(sheet.note)
+        self._statistics_note.setVisible(bool(sheet.note))
+
+    def _follow_rename(self) -> None:
+        if (
+            self.outlet
+            and self.outlet.node
+            and self.outlet.node not in self.session.document.process.nodes
+        ):
+            same = (
+                at
+                for at, forecast in self.session.report.forecasts.items()
+                if self.view and forecast.key == self.view.key
+            )
+            if renamed := next(same, None):
+                self._set_outlet(renamed)
+                self.data.outlet = renamed
+            else:
+                self.show_message(IDLE)
+        elif self.view:
+            self.stale.setVisible(self._is_stale() and not self._is_cheap())
+
+    def _is_stale(self) -> bool:
+        forecast = self.session.forecast(self.outlet)
+        return not (forecast and self.view and forecast.key == self.view.key)
+
+    def _is_cheap(self) -> bool:
+        return bool(
+            self.outlet
+            and self.session.forecast(self.outlet)
+            and self.session.is_cheap(self.outlet)
+        )
+
+    def _follow_edit(self) -> None:
+        if self._is_stale() and self._is_cheap():
+            self.load()
+        elif self.view:
+            self.stale.setVisible(self._is_stale())
+
+    def _export(self) -> None:
+        assert self.view and self.outlet
+        page = self._pages.currentWidget()
+        if page is self.picture or page is self._chart:
+            what = (self.picture if page is self.picture else self.chart.picture).key
+            kinds = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg"}
+        elif self.data.is_table:
+            what, kinds = self.data.grid.sheet.handle, {"CSV table (*.csv)": ".csv"}
+        else:
+            is_performance = self.view.type is PortType.PERFORMANCE
+            what, kinds = (
+                self.view.key,
+                {"JSON (*.json)": ".json"} if is_performance else {"CSV table (*.csv)": ".csv"},
+            )
+        if what and (
+            path := ask_where_to_save(
+                self, "Export", self.session.document.process.folder / "export", kinds
+            )
+        ):
+            self.data.scan(
+                "export",
+                what,
+                path,
+                on_answer=lambda _: self.session.said.emit(f"Exported to {path}"),
+            )

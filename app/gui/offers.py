@@ -1,0 +1,69 @@
+"""The operators and presets that can be added, and the search among them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Protocol, TypeVar
+
+from portwire.operators.catalogue import catalogue
+from portwire.operators.contract import Operator
+from portwire.ports.port import PortType
+
+
+class Findable(Protocol):
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def keywords(self) -> Sequence[str]: ...
+
+
+Found = TypeVar("Found", bound=Findable)
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    kind: type[Operator]
+    keywords: Sequence[str] = ()
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_preset(self) -> bool:
+        return bool(self.parameters)
+
+    def fits(self, port_type: PortType, is_input: bool) -> bool:
+        """Whether it can be wired to such a port."""
+        if is_input:
+            return any(port_type.accepts(port.type) for port in self.kind.outputs)
+        return any(port.type.accepts(port_type) for port in self.kind.inputs)
+
+
+@cache
+def offers() -> list[Offer]:
+    kinds = catalogue().values()
+    presets = (
+        Offer(title, kind, (), values) for kind in kinds for title, values in kind.presets.items()
+    )
+    return [*(Offer(kind.title, kind, kind.keywords) for kind in kinds), *presets]
+
+
+def search(entries: Iterable[Found], query: str) -> list[Found]:
+    """Those that have every typed word, the best first."""
+    query = " ".join(query.lower().split())
+
+    def rank(entry: Found) -> int | None:
+        title, keywords = entry.title.lower(), [keyword.lower() for keyword in entry.keywords]
+        title_words = title.replace("(", " ").split()
+        tests = (
+            title == query,
+            title.startswith(query),
+            query in keywords,
+            all(any(word.startswith(typed) for word in title_words) for typed in query.split()),
+            any(keyword.startswith(query) for keyword in keywords),
+            all(typed in " ".join([title, *keywords]) for typed in query.split()),
+        )
+        return tests.index(True) if any(tests) else None
+
+    ranked = [(found, entry) for entry in entries if (found := rank(entry)) is not None]
+    return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]

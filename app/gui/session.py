@@ -1,0 +1,301 @@
+"""What is known of an open process: its problems, and which results are at hand or stale."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from portwire.engine.forecast import Forecast, Report
+from portwire.engine.messages import Message
+from portwire.engine.reports import Problem, State, Status
+from portwire.engine.schedule import Plan, schedule
+from portwire.gui.document import Document
+from portwire.gui.worker_link import CRASHED, Call, WorkerLink
+from portwire.ports.errors import counted
+from portwire.process.model import ROOT, End, Graph, Outlet, Process
+
+CHECK_DELAY_MS = 120
+CHEAP_SECONDS = 1.5
+"""Results that took no longer than this together are refreshed after an edit."""
+REFRESH_LIMIT_MS = 5000
+MOST_STATUSES = 5000
+
+
+@dataclass(frozen=True)
+class BoxState:
+    phase: Literal["idle", "running", "done", "stale"] = "idle"
+    share: float | None = None
+    seconds: float = 0.0
+    cached: bool = False
+    problem: Problem | None = None
+    """The gravest."""
+
+
+class Session(QObject):
+    checked = Signal()
+    changed = Signal()
+    """Problems or statuses changed."""
+    ran = Signal()
+    refreshed = Signal()
+    """The process is checked, and its cheap results are up to date."""
+    said = Signal(str)
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.link = WorkerLink(self)
+        self.report = Report()
+        self.problems: list[Problem] = []
+        self._checked: Process | None = None
+        self._plan = Plan()
+        self._statuses: dict[str, Status] = {}
+        self._last_seconds: dict[str, float] = {}
+        self._running: dict[str, Status] = {}
+        self._by_operator: dict[str, list[Problem]] = {}
+        self._check_call: Call | None = None
+        self._refresh_call: Call | None = None
+        self.run_call: Call | None = None
+        self._check_timer = QTimer(self, singleShot=True, interval=CHECK_DELAY_MS)
+        self._check_timer.timeout.connect(self.check)
+        self._news_timer = QTimer(self, singleShot=True, interval=30)
+        self._news_timer.timeout.connect(self._publish)
+        document.changed.connect(self._check_timer.start)
+        self.link.lost.connect(self._on_lost)
+        self.link.busy_changed.connect(self._on_busy_changed)
+        self.check()
+
+    @property
+    def is_checked(self) -> bool:
+        return self._checked is self.document.process
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_checked and self.link.is_idle and not self._news_timer.isActive()
+
+    def check(self) -> None:
+        process = self.document.process
+        self._check_timer.stop()
+        self.link.cancel(self._check_call)
+        self._check_call = self.link.call(
+            "check",
+            process,
+            on_answer=lambda report: self._on_report(process, report),
+            on_end=self.tell_failure,
+        )
+
+    def run(self) -> None:
+        if self.run_call:
+            return
+        self.link.cancel(self._refresh_call)
+        self.check()  # a file may have changed since the last edit
+        started = time.monotonic()
+
+        def on_answer(_: None) -> None:
+            self.run_call = None
+            errors = {p.operator for p in self.problems if p.severity == "error"}
+            outcome = f"{counted(len(errors), 'operator')} failed" if errors else "Done"
+            self.said.emit(f"{outcome} · {time.monotonic() - started:.2f} s")
+            self.ran.emit()
+
+        def on_end(message: Message) -> None:
+            self.run_call = None
+            self.tell_failure(message)
+
+        self.run_call = self.evaluate("run", on_answer=on_answer, on_end=on_end)
+        self.link.busy_changed.emit()
+
+    def evaluate(
+        self,
+        method: str,
+        *arguments: object,
+        on_answer: Callable[[Any], object],
+        on_end: Callable[[Message], object],
+    ) -> Call:
+        """A request that runs operators of the present process, and shows that on their boxes."""
+        return self.link.call(
+            method,
+            self.document.process,
+            *arguments,
+            on_answer=lambda answer: (self._end_running(), on_answer(answer)),
+            on_end=lambda message: (self._end_running(), on_end(message)),
+            on_news=self._on_status,
+        )
+
+    def stop(self) -> None:
+        if self.link.is_working:
+            self.link.stop()
+            self.said.emit("Stopped")
+
+    def tell_failure(self, message: Message) -> None:
+        if message.kind == "failed":
+            self.said.emit(message.content.message)
+
+    def outlet_at(self, level: str, end: End, is_input: bool) -> Outlet | None:
+        """Where the value at a port comes from."""
+        source = self.document.process.graph_at(level).sources.get(end) if is_input else end
+        return source and Outlet.of(source, level)
+
+    def origin(self, outlet: Outlet) -> Outlet | None:
+        """Behind any Subprocess or disabled box that only hands the value on."""
+        return self._plan.origin(outlet)
+
+    def obstacle(self, outlet: Outlet) -> Problem | None:
+        """The first error that keeps a value from a port."""
+        origin = self.origin(outlet)
+        needed = self._plan.needed_for(self._steps_of(origin.node) if origin else [])
+        problems = (
+            p for name in self._plan.steps if name in needed for p in self.problems_of(name)
+        )
+        return next((problem for problem in problems if problem.severity == "error"), None)
+
+    def forecast(self, outlet: Outlet | None) -> Forecast | None:
+        return self.report.forecasts.get(outlet) if outlet else None
+
+    def problems_of(self, name: str) -> list[Problem]:
+        """Errors first. Those of the operators inside it are its problems too."""
+        return self._by_operator.get(name, [])
+
+    def state(self, name: str) -> BoxState:
+        problem = next(iter(self.problems_of(name)), None)
+        steps = self._steps_of(name)
+        for step in steps:
+            if running := self._running.get(step):
+                return BoxState("running", running.share, problem=problem)
+        done = [status for step in steps if (status := self._done(step))]
+        if steps and len(done) == len(steps):
+            seconds = 0.0 if self._holders(name) else sum(status.seconds for status in done)
+            return BoxState("done", None, seconds, all(s.cached for s in done), problem)
+        return BoxState(
+            "stale" if any(s in self._last_seconds for s in steps) else "idle", problem=problem
+        )
+
+    def rows(self, outlet: Outlet) -> int | None:
+        origin = self._plan.origin(outlet)
+        status = (
+            origin
+            and not origin.inside
+            and origin.node in self._plan.steps
+            and self._done(origin.node)
+        )
+        return status.rows.get(origin.port) if origin and status else None
+
+    def is_cheap(self, outlet: Outlet) -> bool:
+        """Whether nothing that it still needs is known to be slow."""
+        origin = self._plan.origin(outlet)
+        steps = self._steps_of(origin.node) if origin and origin.node else []
+        return bool(steps) and self._cost(steps) < CHEAP_SECONDS
+
+    def _cost(self, steps: list[str]) -> float:
+        stale = (name for name in self._plan.needed_for(steps) if not self._done(name))
+        return sum(self._last_seconds.get(name, 0.0) for name in stale)
+
+    def _holders(self, name: str) -> list[str]:
+        """The top-level step that runs a box inside it."""
+        path = self._checked.path_to(name)[:-1] if self._checked else []
+        return [holder for holder in path if holder in self._plan.steps]
+
+    def _steps_of(self, name: str) -> list[str]:
+        """The top-level steps whose work a box stands for."""
+        if name in self._plan.steps:
+            return [name]
+        if not self._checked or name not in self._checked.nodes:
+            return []
+        inside = (node.name for _, node in Graph((self._checked.nodes[name],)).walk())
+        return self._holders(name) or [step for step in inside if step in self._plan.steps]
+
+    def _done(self, step: str) -> Status | None:
+        status = self._statuses.get(self.report.keys.get(step, ""))
+        return status if status and status.state is State.DONE else None
+
+    def _on_report(self, process: Process, report: Report) -> None:
+        self._checked, self.report, self._plan = process, report, schedule(process.graph, ROOT)
+        self._publish()
+        self.checked.emit()
+        if self.is_checked and not self.run_call:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        self.link.cancel(self._refresh_call)
+        stale = [
+            name
+            for name in self._plan.steps
+            if name in self._last_seconds
+            and name in self.report.keys
+            and self.report.keys[name] not in self._statuses
+        ]
+        if not (cheap := [name for name in stale if self._cost([name]) < CHEAP_SECONDS]):
+            self.refreshed.emit()
+            return
+
+        def give_up() -> None:
+            if self._refresh_call is call and not self.run_call:
+                self._last_seconds |= dict.fromkeys(self._running, REFRESH_LIMIT_MS / 1000)
+                self.link.cancel(call)
+
+        def finish(_: object) -> None:
+            self._refresh_call = None
+            self.refreshed.emit()
+
+        call = self._refresh_call = self.evaluate(
+            "refresh", cheap, on_answer=finish, on_end=self.tell_failure
+        )
+        QTimer.singleShot(REFRESH_LIMIT_MS, self, give_up)
+
+    def _on_status(self, status: Status | float) -> None:
+        if not isinstance(status, Status):
+            return
+        if status.state is State.RUNNING:
+            self._running = {status.operator: status}
+        else:
+            self._running.clear()
+            earlier = self._statuses.pop(status.key, None)
+            if earlier and earlier.state is status.state is State.DONE:
+                status = replace(status, cached=earlier.cached)
+            self._statuses[status.key] = status
+            self._last_seconds[status.operator] = status.seconds
+            if len(self._statuses) > MOST_STATUSES:
+                del self._statuses[next(iter(self._statuses))]
+        if not self._news_timer.isActive():
+            self._news_timer.start()
+
+    def _on_busy_changed(self) -> None:
+        if self._running and not self.link.is_working:  # the request was cancelled
+            self._end_running()
+
+    def _end_running(self) -> None:
+        self._running.clear()
+        self._publish()
+
+    def _publish(self) -> None:
+        self._news_timer.stop()
+        found = list(self.report.problems)
+        for name in self._plan.steps:
+            if (key := self.report.keys.get(name)) and (status := self._statuses.get(key)):
+                # The result may have been computed under another name.
+                found += [
+                    replace(p, operator=name) if p.operator == status.operator else p
+                    for p in status.problems
+                ]
+        self.problems = sorted(
+            dict.fromkeys(found), key=lambda problem: problem.severity != "error"
+        )
+        self._by_operator = {}
+        for problem in self.problems:
+            if self._checked and problem.operator in self._checked.nodes:
+                for name in self._checked.path_to(problem.operator):
+                    self._by_operator.setdefault(name, []).append(problem)
+        self.changed.emit()
+
+    def _on_lost(self, crashed: bool) -> None:
+        # Whatever ended the worker must not be started again unasked.
+        self._last_seconds = dict.fromkeys([*self._last_seconds, *self._running], CHEAP_SECONDS)
+        self._statuses.clear()
+        self._end_running()
+        if crashed:
+            self.said.emit(CRASHED)
+        else:
+            self.check()

@@ -1,0 +1,49 @@
+"""Starting the editor."""
+
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication
+
+from portwire.gui.storage import settings
+from portwire.gui.theme import theme
+from portwire.gui.window import Window
+from portwire.process.model import Process
+
+USUAL_SIZE = QSize(1560, 940)
+
+
+def open_window() -> Window:
+    theme.install(str(settings().value("theme", "system")))
+    window = Window()
+    window.resize(USUAL_SIZE.boundedTo(window.screen().availableSize()))
+    return window
+
+
+def start(file: Path | None, changed: Process | None, run: bool) -> int:
+    """`changed` is the file's process as the command line's options altered it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work has its draft
+    application = QApplication(["portwire"])
+    window = open_window()
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(error)
+        window.say(
+            "That did not work, through a fault in Portwire. Your process is safe; details are on the terminal."
+        )
+
+    sys.excepthook = report
+    window.show()
+    if file:
+        window.files.take([file])
+        if (bench := window.bench) and changed:
+            bench.document.edit("Command-line options", changed)
+        if bench and run:
+            bench.session.run()
+    return application.exec()

@@ -1,0 +1,128 @@
+"""Edits that rewire: splicing a box into a wire, healing, wiring a new box, and one-click fixes."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from portwire.operators.catalogue import catalogue
+from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.port import Port, PortType
+from portwire.ports.schema import unused_name
+from portwire.process import edits
+from portwire.process.layout import COLUMN, free_position
+from portwire.process.model import EDGE, End, Position, Process, Wire
+from portwire.process.wiring import descendants, refusal, visible_ports
+
+
+def add_operator(
+    process: Process,
+    level: str,
+    key: str,
+    parameters: Mapping[str, Any],
+    position: Position,
+    title: str = "",
+) -> tuple[Process, str]:
+    """Returns the process and the name that the new box got."""
+    name = unused_name(title or catalogue()[key].title, process.nodes)
+    return edits.add(process, level, edits.new_node(name, key, parameters, position)), name
+
+
+def port_at(process: Process, level: str, end: End, is_input: bool) -> Port | None:
+    return visible_ports(process, level, end.node).find(end.port, is_input)
+
+
+def legal_wires(
+    process: Process, level: str, end: End, is_input: bool, other: str
+) -> Iterator[Wire]:
+    """Between a port and the ports of another box; those of exactly its type first."""
+    graph, own = process.graph_at(level), port_at(process, level, end, is_input)
+    ports = visible_ports(process, level, other)
+    candidates = ports.outputs if is_input else ports.inputs
+    for port in sorted(candidates, key=lambda port: own is None or port.type is not own.type):
+        wire = Wire(End(other, port.name), end) if is_input else Wire(end, End(other, port.name))
+        if not refusal(graph, wire, process.nodes.get(level)):
+            yield wire
+
+
+def attach(process: Process, level: str, end: End, is_input: bool, other: str) -> Process:
+    """Wire a port to the best fitting free port of another box."""
+    taken = process.graph_at(level).sources
+    for wire in legal_wires(process, level, end, is_input, other):
+        if is_input or wire.target not in taken:
+            return edits.connect(process, level, wire)
+    where = f"'{other}'" if other else "The edge"
+    raise PortwireError(f"{where} has no free port that can be wired to {end.port}.")
+
+
+def splice(process: Process, level: str, wire: Wire, name: str) -> Process:
+    """Put a box into a wire. The boxes that follow move right if it needs their room."""
+    process = attach(
+        attach(process, level, wire.source, False, name), level, wire.target, True, name
+    )
+    graph = process.graph_at(level)
+    x, y = graph.by_name[name].position
+    if (before := graph.by_name.get(wire.source.node)) and _crowded(before.position, (x, y)):
+        x, y = before.position[0] + COLUMN, before.position[1]
+    moves = {name: (x, y)}
+    if (after := graph.by_name.get(wire.target.node)) and _crowded(after.position, (x, y)):
+        shift = x + COLUMN - after.position[0]
+        following = (graph.by_name[other] for other in descendants(graph, name))
+        moves |= {
+            n.name: (n.position[0] + shift, n.position[1])
+            for n in following
+            if n.position[0] >= after.position[0]
+        }
+    return edits.move(process, level, moves)
+
+
+def _crowded(one: Position, other: Position) -> bool:
+    return abs(one[0] - other[0]) < COLUMN and abs(one[1] - other[1]) < 80
+
+
+def remove_healing(process: Process, level: str, names: Collection[str]) -> Process:
+    """What a removed box fed from its main output is fed by what fed its main input."""
+    for name in sorted(names):
+        graph, through = process.graph_at(level), visible_ports(process, level, name).through()
+        process = edits.remove(process, level, [name])
+        if through and (source := graph.sources.get(End(name, through[0].name))):
+            for wire in graph.wires_at[name]:
+                if wire.source == End(name, through[1].name):
+                    with suppress(PortwireError):
+                        process = edits.connect(process, level, Wire(source, wire.target))
+    return process
+
+
+def add_result(
+    process: Process, level: str, source: End, key: str, parameters: Mapping[str, Any]
+) -> tuple[Process, str]:
+    """Add a box that takes a port's value, and wire it on to the edge if that takes anything."""
+    graph = process.graph_at(level)
+    x, y = graph.by_name[source.node].position if source.node else (0, 0)
+    process, name = add_operator(
+        process, level, key, parameters, free_position(graph, (x + COLUMN, y))
+    )
+    process = attach(process, level, source, False, name)
+    sink = visible_ports(process, level, EDGE).inputs[-1]
+    if sink.type is PortType.ANY:
+        process = attach(process, level, End(EDGE, sink.name), True, name)
+    return process, name
+
+
+def apply_fix(process: Process, name: str, fix: Fix) -> Process:
+    level = process.levels[name]
+    if fix.insert:
+        target = End(name, visible_ports(process, level, name).inputs[0].name)
+        wire = Wire(process.graph_at(level).sources[target], target)
+        process, added = add_operator(
+            process, level, fix.insert, fix.parameters, process.nodes[name].position
+        )
+        return splice(process, level, wire, added)
+    if fix.fill:
+        source = End(EDGE, visible_ports(process, name, EDGE).outputs[0].name)
+        for place, key in enumerate(fix.fill):
+            position = free_position(process.graph_at(name), (place * COLUMN, 0))
+            process, added = add_operator(process, name, key, {}, position)
+            process = attach(process, name, source, False, added)
+            source = End(added, visible_ports(process, name, added).outputs[0].name)
+        return attach(process, name, source, False, EDGE)
+    return edits.set_parameters(process, name, fix.parameters)

@@ -1,0 +1,72 @@
+"""Where boxes stand: free places, alignment and a tidy arrangement."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from statistics import mean
+from typing import Literal
+
+from portwire.process.model import Graph, Position
+from portwire.process.wiring import run_order
+
+GRID = 8
+COLUMN = 176
+ROW = 144
+"""The room that a box needs with its title and status."""
+
+
+def snapped(x: float, y: float) -> Position:
+    return round(x / GRID) * GRID, round(y / GRID) * GRID
+
+
+def free_position(graph: Graph, wanted: Position) -> Position:
+    """The place itself or the first below it that no box covers."""
+    x, y = wanted
+    for other in sorted(n.position[1] for n in graph.nodes if abs(n.position[0] - x) < COLUMN - 40):
+        if abs(other - y) < ROW - 24:
+            y = other + ROW
+    return x, y
+
+
+def aligned(
+    graph: Graph, names: Collection[str], along: Literal["row", "column"]
+) -> dict[str, Position]:
+    """In their present order, moved apart where they would overlap."""
+    axis, room = (0, COLUMN) if along == "row" else (1, ROW)
+    nodes = sorted(
+        (graph.by_name[name] for name in names), key=lambda n: (n.position[axis], n.name)
+    )
+    level = min(node.position[1 - axis] for node in nodes)
+    positions, place = {}, nodes[0].position[axis]
+    for node in nodes:
+        place = max(place, node.position[axis])
+        positions[node.name] = (place, level) if along == "row" else (level, place)
+        place += room
+    return positions
+
+
+def tidied(graph: Graph, columns: int) -> dict[str, Position]:
+    """Each box right of those that feed it. After so many columns the process wraps, like text."""
+    depths: dict[str, int] = {}
+    lanes: dict[str, int] = {}
+    taken: dict[int, set[int]] = defaultdict(set)
+    for node in run_order(graph):
+        feeders = [s.node for s, t in graph.wires_at[node.name] if t.node == node.name and s.node]
+        depth = depths[node.name] = max((depths[feeder] + 1 for feeder in feeders), default=0)
+        lane = (
+            int(mean(lanes[feeder] for feeder in feeders))
+            if feeders
+            else max(lanes.values(), default=-1) + 1
+        )
+        while lane in taken[depth]:
+            lane += 1
+        lanes[node.name] = lane
+        taken[depth].add(lane)
+    rows = sorted({(depths[name] // columns, lanes[name]) for name in depths})
+    places = {row: place for place, row in enumerate(rows)}
+    return {
+        name: (
+            depth % columns * COLUMN,
+            places[depth // columns, lanes[name]] * ROW + depth // columns * 24,
+        )
+        for name, depth in depths.items()
+    }
