@@ -1,22 +1,9 @@
 """The processes that the benchmarks run."""
 
-from portwire.process import edits
-from portwire.process.model import ROOT, End, Process, Wire
-from portwire.process.wiring import visible_ports
+import corpora  # noqa: F401
+from making import at_least, chain
 
-
-def chain(process, level, steps, source=None):
-    """Add operators in a row, each wired to the one before, and the last to the right edge."""
-    for place, (name, key, parameters) in enumerate(steps):
-        process = edits.add(
-            process, level, edits.new_node(name, key, parameters, (180 * place, 40))
-        )
-        inputs, outputs = visible_ports(process, level, name)
-        if source:
-            process = edits.connect(process, level, Wire(source, End(name, inputs[0].name)))
-        source = End(name, outputs[0].name)
-    sink = visible_ports(process, level, "").inputs[-1]
-    return edits.connect(process, level, Wire(source, End("", sink.name)))
+from portwire.process.model import ROOT, End, Process
 
 
 def vectors(path, language="English", then=()):
@@ -38,11 +25,6 @@ def vectors(path, language="English", then=()):
 def cosine(**more):
     measure = {"measure_types": "NumericalMeasures", "numerical_measure": "CosineSimilarity"}
     return "Similarity", "data_to_similarity_data", measure | more
-
-
-def at_least(limit):
-    condition = {"column": "SIMILARITY", "comparator": "ge", "value": str(limit)}
-    return "Filter", "filter_examples", {"filters_list": [condition]}
 
 
 def nominal_study(path):

@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.engine.views import Canvas
-from portwire.operators.tables.conversion import as_text
+from portwire.operators.tables.conversion import as_strings
 from portwire.ports.block import Block
 from portwire.ports.chart import Chart
 from portwire.ports.errors import PortwireError
@@ -135,11 +135,7 @@ def _lines(table: Table, _: None) -> bytes:
 
 
 def _fields(values: Series) -> pa.Array:
-    texts = (
-        pa.chunked_array(pa.array(as_text(values), pa.large_string()))
-        .combine_chunks()
-        .fill_null("")
-    )
+    texts = as_strings(values).combine_chunks().fill_null("")
     if values.dtype.kind in "ifM":
         return texts
     quote, nothing = (pa.scalar(mark, texts.type) for mark in ('"', ""))

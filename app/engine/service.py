@@ -21,7 +21,7 @@ from portwire.engine.views import Details, Gone, SheetInfo, View
 from portwire.operators.tables.conditions import custom_test
 from portwire.operators.tables.row_filters import Tests
 from portwire.ports.documents import Documents, Field, strings
-from portwire.ports.errors import counted
+from portwire.ports.errors import PortwireError, counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.schema import require_role
 from portwire.ports.values import as_table
@@ -49,6 +49,10 @@ class Service(Showcase):
 
     def compute(self, job: Job, process: Process, outlet: Outlet) -> View | None:
         flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
+        if flow is None and self._latest:
+            for problem in self._latest.problems:
+                if problem.severity == "error":
+                    raise PortwireError(str(problem))
         return flow and self.view(job, flow.key)
 
     def rows_behind(

@@ -162,7 +162,7 @@ class Session(QObject):
     def state(self, name: str) -> BoxState:
         problem = next(iter(self.problems_of(name)), None)
         steps = self._steps_of(name)
-        for step in steps:
+        for step in (name, *steps):
             if running := self._running.get(step):
                 return BoxState("running", running.share, problem=problem)
         done = [status for step in steps if (status := self._done(step))]

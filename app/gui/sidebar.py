@@ -118,7 +118,7 @@ class Sidebar(QFrame):
 
     def _replace_form(self, note: int | None) -> None:
         node = self.editor.node
-        around = Surroundings(self._schema() or Schema(), self.choose_file, self._suggest)
+        around = Surroundings(self._schema() or Schema(), False, self.choose_file, self._suggest)
         if node:
             self.form = Form(specs(node.kind) if node.kind else {}, around, self.fix)
             self.form.edited.connect(partial(self._set_parameter, node.name))
@@ -148,7 +148,7 @@ class Sidebar(QFrame):
 
     def _show_findings(self) -> None:
         problems, node = self.session.problems, self.editor.node
-        self.tabs.setTabText(PROBLEMS, f"Problems {len(problems) or ''}".strip())
+        self.tabs.setTabText(PROBLEMS, "Problems" + f" ({len(problems)})" * bool(problems))
         if self.tabs.currentIndex() == PROBLEMS:
             self.problems.show_problems(problems)
             self._all_clear.setVisible(not problems)

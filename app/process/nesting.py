@@ -6,9 +6,9 @@ from dataclasses import replace
 from portwire.ports.errors import PortwireError
 from portwire.ports.schema import unused_name
 from portwire.process import edits
-from portwire.process.layout import COLUMN
+from portwire.process.layout import COLUMN, ROW
 from portwire.process.model import DEEPEST, EDGE, End, Graph, Process, Wire, shifted
-from portwire.process.wiring import descendants, mismatch, run_order
+from portwire.process.wiring import mismatch, run_order
 
 
 def wrap(process: Process, level: str, names: Collection[str]) -> tuple[Process, str]:
@@ -91,11 +91,8 @@ def unwrap(process: Process, name: str) -> tuple[Process, list[str]]:
     flat = replace(
         flat, wires=tuple(w for w in flat.wires if not mismatch(flat, w, process.nodes.get(level)))
     )
-    after = [
-        graph.by_name[n]
-        for n in descendants(graph, name)
-        if graph.by_name[n].position > holder.position
-    ]
+    band = range(holder.position[1] - ROW + 1, holder.position[1] + max(ys) - min(ys) + ROW)
+    after = [n for n in graph.nodes if n.position[0] > holder.position[0] and n.position[1] in band]
     needed = holder.position[0] + max(xs) - min(xs) + COLUMN
     shift = max(0, needed - min((node.position[0] for node in after), default=needed))
     moves = {node.name: (node.position[0] + shift, node.position[1]) for node in after}

@@ -88,7 +88,7 @@ def _graph(level: Element, owner: Node | None, taken: set[str], depth: int) -> G
         if all(end.node in nodes or end.node == EDGE for end in (source, target)):
             # Nothing passes a disabled RapidMiner operator, while ours hands its input on.
             is_off = [bool(end.node) and nodes[end.node].disabled for end in (source, target)]
-            if is_off != [True, False]:
+            if is_off != [True, False] and (source.node != target.node or source.node == EDGE):
                 wires[our_end(target)] = Wire(our_end(source), our_end(target))
     graph = Graph(tuple(nodes.values()), tuple(wires.values()))
     # RapidMiner too drops a wire that names a port which is not there.

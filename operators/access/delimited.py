@@ -44,6 +44,12 @@ def read_cells(
     if layout.width > MOST_COLUMNS:
         message = f"The file has over {MOST_COLUMNS:,} columns. Check its separator and line ends."
         raise PortwireError(message, "column_separators")
+    if layout.passed_over:
+        notes.warn(
+            f"Read as one column, although most lines hold {layout.passed_over!r}. If that separates "
+            "columns, set it as the separator.",
+            "column_separators",
+        )
     if layout.title:
         notes.warn(
             f"The table is taken to start on line {layout.line}, below {quoted([layout.title])}. "

@@ -26,6 +26,8 @@ def read_bytes(file: str, limit: int = -1) -> bytes:
             "No file is chosen. Choose one.", "file", [Fix("Choose a file…", choose_file="file")]
         )
     path = Path(file)
+    if "\0" in file:
+        raise PortwireError("The path holds a null character. Choose the file again.", "file")
     if path.is_dir():
         raise PortwireError(f"'{file}' is a folder. Choose a file.", "file")
     try:

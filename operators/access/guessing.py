@@ -20,6 +20,7 @@ MOSTLY = 0.75
 # Postal codes, phone numbers and long ids are written like numbers, but must stay as written.
 _CODE = r"^([-+]?0\d|\+\d{7,}$)"
 _TOO_LONG = r"^[-+]?\d{16,}$"
+_AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
 _UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
 
 
@@ -87,6 +88,9 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         return _numbers(name, cells, best, options)
     if looks_like_dates(sample[:1], options.date_format):
         return _dates(name, cells, options)
+    if pc.all(pc.match_substring_regex(sample, _AMOUNT)).as_py():
+        why = ", a number with a unit. Remove the units from the file to calculate with it."
+        return _doubted(name, cells, options, first_row(pc.is_valid(cells)), why)
     return _strings(name, cells, options)
 
 
@@ -106,7 +110,7 @@ def _is_free_text(sample: Cells) -> bool:
     if not len(sample):
         return False
     starts = pc.utf8_slice_codeunits(sample, 0, 400)
-    words = pc.mean(pc.count_substring_regex(starts, rf"{_UNSPACED_SCRIPT}|\pL\S*")).as_py()
+    words = pc.mean(pc.count_substring_regex(starts, rf"{_UNSPACED_SCRIPT}|\pL[^\s\pZ]*")).as_py()
     return bool(words >= 20 or (words >= 3 and 2 * len(pc.unique(sample)) > len(sample)))
 
 

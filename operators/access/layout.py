@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,6 +39,8 @@ class Layout:
     """The first words of what was skipped above the header."""
     regularity: float
     """The share of the first records that have the usual width."""
+    passed_over: str = ""
+    """For one column: a separator that most lines hold, but the header does not."""
 
 
 def records(text: str, separator: str, use_quotes: bool) -> Iterator[Record]:
@@ -75,7 +77,10 @@ def find_layout(
         key=lambda found: (found.regularity >= 0.8, -found.line, found.regularity),
         default=None,
     )
-    return best or _layout(text, NO_SEPARATOR, start_line, use_quotes)
+    common = (found.separator for found in layouts if found.width > 1 and found.regularity > 0.5)
+    return best or replace(
+        _layout(text, NO_SEPARATOR, start_line, use_quotes), passed_over=next(common, "")
+    )
 
 
 def _is_prose(layout: Layout) -> bool:

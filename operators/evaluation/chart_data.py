@@ -28,6 +28,8 @@ MOST_POINTS = 20_000
 class _Source:
     settings: MakeChart
     table: Table
+    scale: float
+    """How many rows each row of a sample stands for."""
     notes: list[str] = field(default_factory=list)
 
     def categories(self, name: str) -> tuple[Array, list[str]]:
@@ -67,9 +69,12 @@ def chart_of(data: AnyTable, settings: MakeChart, runner: Runner) -> Chart:
     named = [name for name in (settings.x, *settings.y, settings.series, settings.panels) if name]
     if not isinstance(data, Table):
         data = data.with_schema(data.schema.only(named))
-    source = _Source(settings, data.sample(SAMPLED_ROWS, runner))
+    sample = data.sample(SAMPLED_ROWS, runner)
+    source = _Source(settings, sample, total / len(sample))
     if len(source.table) < total:
-        source.notes.append(f"A sample of {len(source.table):,} of the {total:,} rows.")
+        source.notes.append(
+            f"Estimated from a sample of {len(source.table):,} of the {total:,} rows."
+        )
     kind = settings.chart_type
     series = source.groups(settings.series, settings.most if kind == "heat map" else MOST_SERIES)
     values: dict[str, Array | None] = {
@@ -123,15 +128,15 @@ def _histogram(source: _Source, layers: list[Layer]) -> Drawn:
     edges = histogram_edges(numbers[known], source.settings.bins)
     shown = edges.astype(np.int64).astype(x.dtype) if x.dtype.kind == "M" else edges
     counts = ((name, np.histogram(numbers[rows & known], edges)[0]) for name, rows, _ in layers)
-    return tuple(Trace(name, shown, heights) for name, heights in counts), ()
+    return tuple(Trace(name, shown, heights * source.scale) for name, heights in counts), ()
 
 
 def _combined(source: _Source, codes: Array, size: int, rows: Array, values: Array | None) -> Array:
     if values is None:
-        return np.bincount(codes[rows], minlength=size).astype(float)
+        return np.bincount(codes[rows], minlength=size) * source.scale
     rows = rows & ~np.isnan(values)
     counts, sums = (np.bincount(codes[rows], weights, size) for weights in (None, values[rows]))
-    divisor = counts if source.settings.aggregation == "mean" else 1
+    divisor = counts if source.settings.aggregation == "mean" else 1 / source.scale
     return np.asarray(sums / np.where(counts, divisor, np.nan))
 
 

@@ -9,6 +9,9 @@ from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.schema import ColumnType, Schema
 
 ONE_COLUMN = ("ItakuraSaitoDistance", "LogarithmicLoss", "LogisticLoss", "SquaredLoss")
+COSINE = {"measure_types": "NumericalMeasures", "numerical_measure": "CosineSimilarity"}
+EUCLIDEAN = {"measure_types": "NumericalMeasures", "numerical_measure": "EuclideanDistance"}
+JACCARD = {"measure_types": "NominalMeasures", "nominal_measure": "JaccardSimilarity"}
 _MEASURE_PARAMETERS = {
     "MixedMeasures": "mixed_measure",
     "NominalMeasures": "nominal_measure",
@@ -101,18 +104,26 @@ class ChoosesMeasure(Operator):
             if self.measure in ONE_COLUMN and (len(columns) != 1 or schema.blocks):
                 message = f"{self.measure} compares exactly one column. Select one, or change the measure."
                 raise PortwireError(message, "divergence")
-        if texts := [column.name for column in columns if column.type is ColumnType.TEXT]:
+        if schema.blocks and columns:
+            names = [column.name for column in columns]
             notes.warn(
-                f"The texts in {quoted(texts)} are compared as whole cells. To compare their "
-                "words, put Process Documents before it."
+                f"Not only words are compared, but also {quoted(names)}, which may outweigh them. "
+                "Leave those columns out, or give them a role.",
+                fixes=[_leaving_out(names)],
+            )
+        elif texts := [column.name for column in columns if column.type is ColumnType.TEXT]:
+            notes.warn(
+                f"Texts are compared whole: {quoted(texts)}. To compare their words, put Process "
+                "Documents before it."
             )
 
     def _misfit(self, schema: Schema, compares: str, others: Sequence[str] = ()) -> PortwireError:
         title, parameters = _fitting_measure(schema)
         fixes = [Fix(f"Use {title}", parameters)]
-        if others and (schema.blocks or len(others) < len(schema.regular)):
-            dropped = {"attributes": list(others), "invert_selection": True}
-            fixes.insert(0, Fix(f"Leave out {quoted(others, 2)}", dropped, "select_attributes"))
+        if others and schema.blocks:
+            fixes.insert(0, _leaving_out([column.name for column in schema.regular]))
+        elif 0 < len(others) < len(schema.regular):
+            fixes.insert(0, _leaving_out(others))
         return PortwireError(
             f"Measure does not fit: {self.measure} compares {compares}. Choose another, such as "
             f"{title}, or leave those columns out with Select Attributes.",
@@ -121,14 +132,15 @@ class ChoosesMeasure(Operator):
         )
 
 
+def _leaving_out(names: Sequence[str]) -> Fix:
+    dropped = {"attributes": list(names), "invert_selection": True}
+    return Fix(f"Leave out {quoted(names, 3)}", dropped, insert="select_attributes")
+
+
 def _fitting_measure(schema: Schema) -> tuple[str, dict[str, str]]:
     types = [column.type for column in schema.regular]
     if all(kind.is_number for kind in types):
-        measure_type = "NumericalMeasures"
-        measure = "CosineSimilarity" if schema.blocks else "EuclideanDistance"
-    elif all(kind.is_string for kind in types) and not schema.blocks:
-        measure_type, measure = "NominalMeasures", "JaccardSimilarity"
-    else:
-        measure_type, measure = "MixedMeasures", "MixedEuclideanDistance"
-    title = f"{measure_type.removesuffix('Measures').lower()} {measure}".removeprefix("mixed ")
-    return title, {"measure_types": measure_type, _MEASURE_PARAMETERS[measure_type]: measure}
+        return ("cosine", COSINE) if schema.blocks else ("Euclidean distance", EUCLIDEAN)
+    if all(kind.is_string for kind in types) and not schema.blocks:
+        return "nominal Jaccard", JACCARD
+    return "mixed Euclidean", {"measure_types": "MixedMeasures"}

@@ -2,7 +2,7 @@ from typing import Literal
 
 from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Schemas, Values
 from portwire.operators.parameters import ColumnNames, parameter
-from portwire.operators.similarity.choice import ChoosesMeasure
+from portwire.operators.similarity.choice import COSINE, JACCARD, ChoosesMeasure
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import Column, ColumnType, Schema, unused_name
@@ -24,6 +24,11 @@ class DataToSimilarityData(ChoosesMeasure):
         "with scores from 0 to 1."
     )
     keywords = ("distance", "pairs", "cosine", "jaccard", "nearest neighbours", "duplicates")
+    presets = {
+        "Cosine Similarity": COSINE,
+        "Jaccard Similarity": JACCARD,
+        "Nearest Neighbours": {**COSINE, "only_top_k": True, "self_pairs": False},
+    }
     inputs = (WHOLE_TABLE_IN,)
     outputs = (Port("sim", PortType.TABLE, "similarity example set"),)
 

@@ -33,13 +33,13 @@ def _convert(values: Series, column: Column, decimal: str, date_format: str) -> 
     if column.type is ColumnType.DATE_TIME:
         if is_date:
             return values
-        return from_arrow(parse_dates(without_blanks(pa.array(as_text(values))), date_format))
+        return from_arrow(parse_dates(without_blanks(as_strings(values)), date_format))
     if is_date:
         raise PortwireError(
             f"Column '{column.name}' holds dates, not numbers. Choose another type."
         )
     if values.dtype.kind not in "if":
-        values = from_arrow(parse_numbers(without_blanks(pa.array(as_text(values))), decimal))
+        values = from_arrow(parse_numbers(without_blanks(as_strings(values)), decimal))
     if column.type is ColumnType.REAL:
         return values.astype("float64")
     if values.dtype.kind == "f":
@@ -76,6 +76,12 @@ def as_text(values: Series) -> Series:
     if values.dtype.kind == "M":
         return values.astype("str")
     return from_arrow(pc.cast(pa.array(values), pa.large_string()))
+
+
+def as_strings(values: Series) -> pa.ChunkedArray:
+    """As Arrow's strings. A text column is not copied."""
+    strings = pa.array(as_text(values), pa.large_string())
+    return pa.chunked_array(strings if len(strings) else [], pa.large_string())
 
 
 def from_arrow(values: pa.Array | pa.ChunkedArray) -> Series:

@@ -19,7 +19,8 @@ def spells_number(cells: Cells, decimal: str) -> Cells:
     # Groups of three, or India's groups of two before the last three.
     whole = rf"\d+|[1-9]\d{{0,2}}({mark}\d{{3}})+|[1-9]\d?({mark}\d\d)+{mark}\d{{3}}"
     number = rf"(({whole})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
-    return pc.match_substring_regex(cells, rf"^[-+−]?({number}|(?i:inf|infinity))$")
+    signed = rf"[-+−]?({number}|(?i:inf|infinity))|\({number}\)|{number}-"
+    return pc.match_substring_regex(cells, f"^({signed})$")
 
 
 def parse_numbers(cells: Cells, decimal: str) -> Cells:
@@ -29,6 +30,8 @@ def parse_numbers(cells: Cells, decimal: str) -> Cells:
             return _plain_numbers(cells)
     if (row := first_row(pc.invert(spells_number(cells, decimal)))) >= 0:
         raise Unreadable(row, "Correct it, or choose another type or decimal character.")
+    # Accountants write a negative number as (5) or 5-.
+    cells = pc.replace_substring_regex(cells, r"^\((.*)\)$|^(.*)-$", r"-\1\2")
     plain = pc.replace_substring_regex(cells, rf"^\+|{thousands_marks(decimal)}", "")
     return _plain_numbers(pc.replace_substring(pc.replace_substring(plain, "−", "-"), ",", "."))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from portwire.operators.tables.conversion import as_text
+from portwire.operators.tables.conversion import as_strings
 from portwire.ports.documents import Documents, Field, Strings
 from portwire.ports.table import Table
 
@@ -19,10 +19,7 @@ class TextColumns:
     def __init__(self, table: Table, weights: Mapping[str, float]) -> None:
         self.rows = len(table)
         self.fields = [Field(name, weight) for name, weight in weights.items()]
-        self.texts = [
-            pa.chunked_array(pa.array(as_text(table.frame[name]), pa.large_string()))
-            for name in weights
-        ]
+        self.texts = [as_strings(table.frame[name]) for name in weights]
 
     def batch(self, start: int, stop: int) -> Documents:
         parts = [_contiguous(texts[start:stop]) for texts in self.texts]

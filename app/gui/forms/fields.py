@@ -34,6 +34,8 @@ class Surroundings:
     """What a form's editors know of the process around them."""
 
     schema: Schema = field(default_factory=Schema)
+    is_cramped: bool = False
+    """Help then shows as tooltips."""
     choose_file: Callable[[], str] = lambda: ""
     suggest: Callable[[str, Callable[[list[str]], None]], None] = lambda column, deliver: None
 
@@ -78,7 +80,7 @@ class Switch(Field):
     def __init__(self, spec: Spec, around: Surroundings) -> None:
         super().__init__(spec, around)
         self.box = QCheckBox(spec.label)
-        self.box.clicked.connect(self.edited)
+        self.box.clicked.connect(lambda: self.edited.emit(self.box.isChecked()))
         self.hold(self.box)
 
     def show_value(self, value: Any) -> None:
@@ -97,6 +99,8 @@ class Typed(Field):
     def show_value(self, value: Any) -> None:
         if self._parsed(self.line.text()) != value:
             self.line.setText(f"{value:.15g}" if isinstance(value, float) else str(value))
+            if self.spec.kind is not Kind.FILE:  # of a path, the end says most
+                self.line.setCursorPosition(0)
 
     def _parsed(self, text: str) -> object:
         with suppress(ValueError):
@@ -157,8 +161,8 @@ class Suggesting(Field):
                 spec.kind, "automatic" * (not spec.default)
             )
         )
-        line.textEdited.connect(self.edited)
-        self.combo.textActivated.connect(self.edited)
+        line.textEdited.connect(self.edited.emit)
+        self.combo.textActivated.connect(self.edited.emit)
         self.hold(self.combo)
         self.offer(spec.choices)
         self.show_columns()

@@ -14,7 +14,7 @@ from portwire.gui.forms.fields import Field, Surroundings, Typed
 from portwire.gui.forms.lists import field_for
 from portwire.gui.icons import icon
 from portwire.gui.problems import ProblemCards
-from portwire.gui.widgets import STRETCH, button, column, follow_in_tab_order, label
+from portwire.gui.widgets import STRETCH, button, column, follow_in_tab_order, label, tip
 from portwire.operators.parameters import Kind, Spec, applies
 from portwire.ports.errors import Fix
 from portwire.ports.schema import Schema
@@ -42,7 +42,8 @@ class Entry(QWidget):
         hint.setContentsMargins(24 * (spec.kind is Kind.SWITCH), 0, 0, 0)
         self._layout = column(self.title, self.field, self.cards, hint, gap=3)
         self.setLayout(self._layout)
-        hint.setVisible(bool(spec.help))
+        hint.setVisible(bool(spec.help) and not around.is_cramped)
+        self.setToolTip(tip(spec.help * around.is_cramped))
         if spec.kind in (Kind.SWITCH, Kind.CHOICE, *_LISTS):
             self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             self.customContextMenuRequested.connect(self._offer_macro)

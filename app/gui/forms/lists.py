@@ -118,7 +118,7 @@ class WordList(Field):
 
 
 class Row(QFrame):
-    """One entry of a list of rows. Its first field has a line to itself if there are three."""
+    """One entry of a list of rows. Its first field has a line to itself where room is short."""
 
     edited = Signal()
     removed = Signal()
@@ -140,7 +140,7 @@ class Row(QFrame):
         remove = tool("close", "Remove", self.removed.emit)
         lines = (
             [row(first, remove, gap=4), row(*others, gap=4)]
-            if len(others) > 1
+            if len(others) > 1 or specs[-1].kind is Kind.FILE
             else [row(first, *others, remove, gap=4)]
         )
         for field in self.fields.values():

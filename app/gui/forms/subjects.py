@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from portwire.operators.parameters import Parameters, parameter, specs
+from portwire.operators.parameters import InputFile, Parameters, parameter, specs
 from portwire.process.model import DEFAULT_SEED, Process
 
 
 class _Macro(Parameters):
     name: str = parameter("")
-    value: str = parameter("")
+    value: InputFile = parameter("")  # often a path, so it gets the file chooser
 
 
 class _ProcessSettings(Parameters):

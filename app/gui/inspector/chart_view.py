@@ -92,7 +92,7 @@ class ChartTab(QWidget):
         super().__init__()
         self.link = link
         self.picture = Picture(link)
-        self.form = Form(specs(catalogue()["chart"]), Surroundings())
+        self.form = Form(specs(catalogue()["chart"]), Surroundings(is_cramped=True))
         self.keep = button(
             "Keep this chart", lambda: self.kept.emit(dict(self.form.values)), "primary"
         )

@@ -50,7 +50,6 @@ class DetailsPane(QFrame):
             shape = QTextTableFormat()
             shape.setBorder(0)
             shape.setCellPadding(3)
-            shape.setTopMargin(0 if details.lead else -18)  # a table always follows a paragraph
             shape.setColumnWidthConstraints(
                 [QTextLength(QTextLength.Type.PercentageLength, w) for w in details.widths]
             )

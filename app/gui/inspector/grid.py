@@ -30,6 +30,7 @@ from portwire.gui.theme import colour, font
 from portwire.gui.worker_link import WorkerLink
 
 ROW, HEADER, USUAL_WIDTH = 24, 38, 90
+LEAST_TEXT_WIDTH = 160
 SCROLL_STEPS = 2**30
 Key = Qt.Key
 
@@ -143,13 +144,15 @@ class Grid(QAbstractScrollArea):
         for column in range(self.left, self.sheet.columns):
             width, heading = self._widths.get(column, USUAL_WIDTH), self.tiles.headings.get(column)
             if column == self.sheet.columns - 1 and heading and not heading.is_number:
-                width = max(width, room - x)
+                width = max(min(width, LEAST_TEXT_WIDTH), room - x)
             yield column, x, width
             if (x := x + width) >= room:
                 return
 
     def _leftmost_showing(self, column: int) -> int:
-        room = self.viewport().width() - self._label_width - self._widths.get(column, USUAL_WIDTH)
+        width = self._widths.get(column, USUAL_WIDTH)
+        width = min(width, LEAST_TEXT_WIDTH) if column == self.sheet.columns - 1 else width
+        room = self.viewport().width() - self._label_width - width
         while column > 0 and (room := room - self._widths.get(column - 1, USUAL_WIDTH)) >= 0:
             column -= 1
         return max(column, 0)

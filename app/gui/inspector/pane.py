@@ -161,10 +161,7 @@ class Pane(QFrame):
     def _show(self, view: View | None) -> None:
         assert self.outlet
         if view is None:
-            problem = self.session.obstacle(self.outlet)
-            self.show_message(
-                str(problem) if problem else "Nothing reaches this port.", keep_port=True
-            )
+            self.show_message("Nothing reaches this port.", keep_port=True)
             return
         self.view = view
         self.stale.hide()

@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from screen import start_virtual_screen
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+def need(available, reason):
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("PORTWIRE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("PORTWIRE_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED.is_dir(), "the public data sets are not in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def study(shared):
+    return shared / "data" / "task2stack"
+
+
+@pytest.fixture(scope="session")
+def display():
+    need(start_virtual_screen(), "the editor's tests need Xvfb (the package xvfb)")

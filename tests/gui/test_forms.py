@@ -1,0 +1,127 @@
+from driver import RIGHT, texts
+
+from portwire.gui.offers import offers
+from portwire.gui.sidebar import HELP, PROBLEMS
+from portwire.operators.parameters import specs
+
+
+def parameters(user, name):
+    return user.process.nodes[name].parameters
+
+
+def test_every_operators_form_and_help_fit_the_panel(user):
+    user.press("Ctrl+N")
+    for offer in offers():
+        user.fill(user.bench.operators.search, offer.title)
+        user.press("Return")
+        if user.form.more.isVisible():
+            user.click(user.form.more)
+        for entry in list(user.form.entries.values()):
+            if entry.isVisible() and hasattr(entry.field, "add"):
+                user.click(entry.field.add)
+        assert user.form.minimumSizeHint().width() <= user.form.parentWidget().width(), offer.title
+        assert all(
+            name in user.form.entries for name, spec in specs(offer.kind).items() if not spec.when
+        )
+        user.press("F1")
+        assert user.bench.sidebar.tabs.currentIndex() == HELP and offer.kind.example in texts(
+            user.bench.sidebar
+        )
+        user.click(user.tab(user.bench.sidebar.tabs, 0))
+        user.click(user.in_view(0.5, 0.97))
+        user.press("Ctrl+A", "Del")
+
+
+def test_a_parameter_is_undone_and_redone_from_inside_its_field(study_user):
+    user = study_user
+    user.click(user.box("Set Role"))
+    user.fill(user.field("target_role"), "batch")
+    assert parameters(user, "Set Role")["target_role"] == "batch"
+    user.press("Ctrl+Z")
+    assert (
+        user.field("target_role").combo.currentText() == "id"
+        and not user.bench.document.is_modified
+    )
+    user.press("Ctrl+Shift+Z")
+    assert parameters(user, "Set Role")["target_role"] == "batch"
+
+
+def test_an_error_stands_beside_its_field_and_rare_ones_are_folded(study_user):
+    user = study_user
+    user.click(user.box("Retrieve"))
+    assert "starting_row" not in user.form.entries
+    user.click(user.form.more)
+    user.fill(user.field("starting_row"), "-2")
+    user.settle()
+    assert "greater than or equal to 0" in texts(user.form.entries["starting_row"])
+    assert user.canvas.mirror.boxes["Retrieve"].state.problem.severity == "error"
+
+
+def test_a_condition_offers_the_columns_values_and_fitting_comparisons(study_user):
+    user = study_user
+    user.add("Filter Examples", user.wire_into("Data to Similarity Data:exa"))
+    user.settle()
+    user.click(user.field("filters_list").add)
+    row = user.field("filters_list").rows[0]
+    user.choose(row.fields["column"], "Project")
+    assert row.fields["comparator"].combo.findText("≥") < 0
+    user.click(row.fields["value"])
+    user.settle()
+    user.choose(row.fields["value"], "Bus planner")
+    user.look_at("Filter Examples (2):exa")
+    assert user.grid.sheet.rows == 6
+    user.click(user.button("Remove"))
+    user.settle()
+    assert user.grid.sheet.rows == 20
+
+
+def test_any_parameter_can_be_a_macro(study_user):
+    user = study_user
+    user.click(user.field("macros").add)
+    user.type("self_pairs")
+    user.press("Tab", "Tab")
+    user.type("false")
+    user.click(user.box("Data to Similarity Data"))
+    user.click(user.field("self_pairs").box, button=RIGHT)
+    user.pick("Set by a macro")
+    user.look_at("Data to Similarity Data:sim")
+    assert (
+        parameters(user, "Data to Similarity Data")["self_pairs"] == "%{self_pairs}"
+        and user.grid.sheet.rows == 380
+    )
+
+
+def test_the_stop_list_can_be_seen_and_changed(text_user):
+    user = text_user
+    user.double_click(user.box("Process Documents"))
+    user.click(user.box("Filter Stopwords"))
+    user.look_at("Filter Stopwords:lis")
+    assert user.column(0, 2) == ["a", "about"]
+    user.fill(user.field("additional_words"), "aardvark, zone")
+    user.fill(user.field("exceptions"), "a")
+    user.settle()
+    assert user.column(0, 2) == ["aardvark", "about"]
+
+
+def test_problems_are_listed_before_a_run_and_fixed_by_a_click(study_user, folder):
+    user, sidebar = study_user, study_user.bench.sidebar
+    (folder / "data").mkdir()
+    (folder / "made-up-tasks.csv").rename(folder / "data" / "made-up-tasks.csv")
+    user.click(user.box("Set Role (2)"))
+    user.press("Del")
+    user.click(user.tab(sidebar.tabs, PROBLEMS))
+    for fix in [
+        "Use data/made-up-tasks.csv",
+        "Compare FIRST_ID with SECOND_ID",
+        "Make 'Title' text",
+        "Use mixed Euclidean",
+    ]:
+        user.settle()
+        user.click(user.button(fix))
+    user.settle()
+    user.click(user.button("Filter Examples", sidebar))
+    assert user.bench.editor.node.name == "Filter Examples" and "no column 'SIMILARITY'" in texts(
+        sidebar
+    )
+    user.look_at("Process Documents:exa")
+    assert "words" in user.pane.summary.text()

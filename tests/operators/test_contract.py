@@ -1,0 +1,150 @@
+"""What every registered operator must do. A new one needs a line in SETTINGS at most."""
+
+import io
+import subprocess
+import sys
+import zipfile
+from importlib.resources import files
+
+import pytest
+from making import chain, result, wired
+
+import portwire
+from portwire.engine.check import check
+from portwire.examples import FOLDER
+from portwire.operators.catalogue import catalogue
+from portwire.operators.parameters import specs
+from portwire.ports import codec
+from portwire.ports.port import PortType
+from portwire.ports.table import AnyTable
+from portwire.process import edits, file_format
+from portwire.process.model import ROOT, End, Outlet, Process
+
+TASKS = FOLDER / "made-up-tasks.csv"
+SETTINGS = {
+    "retrieve": {"file": str(TASKS)},
+    "select_attributes": {"attributes": ["Title", "ID"]},
+    "set_role": {"attribute_name": "ID", "target_role": "id"},
+    "change_type": {"attributes": ["ID"]},
+    "filter_examples": {"filters_list": [{"column": "ID", "comparator": "gt", "value": "3"}]},
+    "chart": {"x": "ID"},
+}
+ROLES = [{"column": "Project", "role": "label"}, {"column": "Category", "role": "prediction"}]
+
+each_operator = pytest.mark.parametrize("kind", catalogue().values(), ids=list(catalogue()))
+
+
+def around(kind, path=TASKS):
+    """A process in which the operator, called Subject, has all that it needs."""
+    subject = ("Subject", kind.key, SETTINGS.get(kind.key, {}))
+    texts = [{"column": "Title", "type": "text"}, {"column": "ID", "type": "integer"}]
+    read = ("Read", "retrieve", {"file": str(path), "columns": ROLES + texts})
+    if not kind.inputs:
+        return chain(Process(), ROOT, [subject])
+    if kind.inputs[0].type is PortType.DOCUMENTS:
+        process = chain(Process(), ROOT, [read, ("Words", "process_documents", {})])
+        return chain(process, "Words", [("Split", "tokenize", {}), subject], End("", "doc"))
+    process = chain(Process(), ROOT, [read, subject])
+    if kind.inlined:
+        return wired(process, "inp 1 > out 1", level="Subject")
+    if kind.inner_sinks:
+        return chain(process, "Subject", [("Split", "tokenize", {})], End("", "doc"))
+    return process
+
+
+def outputs(kind):
+    return [f"Subject:{port.name}{' 1' * port.many}" for port in kind.outputs]
+
+
+def stored(value):
+    stream = io.BytesIO()
+    codec.write(value.whole() if isinstance(value, AnyTable) else value, stream)
+    with zipfile.ZipFile(stream) as archive:
+        return [archive.read(name) for name in archive.namelist()]
+
+
+@each_operator
+def test_is_documented(kind):
+    assert kind.help()[0].endswith(".") and kind.example.endswith(".") and kind.keywords
+    assert (files("portwire.resources") / "icons" / f"{kind.key}.svg").is_file()
+    for preset in kind.presets.values():
+        kind.model_validate(preset)
+    for spec in specs(kind).values():
+        assert set(spec.when) <= set(specs(kind))
+
+
+@each_operator
+def test_predicts_its_schemas(kind):
+    process = around(kind)
+    report = check(process)
+    assert not [problem for problem in report.problems if problem.severity == "error"]
+    for port in outputs(kind):
+        value = result(process, port)
+        if isinstance(value, AnyTable):
+            assert (
+                report.forecasts[Outlet(*End.parse(port))].schema
+                == value.schema
+                == value.whole().schema
+            )
+
+
+@each_operator
+def test_gives_the_same_result_on_any_number_of_threads(kind, monkeypatch):
+    found = []
+    for threads in ("1", "3"):
+        monkeypatch.setenv("PORTWIRE_THREADS", threads)
+        found.append([stored(result(around(kind), port)) for port in outputs(kind)])
+    assert found[0] == found[1]
+
+
+@each_operator
+def test_results_survive_the_codec(kind):
+    for port in outputs(kind):
+        value = result(around(kind), port)
+        stream = io.BytesIO()
+        codec.write(value, stream)
+        assert stored(codec.read(stream)) == stored(value)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in catalogue().values() if kind.inputs])
+def test_leaves_its_input_unchanged(kind):
+    process = around(kind)
+    feed = "Split:doc" if "Split" in process.nodes and not kind.inner_sinks else "Read:out"
+    outcome = portwire.run(process, ports=[feed, *outputs(kind)], cache=False)
+    assert stored(outcome.results[feed]) == stored(result(process, feed))
+
+
+@each_operator
+def test_an_empty_table_gets_a_result_or_a_clear_message(kind, tmp_path):
+    empty = tmp_path / "empty.csv"
+    empty.write_text(TASKS.read_text().splitlines()[0])
+    outcome = portwire.run(around(kind, empty), cache=False)
+    errors = [problem for problem in outcome.problems if problem.severity == "error"]
+    assert bool(errors) != bool(outcome.results)
+    assert all(error.operator == "Subject" and "no rows" in error.message for error in errors)
+
+
+@each_operator
+def test_saves_and_loads(kind, tmp_path):
+    saved = file_format.save(around(kind), tmp_path / "a.portwire")
+    assert portwire.load(tmp_path / "a.portwire") == saved
+
+
+@each_operator
+def test_says_what_it_lacks_when_just_dropped(kind):
+    process = edits.add(Process(), ROOT, edits.new_node("Subject", kind.key))
+    needs_something = any(not port.optional for port in kind.inputs) or kind.key == "retrieve"
+    messages = [problem.message for problem in check(process).problems]
+    assert bool(messages) == needs_something
+    assert not any("unexpectedly" in message for message in messages)
+
+
+@pytest.mark.parametrize("module", ["portwire.cli", "portwire.gui.start"])
+def test_starting_imports_no_heavy_library(module):
+    code = f"import sys, {module}, portwire.operators.catalogue as c; c.catalogue(); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
+    )
+    assert not {"numpy", "pandas", "pyarrow", "scipy", "numba", "nltk", "matplotlib"} & set(
+        loaded.stdout.split()
+    )
