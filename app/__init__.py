@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from portwire.api import load, run
 
-__version__ = "0.1.0"
 __all__ = ["load", "run"]
 
 

@@ -1,5 +1,7 @@
-"""The command line. Exit status: 0 done, 1 the process failed or has errors, 2 the call was wrong."""
+"""The command line. Exit status: 0 done, 1 the process failed or has errors, 2 a wrong call."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -10,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from portwire import __version__, api, terminal
+from portwire import api, terminal
 from portwire.engine.reports import Problem
 from portwire.operators.catalogue import catalogue
 from portwire.operators.parameters import specs
@@ -19,6 +21,7 @@ from portwire.process import edits, file_format
 from portwire.process.model import EDGE, ROOT, End, Graph, Process, Wire
 from portwire.process.overrides import CallError, with_macros, with_parameter
 from portwire.rapidminer.reader import PLACEHOLDER
+from portwire.version import VERSION
 
 app = typer.Typer(
     help="A dataflow editor for text mining. With no command, or just a file, it opens the editor.",
@@ -267,13 +270,16 @@ def _reported(as_json: bool, empty: dict[str, Any] | None = None) -> Iterator[No
 
 
 def main() -> None:
+    # Importing the libraries makes many objects that all stay, so collecting often only costs time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else ""
     commands = [
         command.callback.__name__ for command in app.registered_commands if command.callback
     ]
     if first == "--version":
-        print(f"portwire {__version__}")
+        print(f"portwire {VERSION}")
         return
     if first not in (*commands, "--help"):
         if first and not first.startswith("-") and not Path(first).exists():

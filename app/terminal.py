@@ -141,7 +141,8 @@ def _print_performance(console: Console, port: str, performance: Performance) ->
 def _print_grid(console: Console, columns: list[tuple[str, str, list[str], bool]]) -> int:
     """Of heading, second heading, cells and whether to align right. Returns how many fit."""
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False)
-    cells, used = [], 0
+    cells: list[list[Text]] = []
+    used = 0
     for heading, about, texts, is_number in columns:
         used += 3 + max(_plain(text).cell_len for text in (heading, about, *texts))
         if used > console.width and len(cells) > 1:

@@ -1,9 +1,13 @@
 """The processes that the benchmarks run."""
 
-import corpora  # noqa: F401
-from making import at_least, chain
+import sys
+from pathlib import Path
 
 from portwire.process.model import ROOT, End, Process
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # processes are built as the tests do
+
+from making import at_least, chain
 
 
 def vectors(path, language="English", then=()):

@@ -1,4 +1,4 @@
-"""Writes what is generated from the code: the operator reference and the schema of process files."""
+"""Generates the operator reference and the schema of process files from the code."""
 
 import json
 from pathlib import Path
@@ -29,9 +29,8 @@ def parameter_row(spec):
             + ",."[field is spec.fields[-1]]
         )
     for name, wanted in spec.when.items():
-        notes.append(
-            f"Only if `{name}` is {' or '.join(map(code, wanted if isinstance(wanted, tuple) else [wanted]))}."
-        )
+        values = wanted if isinstance(wanted, tuple) else [wanted]
+        notes.append(f"Only if `{name}` is {' or '.join(map(code, values))}.")
     return f"| `{spec.name}` | {code(spec.default)} | {' '.join(filter(None, notes))} |"
 
 

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     INTEGER = "integer"
     NUMBER = "number"
     TEXT = "text"
+    LINES = "lines"
     CHOICE = "choice"
     COLUMN = "column"
     COLUMNS = "columns"
@@ -36,10 +37,16 @@ ColumnName = Annotated[str, Kind.COLUMN]
 ColumnNames = Annotated[list[str], Kind.COLUMNS]
 CellValue = Annotated[str, Kind.CELL]
 """Text for which the values of the column that is named beside it are suggested."""
+Lines = Annotated[str, Kind.LINES]
 InputFile = Annotated[str, Kind.FILE]
 Words = Annotated[list[str], Kind.WORDS]
 
-_PLAIN_KINDS = {bool: Kind.SWITCH, int: Kind.INTEGER, float: Kind.NUMBER, str: Kind.TEXT}
+_PLAIN_KINDS: dict[object, Kind] = {
+    bool: Kind.SWITCH,
+    int: Kind.INTEGER,
+    float: Kind.NUMBER,
+    str: Kind.TEXT,
+}
 
 
 class Parameters(BaseModel):
@@ -118,7 +125,7 @@ def _spec(name: str, field: FieldInfo) -> Spec:
     return Spec(
         name=name,
         label=hints.label or name.replace("_", " ").capitalize(),
-        kind=kind or _PLAIN_KINDS[field.annotation or str],
+        kind=kind or _PLAIN_KINDS[field.annotation],
         default=field.default,
         help=field.description or "",
         choices=choices,

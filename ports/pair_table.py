@@ -151,7 +151,8 @@ class PairTable(OnDemandTable):
 
         def keys(pairs: Pairs) -> Array:
             if carried and source_keys is not None:
-                return source_keys.take(getattr(pairs, carried.side))
+                rows: Array = getattr(pairs, carried.side)
+                return source_keys.take(rows)
             return sort_keys(pd.Series(pairs.scores), descending)
 
         def best(parts: list[Pairs]) -> Pairs:

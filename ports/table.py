@@ -185,7 +185,7 @@ class Table(AnyTable):
 
 def nominal(values: Any) -> Series:
     """Strings as a nominal column, its dictionary in order of first appearance."""
-    codes, dictionary = pd.factorize(pd.array(values, dtype="str"))
+    codes, dictionary = pd.Series(values, dtype="str").factorize()
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(dictionary, dtype="str")))
 
 
@@ -193,10 +193,10 @@ def sort_keys(values: Series, descending: bool) -> Array:
     """Numbers that sort as the values should: text without regard to case, missing ones last."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         of_dictionary = sort_keys(pd.Series(values.cat.categories), descending)
-        return np.append(of_dictionary, np.inf)[values.cat.codes.to_numpy()]
+        return np.append(of_dictionary, np.inf).take(values.cat.codes.to_numpy())
     if values.dtype.kind != "f":
         values = (values.str.lower() if values.dtype == "str" else values).rank(method="dense")
-    keys = values.to_numpy(np.float64, na_value=np.nan)
+    keys: Array = values.to_numpy(np.float64, na_value=np.nan)
     return np.nan_to_num(-keys if descending else keys, nan=np.inf)
 
 

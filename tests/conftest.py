@@ -1,15 +1,9 @@
-import os
 from pathlib import Path
 
 import pytest
-from screen import start_virtual_screen
+from needs import need
 
 SHARED = Path(__file__).parents[2] / "shared"
-
-
-def need(available, reason):
-    if not available:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @pytest.fixture(autouse=True)
@@ -27,8 +21,3 @@ def shared():
 @pytest.fixture(scope="session")
 def study(shared):
     return shared / "data" / "task2stack"
-
-
-@pytest.fixture(scope="session")
-def display():
-    need(start_virtual_screen(), "the editor's tests need Xvfb (the package xvfb)")

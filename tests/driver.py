@@ -177,8 +177,10 @@ class Driver:
         handle, point = self._resolve(place)
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        for kind, at in ((QDragEnterEvent, point), (QDropEvent, QPointF(point))):
-            QApplication.sendEvent(handle, kind(at, Qt.CopyAction, data, LEFT, Qt.NoModifier))
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(
+                handle, kind(QPointF(point), Qt.CopyAction, data, LEFT, Qt.NoModifier)
+            )
         pause()
 
     # The keyboard.

@@ -25,7 +25,8 @@ def operator(kind, name="It", inner="", /, active=True, **values):
         f'<list key="{k}">{pairs(v)}</list>' for k, v in values.items() if isinstance(v, list)
     )
     plain = pairs((k, v) for k, v in values.items() if isinstance(v, str))
-    return f'<operator class="{kind}" name="{name}" activated="{active}">{plain}{lists}{inner}</operator>'
+    attributes = f'class="{kind}" name="{name}" activated="{active}"'
+    return f"<operator {attributes}>{plain}{lists}{inner}</operator>"
 
 
 def connect(source, target):

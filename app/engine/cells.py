@@ -18,7 +18,7 @@ def cell_texts(values: Series, longest: int | None) -> list[str | None]:
     """None for a missing value. With no `longest`, nothing is shortened or rounded."""
     if values.dtype.kind == "f" and longest:
         return [None if np.isnan(number) else number_text(number) for number in values.tolist()]
-    texts = [None if pd.isna(text) else text for text in as_text(values).tolist()]
+    texts: list[str | None] = [None if pd.isna(text) else text for text in as_text(values).tolist()]
     return [t[: longest - 1] + "…" if t and longest and len(t) > longest else t for t in texts]
 
 

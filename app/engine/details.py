@@ -61,9 +61,8 @@ def match_details(table: PairTable, row: int, analyse: Analyse | None) -> Detail
         lead.append((f"and {len(found.words) - MOST_WORDS:,} more", "muted"))
     # A run of terms marks each of its words.
     shared = {part for word in found.shared_words for part in (word, *word.split("_"))}
-    lines: list[list[Passage]] = [
-        [[], *([(f"Row {r + 1:,}", "heading")] for r in (first, second)), [("Share", "heading")]]
-    ]
+    headings = ("", f"Row {first + 1:,}", f"Row {second + 1:,}", "Share")
+    lines: list[list[Passage]] = [[[(text, "heading")] for text in headings]]
     for column in rows.schema.columns[:500]:
         texts = cell_texts(rows.frame[column.name], LONGEST_TEXT)
         if column.name in found.columns and texts[0] is not None and texts[0] == texts[1]:

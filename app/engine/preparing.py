@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from portwire import __version__
 from portwire.engine.schedule import Step
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import Kind, applies, explain, specs, typed, unknown_parameter
@@ -16,6 +15,7 @@ from portwire.ports.port import Port, PortType
 from portwire.process.macros import substituted
 from portwire.process.model import Node, Process
 from portwire.process.paths import located
+from portwire.version import VERSION
 
 
 def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
@@ -29,7 +29,7 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
     known = specs(kind)
     for unknown in node.parameters.keys() - known.keys():
         raise unknown_parameter(unknown, kind)
-    values = {}
+    values: dict[str, object] = {}
     # Those that decide which others apply come first.
     for name, spec in sorted(known.items(), key=lambda item: bool(item[1].when)):
         if name in node.parameters and applies(spec, values, known):
@@ -77,7 +77,7 @@ def own_key(operator: Operator, input_keys: Mapping[str, str], seed: int) -> str
     """Names all that a result depends on, but for the operator's sub-process."""
     stamps = [_stamp(path) for path in operator.files()]
     settings = operator.model_dump(mode="json")
-    return digest(__version__, operator.key, operator.version, settings, seed, input_keys, stamps)
+    return digest(VERSION, operator.key, operator.version, settings, seed, input_keys, stamps)
 
 
 def result_key(own: str, node: Node, macros: Mapping[str, str], process: Process) -> str:

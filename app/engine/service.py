@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from portwire.engine import details
 from portwire.engine.cache import Cache, cache_folder
 from portwire.engine.cells import cell_texts
 from portwire.engine.check import Predictions, check
+from portwire.engine.details import Analyse, document_details, match_details, row_details
 from portwire.engine.evaluation import Evaluation
 from portwire.engine.forecast import Report
 from portwire.engine.job import Job
@@ -93,11 +93,11 @@ class Service(Showcase):
         if isinstance(sheet, DocumentsSheet):
             flow = before and Evaluation(process, self._cache, stop=job.stop).compute(before)
             earlier = flow.value if flow and isinstance(flow.value, Documents) else None
-            return details.document_details(sheet.documents, earlier, row)
+            return document_details(sheet.documents, earlier, row)
         table = self._table_sheet(handle).table
         if isinstance(table, PairTable):
-            return details.match_details(table, row, self._analyser(process, outlet))
-        return details.row_details(
+            return match_details(table, row, self._analyser(process, outlet))
+        return row_details(
             table.page(row, row + 1), sheet.tile(range(row, row + 1), range(0)).labels[0]
         )
 
@@ -136,7 +136,7 @@ class Service(Showcase):
         evaluation.report_rows()
         return outcome
 
-    def _analyser(self, process: Process, outlet: Outlet) -> details.Analyse | None:
+    def _analyser(self, process: Process, outlet: Outlet) -> Analyse | None:
         """The text steps of the nearest Process Documents upstream."""
         plan = schedule(process.graph, ROOT)
         origin = plan.origin(outlet)
@@ -151,6 +151,7 @@ class Service(Showcase):
             documents = Documents.of([strings(words)], [Field("text")], len(words))
             evaluation = Evaluation(process, self._cache)
             results = evaluation.run_inside(holders[-1], {"doc": documents})
-            return reduce(Documents.beside, results.values()).tokens()
+            processed: Documents = reduce(Documents.beside, results.values())
+            return processed.tokens()
 
         return analyse if holders else None

@@ -180,7 +180,8 @@ def _size(value: Value, sheet: TableSheet) -> str:
     if isinstance(value, WordList):
         return f"{counted(sheet.rows, 'word')} from {counted(value.documents, 'document')}"
     words = "".join(f" · {counted(len(words), 'word')}" for words in sheet.words)
-    return f"{counted(sheet.rows, 'row')} · {counted(len(sheet.table.schema.columns), 'column')}{words}"
+    columns = counted(len(sheet.table.schema.columns), "column")
+    return f"{counted(sheet.rows, 'row')} · {columns}{words}"
 
 
 def _inert(cell: object) -> str:

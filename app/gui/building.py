@@ -49,7 +49,10 @@ class Builder:
         wire, point = self.aim(offer, on_screen), self._on_canvas(on_screen)
         if point is not None:
             self.canvas.follows_content = False
-            self._add(offer, _centred_at(point), into=wire)
+            position = (
+                _centred_at(point) if wire else free_position(self.editor.graph, _centred_at(point))
+            )
+            self._add(offer, position, into=wire, may_move_view=wire is not None)
 
     def add_files(self, paths: Sequence[Path], on_screen: QPoint | None = None) -> None:
         point = self._on_canvas(on_screen) if on_screen else None
@@ -242,6 +245,7 @@ class Builder:
         position: Position,
         into: Wire | None = None,
         wired_to: tuple[End, bool] | None = None,
+        may_move_view: bool = True,
     ) -> None:
         def edit(process: Process) -> tuple[Process, str]:
             process, name = self._with(offer, process, position)
@@ -252,11 +256,12 @@ class Builder:
             return process, name
 
         self.editor.apply_and_select(f"Add {offer.title}", edit)
-        self.canvas.keep_in_view()
+        if may_move_view:
+            self.canvas.keep_in_view()
         self.canvas.setFocus()
         if self._is_misplaced(offer):
             self.canvas.toast.say(
-                f"{offer.title} works inside Process Documents. Double-click that box, and add it there."
+                f"{offer.title} works inside Process Documents. Double-click that box first."
             )
 
     def _on_canvas(self, on_screen: QPoint) -> QPointF | None:

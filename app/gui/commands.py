@@ -1,4 +1,4 @@
-"""Every command, once. The menus, the canvas's own menu and the list of shortcuts come from here."""
+"""Every command, once. All menus and the list of shortcuts come from here."""
 
 from __future__ import annotations
 
@@ -88,7 +88,9 @@ MENUS: dict[str, list[Command | None]] = {
             "Save As…", ("Ctrl+Shift+S",), on_window=lambda w: w.bench and w.files.save_as(w.bench)
         ),
         LINE,
-        Command("Close", ("Ctrl+W",), on_window=lambda w: w.bench and w.close_bench(w.bench)),
+        Command(
+            "Close", ("Ctrl+W",), on_window=lambda w: w.close_bench(w.bench) if w.bench else None
+        ),
         Command("Quit", ("Ctrl+Q",), on_window=lambda w: w.close(), needs_process=False),
     ],
     "&Edit": [

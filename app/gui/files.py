@@ -73,7 +73,7 @@ class Files:
             return self.save_as(bench)
         if document.changed_on_disk:
             question = f"'{document.path.name}' was changed by someone else since you opened it."
-            detail = "Overwriting loses their changes. Reloading takes their version; Undo brings yours back."
+            detail = "Overwrite loses their changes. After Reload, Undo brings yours back."
             match ask(self.window, question, detail, "Save As…", "Overwrite", "Reload", "Cancel"):
                 case "Save As…":
                     return self.save_as(bench)

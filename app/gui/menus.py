@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from portwire.gui.commands import MENUS, ON_EMPTY, ON_SELECTION, Command
@@ -53,9 +53,8 @@ class Menus:
     def _action(self, command: Command) -> QAction:
         action = self.actions[command.title] = QAction(command.title, self.window)
         action.setShortcuts(command.shortcuts())
-        action.setToolTip(
-            f"{command.title} ({action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)})"
-        )
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{command.title} ({keys})")
         if command.canvas_only:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(lambda: self._perform(command))

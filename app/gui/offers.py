@@ -58,8 +58,8 @@ def search(entries: Iterable[Found], query: str) -> list[Found]:
         tests = (
             title == query,
             title.startswith(query),
-            query in keywords,
             all(any(word.startswith(typed) for word in title_words) for typed in query.split()),
+            query in keywords,
             any(keyword.startswith(query) for keyword in keywords),
             all(typed in " ".join([title, *keywords]) for typed in query.split()),
         )

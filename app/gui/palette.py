@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
+from portwire.gui import OBJECT
 from portwire.gui.icons import icon, look_of
 from portwire.gui.offers import Offer, offers, search
 from portwire.gui.theme import font
@@ -14,9 +15,9 @@ from portwire.operators.catalogue import GROUPS
 class OfferList(QListWidget):
     """It tracks a drag itself, so that the canvas can show at once where the box would land."""
 
-    dragged = Signal(object, QPoint)
-    dropped = Signal(object, QPoint)
-    chosen = Signal(object)
+    dragged = Signal(OBJECT, QPoint)
+    dropped = Signal(OBJECT, QPoint)
+    chosen = Signal(OBJECT)
 
     def __init__(self) -> None:
         super().__init__(iconSize=QSize(18, 18), accessibleName="Operators")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -59,6 +60,7 @@ class Session(QObject):
         self._check_call: Call | None = None
         self._refresh_call: Call | None = None
         self.run_call: Call | None = None
+        self._run_seconds: float | None = None
         self._check_timer = QTimer(self, singleShot=True, interval=CHECK_DELAY_MS)
         self._check_timer.timeout.connect(self.check)
         self._news_timer = QTimer(self, singleShot=True, interval=30)
@@ -95,11 +97,8 @@ class Session(QObject):
         started = time.monotonic()
 
         def on_answer(_: None) -> None:
-            self.run_call = None
-            errors = {p.operator for p in self.problems if p.severity == "error"}
-            outcome = f"{counted(len(errors), 'operator')} failed" if errors else "Done"
-            self.said.emit(f"{outcome} · {time.monotonic() - started:.2f} s")
-            self.ran.emit()
+            self.run_call, self._run_seconds = None, time.monotonic() - started
+            self._announce_run()
 
         def on_end(message: Message) -> None:
             self.run_call = None
@@ -116,12 +115,17 @@ class Session(QObject):
         on_end: Callable[[Message], object],
     ) -> Call:
         """A request that runs operators of the present process, and shows that on their boxes."""
+
+        def end(then: Callable[[Any], object], outcome: object) -> None:
+            self._end_running()
+            then(outcome)
+
         return self.link.call(
             method,
             self.document.process,
             *arguments,
-            on_answer=lambda answer: (self._end_running(), on_answer(answer)),
-            on_end=lambda message: (self._end_running(), on_end(message)),
+            on_answer=partial(end, on_answer),
+            on_end=partial(end, on_end),
             on_news=self._on_status,
         )
 
@@ -213,10 +217,21 @@ class Session(QObject):
 
     def _on_report(self, process: Process, report: Report) -> None:
         self._checked, self.report, self._plan = process, report, schedule(process.graph, ROOT)
+        self._check_call = None
         self._publish()
         self.checked.emit()
+        self._announce_run()
         if self.is_checked and not self.run_call:
             self._refresh()
+
+    def _announce_run(self) -> None:
+        """Once the check is in too, since it ties the run's failures to their boxes."""
+        if self._run_seconds is not None and self._check_call is None:
+            errors = {p.operator for p in self.problems if p.severity == "error"}
+            outcome = f"{counted(len(errors), 'operator')} failed" if errors else "Done"
+            self.said.emit(f"{outcome} · {self._run_seconds:.2f} s")
+            self._run_seconds = None
+            self.ran.emit()
 
     def _refresh(self) -> None:
         self.link.cancel(self._refresh_call)

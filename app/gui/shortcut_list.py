@@ -36,7 +36,8 @@ class ShortcutList(QDialog):
         grids: list[QGridLayout] = []
         for group, keys in shortcut_groups().items():
             if not grids or grids[-1].rowCount() + len(keys) > LINES_IN_A_COLUMN:
-                grids.append(QGridLayout(horizontalSpacing=18, verticalSpacing=5))
+                grids.append(QGridLayout())
+                grids[-1].setSpacing(5)
             grid = grids[-1]
             grid.addWidget(heading := label(group.upper(), "section"), grid.rowCount(), 0)
             heading.setContentsMargins(0, 10, 0, 0)

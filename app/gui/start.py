@@ -34,9 +34,7 @@ def start(file: Path | None, changed: Process | None, run: bool) -> int:
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         traceback.print_exception(error)
-        window.say(
-            "That did not work, through a fault in Portwire. Your process is safe; details are on the terminal."
-        )
+        window.say("A fault in Portwire kept that from working. Your process is unharmed.")
 
     sys.excepthook = report
     window.show()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from portwire import api
 from portwire.examples import EXAMPLES, FOLDER
+from portwire.gui import OBJECT
 from portwire.gui.canvas.thumbnail import thumbnail
 from portwire.gui.storage import recent_files
 from portwire.gui.theme import theme
@@ -31,7 +32,7 @@ class StartPage(QFrame):
     new_asked = Signal()
     open_asked = Signal()
     data_asked = Signal()
-    file_chosen = Signal(object, bool)
+    file_chosen = Signal(OBJECT, bool)
     """With whether to run it at once."""
 
     def __init__(self) -> None:

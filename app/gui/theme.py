@@ -63,18 +63,23 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.choice = "system"
-        self.is_dark = False
+        self.is_dark = self._system_is_dark = False
 
     def install(self, choice: str) -> None:
         QApplication.setStyle("Fusion")
         QApplication.setFont(font(12))
-        QGuiApplication.styleHints().colorSchemeChanged.connect(lambda: self.choose(self.choice))
-        self.choose(choice)
+        hints = QGuiApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._follow, Qt.ConnectionType.UniqueConnection)
+        self.choice = choice
+        self._follow(hints.colorScheme())
+
+    def _follow(self, scheme: Qt.ColorScheme) -> None:
+        self._system_is_dark = scheme == Qt.ColorScheme.Dark
+        self.choose(self.choice)
 
     def choose(self, choice: str) -> None:
         self.choice = choice
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.is_dark = choice == "dark" or (choice != "light" and system_is_dark)
+        self.is_dark = choice == "dark" or (choice != "light" and self._system_is_dark)
         roles, palette = QPalette.ColorRole, QPalette(colour("panel"), colour("window"))
         for role, name in {
             **dict.fromkeys((roles.WindowText, roles.Text, roles.ButtonText), "ink"),

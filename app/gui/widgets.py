@@ -223,7 +223,7 @@ def follow_in_tab_order(inside: QWidget) -> None:
 def ask_where_to_save(
     parent: QWidget, title: str, proposal: Path, kinds: Mapping[str, str]
 ) -> Path | None:
-    """`kinds` gives each filter's suffix. The dialog adds it, so its overwrite question is right."""
+    """`kinds` gives each filter's suffix, which the dialog adds before it checks the name."""
     dialog = QFileDialog(parent, title, str(proposal.parent), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix := next(iter(kinds.values())))

@@ -41,7 +41,8 @@ class Window(QMainWindow):
         self.setWindowIcon(icon("logo"))
         self.setMinimumSize(1000, 620)
         self.benches: list[Workbench] = []
-        self.files, self.menus = Files(self), Menus(self)
+        self.files: Files = Files(self)
+        self.menus = Menus(self)
         self.start = StartPage()
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
@@ -159,9 +160,8 @@ class Window(QMainWindow):
 
     def _recovery_offer(self) -> QFrame:
         text = ShortLabel()
-        text.setText(
-            f"Portwire ended before {quoted(unsaved.title for _, unsaved in self.drafts)} could be saved."
-        )
+        titles = quoted(unsaved.title for _, unsaved in self.drafts)
+        text.setText(f"Portwire ended before {titles} could be saved.")
         answers = button("Restore", self._restore, "primary"), button("Discard", self._discard)
         return bar(row(text, *answers, STRETCH, margins=(12, 5, 12, 5), gap=10), "banner")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from portwire.gui.building import Builder
 from portwire.gui.canvas.view import Canvas
@@ -141,6 +141,8 @@ class Workbench(QWidget):
     def add_note(self, is_frame: bool) -> None:
         self.builder.add_note(is_frame)
         self.sidebar.start_editing()
+        if isinstance(text := self.focusWidget(), QPlainTextEdit):
+            text.selectAll()
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self.editor.as_text())

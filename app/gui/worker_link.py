@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from portwire.engine.client import Client
 from portwire.engine.messages import LANES, Cancel, Message, Request
+from portwire.gui import OBJECT
 
 PATIENCE_MS = 500
 """How long Stop waits for the worker before it ends it."""
@@ -39,8 +40,8 @@ class WorkerLink(QObject):
     busy_changed = Signal()
     lost = Signal(bool)
     """The worker, and the results that it held, are gone. True if it crashed."""
-    _arrived = Signal(object)
-    _exited = Signal(object)
+    _arrived = Signal(OBJECT)
+    _exited = Signal(OBJECT)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -86,7 +86,7 @@ def _graph_record(graph: Graph) -> dict[str, Any]:
     for node in graph.nodes:
         parameters = {**(defaults(node.kind) if node.kind else {}), **node.parameters}
         optional = {"disabled": node.disabled, "obstacle": node.obstacle}
-        record = {"name": node.name, "operator": node.operator}
+        record: dict[str, Any] = {"name": node.name, "operator": node.operator}
         record |= {key: value for key, value in optional.items() if value}
         inner = {"subprocesses": [_graph_record(inner) for inner in node.subprocesses]}
         operators.append(

@@ -9,7 +9,7 @@ from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import unused_name
 from portwire.process import edits
-from portwire.process.layout import COLUMN, free_position
+from portwire.process.layout import COLUMN, ROW, free_position
 from portwire.process.model import EDGE, End, Position, Process, Wire
 from portwire.process.wiring import descendants, refusal, visible_ports
 
@@ -70,7 +70,7 @@ def splice(process: Process, level: str, wire: Wire, name: str) -> Process:
         moves |= {
             n.name: (n.position[0] + shift, n.position[1])
             for n in following
-            if n.position[0] >= after.position[0]
+            if n.position[0] >= after.position[0] and abs(n.position[1] - y) < ROW
         }
     return edits.move(process, level, moves)
 

@@ -1,4 +1,4 @@
-"""Changes to a process for one run: macros, parameters and files, as the command line gives them."""
+"""Changes to a process for one run: macros, parameters and files given by its caller."""
 
 import re
 from collections.abc import Mapping

@@ -33,7 +33,7 @@ def located(text: str, folder: Path) -> str:
 
 
 def relative(path: str, folder: Path) -> str:
-    """With forward slashes, so that it works on every system. Absolute if it is on another drive."""
+    """With forward slashes, which work on every system. Absolute if it is on another drive."""
     try:
         return Path(os.path.relpath(path, folder)).as_posix() + "/" * path.endswith(os.sep)
     except ValueError:

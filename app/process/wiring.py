@@ -99,7 +99,8 @@ def mismatch(graph: Graph, wire: Wire, owner: Node | None) -> str | None:
     source, target = found
     if target.type.accepts(source.type):
         return None
-    return f"{source.name} gives {source.type.with_article}, but {target.name} takes {target.type.with_article}."
+    given, taken = source.type.with_article, target.type.with_article
+    return f"{source.name} gives {given}, but {target.name} takes {taken}."
 
 
 def refusal(graph: Graph, wire: Wire, owner: Node | None) -> str | None:

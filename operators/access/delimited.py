@@ -46,8 +46,8 @@ def read_cells(
         raise PortwireError(message, "column_separators")
     if layout.passed_over:
         notes.warn(
-            f"Read as one column, although most lines hold {layout.passed_over!r}. If that separates "
-            "columns, set it as the separator.",
+            f"Read as one column, although most lines hold {layout.passed_over!r}. If that "
+            "separates columns, set it as the separator.",
             "column_separators",
         )
     if layout.title:

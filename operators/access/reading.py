@@ -60,7 +60,9 @@ def read_table(
             raise unknown_column(row.column, table.schema.names, "columns")
         if row.type != "automatic":
             column = retyped(column, row.type)
-            spelling = {"decimal": decimal, "date_format": settings.date_format}
-            table = table.converted(column, partial(convert, column=column, **spelling))
+            conversion = partial(
+                convert, column=column, decimal=decimal, date_format=settings.date_format
+            )
+            table = table.converted(column, conversion)
         table = table.with_schema(table.schema.assigning(column.name, row.role))
     return table

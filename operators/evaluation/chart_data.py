@@ -35,6 +35,7 @@ class _Source:
     def categories(self, name: str) -> tuple[Array, list[str]]:
         """Each row's code, and the names of the codes. Missing values are a category too."""
         values = self.table.series(name)
+        codes: Array
         if values.dtype.kind in "ifM":
             codes, distinct = pd.factorize(values, sort=True)
             names = as_text(pd.Series(distinct)).tolist()

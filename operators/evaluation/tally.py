@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,7 +18,7 @@ from portwire.ports.table import AnyTable, Array, Table
 
 CONFIDENCE = "confidence_"
 """A column with this role prefix holds the confidences of the class that follows it."""
-LOSSES = {
+LOSSES: dict[str, Callable[[Array], Array]] = {
     "absolute": lambda p: 1 - p,
     "strict": lambda p: (1 - p) / p,
     "squared": lambda p: (1 - p) ** 2,

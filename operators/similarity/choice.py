@@ -102,7 +102,7 @@ class ChoosesMeasure(Operator):
             if misfits := [column.name for column in columns if not column.type.is_number]:
                 raise self._misfit(schema, f"numeric columns, not {quoted(misfits)}", misfits)
             if self.measure in ONE_COLUMN and (len(columns) != 1 or schema.blocks):
-                message = f"{self.measure} compares exactly one column. Select one, or change the measure."
+                message = f"{self.measure} compares exactly one column. Select one."
                 raise PortwireError(message, "divergence")
         if schema.blocks and columns:
             names = [column.name for column in columns]

@@ -265,7 +265,7 @@ def _first_limit(
 
 
 @inner_kernel
-def _product(index: Index, query: Array, row: int) -> float:
+def _product(index: Index, query: Array, row: np.int32) -> float:
     """In the order of the columns, so that it equals the score in a block to the last bit."""
     total = 0.0
     for entry in range(np.uint64(index.starts[row]), np.uint64(index.starts[row + 1])):

@@ -27,7 +27,7 @@ class Numbers:
         self.sparse = sparse
         self.size = dense.shape[1]
         self.width = len(dense) + (0 if sparse is None else sparse.shape[1])
-        self.incomplete = np.isnan(dense).any(axis=0)
+        self.incomplete = np.asarray(np.isnan(dense).any(axis=0))
         self.has_missing = bool(self.incomplete.any())
         self.nbytes = dense.nbytes
         self._alone: dict[Term, Array] = {}

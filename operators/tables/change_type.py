@@ -74,8 +74,10 @@ class ChangeType(SelectsColumns):
         table = inputs["exa"].lifted(self.named[0])
         whole = table.whole(context) if self.depends_on_values else None
         for column in self._changed(table.schema, whole):
-            options = {"decimal": self.decimal_character, "date_format": self.date_format}
-            table = table.converted(column, partial(convert, column=column, **options))
+            conversion = partial(
+                convert, column=column, decimal=self.decimal_character, date_format=self.date_format
+            )
+            table = table.converted(column, conversion)
         return {"exa": table, "ori": inputs["exa"]}
 
     def is_tested(self, column: Column) -> bool:

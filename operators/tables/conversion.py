@@ -55,7 +55,7 @@ def _as_nominal(values: Series, column: Column) -> Series:
             values = nominal(values.array)
         else:  # spell each distinct value once
             codes, distinct = pd.factorize(values)
-            dictionary = pd.Index(as_text(pd.Series(distinct)))
+            dictionary = pd.Index(as_text(pd.Series(distinct)), dtype="str")
             values = pd.Series(pd.Categorical.from_codes(codes, dictionary))
     if column.two_valued and len(values.cat.categories) > 2:
         values = values.cat.remove_unused_categories()
@@ -86,5 +86,6 @@ def as_strings(values: Series) -> pa.ChunkedArray:
 
 def from_arrow(values: pa.Array | pa.ChunkedArray) -> Series:
     """Arrow's int64, float64, strings or timestamps in a table's storage types."""
-    series: Series = values.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    storage = {pa.int64(): pd.Int64Dtype(), pa.large_string(): pd.StringDtype(na_value=np.nan)}
+    series: Series = values.to_pandas(types_mapper=storage.get)
     return series

@@ -120,7 +120,7 @@ def _mark_others(text: Array, size: int, classes: Array, marks: Array) -> None:
         code = lead & (0x7F >> width)
         for following in range(position + 1, position + width):
             code = code << 6 | (text[following] & 0x3F)
-        kind = classes[min(code, len(classes) - 1)]
+        kind = classes[code] if code < len(classes) else 0
         # A combining mark belongs to a word only if it follows one.
         if kind == LETTER or (kind == MARK and position > 0 and marks[position - 1]):
             for byte in range(position, position + width):
@@ -156,11 +156,11 @@ def _look_up(
     for token in range(first, len(ids)):
         start = U64(turns[U64(2 * token)])
         length = U64(turns[U64(2 * token + 1)]) - start
-        head = eights[start] & _FIRST_BYTES[min(length, U64(8))]
+        head = _chunk(eights, start, length)
         digest = head * _MIX
         done = U64(8)
         while done < length:
-            digest = _mixed(digest, eights[start + done] & _FIRST_BYTES[min(length - done, U64(8))])
+            digest = _mixed(digest, _chunk(eights, start + done, length - done))
             done += U64(8)
         slot = _mixed(digest, length) >> U64(32) & last_slot
         while True:
@@ -168,7 +168,7 @@ def _look_up(
             if slots[slot, 0] == head and entry >> U64(32) == length:
                 word, done = entry & U64(0xFFFFFFFF), U64(8)
                 while done < length and pool[U64(starts[word]) + (done >> U64(3))] == (
-                    eights[start + done] & _FIRST_BYTES[min(length - done, U64(8))]
+                    _chunk(eights, start + done, length - done)
                 ):
                     done += U64(8)
                 if done >= length:
@@ -178,7 +178,7 @@ def _look_up(
                 slots[slot, 0], slots[slot, 1] = head, length << U64(32) | U64(words)
                 end, done = starts[words], U64(0)
                 while done < length:
-                    pool[end] = eights[start + done] & _FIRST_BYTES[min(length - done, U64(8))]
+                    pool[end] = _chunk(eights, start + done, length - done)
                     end, done = end + 1, done + U64(8)
                 ids[token], lengths[words], starts[words + 1] = words, length, end
                 words += 1
@@ -187,6 +187,12 @@ def _look_up(
                 break
             slot = (slot + U64(1)) & last_slot
     return len(ids), words
+
+
+@inner_kernel
+def _chunk(eights: Array, start: np.uint64, remaining: np.uint64) -> np.uint64:
+    """A word's next bytes, at most eight."""
+    return U64(eights[start] & _FIRST_BYTES[remaining if remaining < U64(8) else U64(8)])
 
 
 @kernel

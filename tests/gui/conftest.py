@@ -1,21 +1,31 @@
 import shutil
+import sys
+import tempfile
 
 import pytest
-from driver import Driver, pause
+from needs import need
+from screen import can_load_qt, start_virtual_screen
 
-from portwire.examples import FOLDER
-from portwire.gui.start import open_window
+need(can_load_qt(), "Qt's system libraries are missing; python3 run.py names them")
+
+from driver import Driver, pause  # noqa: E402
+from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
+
+from portwire.examples import FOLDER  # noqa: E402
+from portwire.gui.start import open_window  # noqa: E402
 
 
 @pytest.fixture(scope="session")
-def qapp_args(display):
-    return ["portwire"]
+def application():
+    need(start_virtual_screen(), "the editor's tests need Xvfb (the package xvfb)")
+    return QApplication(["portwire"])
 
 
 @pytest.fixture
-def new_window(qtbot):
-    """Opens windows. An exception in any Qt callback fails the test, through qtbot."""
-    windows = []
+def new_window(application, monkeypatch):
+    """Opens windows. An exception in any Qt callback fails the test."""
+    windows, errors = [], []
+    monkeypatch.setattr(sys, "excepthook", lambda _, error, __: errors.append(error))
 
     def new_window():
         windows.append(open_window())
@@ -28,6 +38,8 @@ def new_window(qtbot):
         window.hide()
         window.deleteLater()
     pause()
+    if errors:
+        raise errors[0]
 
 
 @pytest.fixture
@@ -55,3 +67,17 @@ def text_user(user, folder):
     user.drop_files([folder / "task-similarity-text.portwire"], user.window.start)
     user.run()
     return user
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A failed test leaves a screenshot of each window."""
+    try:
+        return (yield)
+    except Exception:
+        for place, window in enumerate(filter(QWidget.isVisible, QApplication.topLevelWidgets())):
+            window.grab().save(
+                path := f"{tempfile.gettempdir()}/portwire-{item.name[:40]}-{place}.png"
+            )
+            print("screenshot:", path)
+        raise

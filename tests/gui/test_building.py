@@ -136,7 +136,7 @@ def test_a_box_dropped_on_a_wire_is_spliced_and_deleting_it_heals(study_user):
     assert position(user, "Set Role")[0] - position(user, "Filter Examples (2)")[0] >= 176
     user.add("Tokenize", user.wire_into("Select Attributes:exa"))
     assert (
-        not user.graph.wires_at["Tokenize"]
+        not user.graph.wires_at["Tokenize (2)"]
         and "inside Process Documents" in user.canvas.toast.text()
     )
 
@@ -202,23 +202,26 @@ def test_rename_disable_notes_and_frames(study_user):
     user.press("F2")
     user.type("Post as id")
     user.press("Return", "Ctrl+E")
+    user.click(user.on_canvas(100, -80))
+    user.press("Del")  # the example's note, which the frame would lie beneath
+    user.click(user.box("Post as id"))
     assert user.process.nodes[
         "Post as id"
     ].disabled and "Post as id:exa > Data to Similarity Data:exa" in wires(user)
     user.press("Ctrl+Shift+F")
     user.type("Roles")
     user.choose(user.field("colour"), "Green")
-    frame = user.graph.notes[1]
+    frame = user.graph.notes[0]
     assert (frame.text, frame.colour, frame.is_frame) == ("Roles", "green", True)
     x, y = frame.position
     user.drag(user.on_canvas(x + 100, y + 24), user.on_canvas(x + 100, y + 48))
     assert position(user, "Post as id") == (528, 24)
     right, bottom = x + frame.size[0] - 6, y + 24 + frame.size[1] - 6
     user.drag(user.on_canvas(right, bottom), user.on_canvas(right + 16, bottom))
-    assert user.graph.notes[1].size == (frame.size[0] + 16, frame.size[1])
+    assert user.graph.notes[0].size == (frame.size[0] + 16, frame.size[1])
     user.press("Del", "Ctrl+Shift+N")
     user.type("To do")
-    assert [note.text for note in user.graph.notes[1:]] == [
+    assert [note.text for note in user.graph.notes] == [
         "To do"
     ] and "Post as id" in user.process.nodes
 
@@ -290,7 +293,7 @@ def test_the_keyboard_alone(user, folder):
     user.window.findChild(ShortcutList).close()
 
 
-def test_no_two_commands_share_a_shortcut(qapp):
+def test_no_two_commands_share_a_shortcut(application):
     keys = [
         key.toString()
         for commands in MENUS.values()

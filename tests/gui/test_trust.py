@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from command import heavy_imports
 from driver import pause, texts, wait_until
 from making import chain
 from PySide6.QtCore import Qt
@@ -154,7 +155,7 @@ def test_a_stuck_or_killed_worker_costs_no_work(stuck_user, ending):
     assert user.grid.sheet.rows == 1
 
 
-def test_the_real_program_starts_and_quits_cleanly(display, folder):
+def test_the_real_program_starts_and_quits_cleanly(application, folder):
     script = """
 import sys
 from PySide6.QtCore import QTimer
@@ -164,7 +165,8 @@ from portwire.gui import start
 def open_window(real=start.open_window):
     window = real()
     timer = QTimer(window, interval=50)
-    timer.timeout.connect(lambda: (view := window.bench.inspector.pane.view) and (print(view.criteria[0]), window.close()))
+    shown = lambda: window.bench.inspector.pane.view
+    timer.timeout.connect(lambda: shown() and (print(shown().criteria[0]), window.close()))
     timer.start()
     return window
 
@@ -191,14 +193,13 @@ def test_the_theme_follows_the_system_unless_chosen(text_user, new_window):
         return user.canvas.grab().toImage().pixelColor(user.canvas.width() - 60, 3)
 
     light = canvas_colour(text_user)
-    QApplication.styleHints().setColorScheme(Qt.ColorScheme.Dark)
-    try:
-        assert canvas_colour(text_user).lightness() < 40 < 240 < light.lightness()
-        text_user.press("Alt+V")
-        text_user.pick("Light Theme")
-        assert canvas_colour(text_user) == light and new_window() and theme.choice == "light"
-    finally:
-        QApplication.styleHints().unsetColorScheme()
+    QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)  # Xvfb has no desktop
+    assert canvas_colour(text_user).lightness() < 40 < 240 < light.lightness()
+    text_user.press("Alt+V")
+    text_user.pick("Light Theme")
+    assert canvas_colour(text_user) == light
+    new_window()
+    assert theme.choice == "light"
 
 
 def test_users_text_is_never_markup(user, tmp_path):
@@ -339,3 +340,7 @@ def test_random_edits_keep_canvas_and_model_equal_and_undo_restores_every_byte(
     assert steps > 15 and file_format.dumps(user.process).encode() == document.path.read_bytes()
     user.press(*["Ctrl+Shift+Z"] * steps)
     assert file_format.dumps(user.process) == edited
+
+
+def test_the_window_waits_for_no_heavy_library():
+    assert not heavy_imports("portwire.gui.start")

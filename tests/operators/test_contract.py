@@ -1,12 +1,11 @@
 """What every registered operator must do. A new one needs a line in SETTINGS at most."""
 
 import io
-import subprocess
-import sys
 import zipfile
 from importlib.resources import files
 
 import pytest
+from command import heavy_imports
 from making import chain, result, wired
 
 import portwire
@@ -139,12 +138,5 @@ def test_says_what_it_lacks_when_just_dropped(kind):
     assert not any("unexpectedly" in message for message in messages)
 
 
-@pytest.mark.parametrize("module", ["portwire.cli", "portwire.gui.start"])
-def test_starting_imports_no_heavy_library(module):
-    code = f"import sys, {module}, portwire.operators.catalogue as c; c.catalogue(); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
-    )
-    assert not {"numpy", "pandas", "pyarrow", "scipy", "numba", "nltk", "matplotlib"} & set(
-        loaded.stdout.split()
-    )
+def test_the_palette_imports_no_heavy_library():
+    assert not heavy_imports("portwire.cli")

@@ -104,6 +104,7 @@ class Move(Drag):
                 "Insert into wire",
                 lambda _: splice(moved, editor.level, target.wire, box.node.name),
             )
+            self.canvas.keep_in_view()
         else:
             editor.apply("Move", lambda _: moved)
 
@@ -171,7 +172,8 @@ class DrawWire(Drag):
 
     def _refusal(self, other: Socket) -> str:
         if other.is_input == self.fixed.is_input:
-            return f"Both are {'inputs' if other.is_input else 'outputs'}. A wire leads from an output to an input."
+            side = "inputs" if other.is_input else "outputs"
+            return f"Both are {side}. A wire leads from an output to an input."
         level = self.canvas.editor.level
         return (
             refusal(self.process.graph_at(level), self._wire(other), self.process.nodes.get(level))
@@ -206,4 +208,5 @@ class DrawWire(Drag):
         ends = [self.fixed.anchor(), self.over.anchor() if self.over else self.point]
         is_refused = self.over and self.over.glow == "dimmed" and self.over is not self.pressed
         pen = QPen(colour("error" if is_refused else self.fixed.port.type), 2, Qt.PenStyle.DashLine)
-        painter.strokePath(wire_path(*(ends[::-1] if self.fixed.is_input else ends)), pen)
+        start, end = ends[::-1] if self.fixed.is_input else ends
+        painter.strokePath(wire_path(start, end), pen)

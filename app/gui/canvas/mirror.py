@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from portwire.gui.canvas.boxes import Box, Holder, Rail
 from portwire.gui.canvas.notes import NoteItem
@@ -30,9 +30,12 @@ class Mirror:
         for holder in (*self.boxes.values(), *self.rails.values()):
             yield from holder.sockets.values()
 
+    def movables(self) -> list[QGraphicsItem]:
+        return [*self.boxes.values(), *self.notes]
+
     def bounds(self) -> QRectF:
         area = QRectF()
-        for item in (*self.boxes.values(), *self.notes):
+        for item in self.movables():
             area = area.united(item.sceneBoundingRect())
         return area
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
+from portwire.gui import OBJECT
 from portwire.gui.canvas.boxes import Box, Holder
 from portwire.gui.canvas.dragging import Drag, DrawWire, Move, Pan, Resize, RubberBand
 from portwire.gui.canvas.notes import NoteItem
@@ -43,12 +44,12 @@ SHIFT, CONTROL, ALT = (
 
 
 class Canvas(Viewport):
-    port_clicked = Signal(object, bool)
-    hovered = Signal(object)
+    port_clicked = Signal(OBJECT, bool)
+    hovered = Signal(OBJECT)
     """The socket or box on which the pointer rests, or None."""
     activated = Signal()
     """The selection was double-clicked, or Enter was pressed."""
-    quick_add_asked = Signal(str, object, object)
+    quick_add_asked = Signal(str, OBJECT, OBJECT)
     """With the text typed so far, and perhaps a place and the socket to wire."""
     menu_asked = Signal(QPoint)
 
@@ -143,7 +144,7 @@ class Canvas(Viewport):
     def keep_in_view(self) -> None:
         """After boxes were added: show them, and with them all others while those stay legible."""
         area = self.selection_area()
-        if not self.free_area().contains(area):
+        if not self.free_area().contains(area if self.zoom > 1 else self.mirror.bounds()):
             corner, zoom = self.visible_area().topLeft(), self.zoom
             self.fit()
             if self.zoom < min(zoom, LEGIBLE_ZOOM):
@@ -182,7 +183,7 @@ class Canvas(Viewport):
         return found
 
     def scene_point(self, position: QPointF) -> QPointF:
-        return self.visible_area().topLeft() + position / self.zoom
+        return QPointF(self.visible_area().topLeft() + position / self.zoom)
 
     def view_point(self, point: QPointF) -> QPoint:
         return ((point - self.visible_area().topLeft()) * self.zoom).toPoint()
@@ -290,7 +291,7 @@ class Canvas(Viewport):
 
     def _neighbour(self, dx: int, dy: int) -> QGraphicsItem | None:
         """The next box or note in that direction; with nothing selected, the first."""
-        items = [*self.mirror.boxes.values(), *self.mirror.notes]
+        items = self.mirror.movables()
         selected = [item for item in items if item.isSelected()]
         if not selected:
             return next(iter(items), None)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -17,10 +17,12 @@ from PySide6.QtWidgets import (
     QCompleter,
     QFileDialog,
     QLineEdit,
+    QPlainTextEdit,
     QStyledItemDelegate,
     QWidget,
 )
 
+from portwire.gui import OBJECT
 from portwire.gui.forms.labels import option_label
 from portwire.gui.widgets import row, tool
 from portwire.operators.parameters import Kind, Spec
@@ -45,7 +47,7 @@ def ask_for_data_file(parent: QWidget, folder: Path) -> str:
 
 
 class Field(QWidget):
-    edited = Signal(object)
+    edited = Signal(OBJECT)
 
     def __init__(self, spec: Spec, around: Surroundings) -> None:
         super().__init__()
@@ -109,6 +111,26 @@ class Typed(Field):
             if self.spec.kind is Kind.NUMBER and math.isfinite(float(text)):
                 return float(text)
         return text
+
+
+class Paragraph(Field):
+    def __init__(self, spec: Spec, around: Surroundings) -> None:
+        super().__init__(spec, around)
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setFixedHeight(130)
+        self.text.textChanged.connect(lambda: self.edited.emit(self.value()))
+        self.hold(self.text)
+
+    def value(self) -> object:
+        return self.text.toPlainText()
+
+    def spelled(self, value: Any) -> str:
+        return str(value)
+
+    def show_value(self, value: Any) -> None:
+        if value != self.value():
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(self.spelled(value))
 
 
 class FilePath(Typed):
@@ -199,5 +221,10 @@ def _combo() -> QComboBox:
 def single_field(spec: Spec, around: Surroundings) -> Field:
     if spec.kind in (Kind.COLUMN, Kind.CELL) or (spec.kind is Kind.TEXT and spec.choices):
         return Suggesting(spec, around)
-    kinds: dict[Kind, type[Field]] = {Kind.SWITCH: Switch, Kind.CHOICE: Choice, Kind.FILE: FilePath}
+    kinds: dict[Kind, type[Field]] = {
+        Kind.SWITCH: Switch,
+        Kind.CHOICE: Choice,
+        Kind.FILE: FilePath,
+        Kind.LINES: Paragraph,
+    }
     return kinds.get(spec.kind, Typed)(spec, around)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from portwire.engine.reports import Problem
+from portwire.gui import OBJECT
 from portwire.gui.forms.fields import Field, Surroundings, Typed
 from portwire.gui.forms.lists import field_for
 from portwire.gui.icons import icon
@@ -25,7 +26,7 @@ _LISTS = (Kind.COLUMNS, Kind.WORDS, Kind.ROWS)
 class Entry(QWidget):
     """One parameter: its label, its editor, its help and its problems."""
 
-    edited = Signal(object)
+    edited = Signal(OBJECT)
 
     def __init__(
         self, spec: Spec, around: Surroundings, on_fix: Callable[[Problem, Fix], None]
@@ -78,7 +79,7 @@ class Entry(QWidget):
 
 
 class Form(QFrame):
-    edited = Signal(str, object)
+    edited = Signal(str, OBJECT)
 
     def __init__(
         self,
@@ -116,10 +117,8 @@ class Form(QFrame):
 
     def show_problems(self, problems: Sequence[Problem]) -> None:
         """Each beside its field, where that is on show; the others at the top."""
-        if any(
-            p.severity == "error" and p.parameter in self.specs and self.specs[p.parameter].rare
-            for p in problems
-        ):
+        rare = {name for name, spec in self.specs.items() if spec.rare}
+        if any(p.severity == "error" and p.parameter in rare for p in problems):
             self.is_unfolded = True
             self._arrange()
         beside = {name for name, entry in self.entries.items() if not entry.isHidden()}

@@ -7,18 +7,24 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
     QListWidget,
     QListWidgetItem,
-    QPlainTextEdit,
     QSizePolicy,
 )
 from shiboken6 import isValid
 
-from portwire.gui.forms.fields import Choice, Field, Suggesting, Surroundings, single_field
+from portwire.gui.forms.fields import (
+    Choice,
+    Field,
+    Paragraph,
+    Suggesting,
+    Surroundings,
+    single_field,
+)
 from portwire.gui.widgets import (
     STRETCH,
     button,
@@ -72,6 +78,7 @@ class Columns(Field):
             )
             item.setToolTip(tip(f"{name}: {found.type}, {found.role}" if found else name))
         self.search.setVisible(len(known) > 8 or bool(schema.blocks) or not schema.columns)
+        self.setFocusProxy(self.list if self.search.isHidden() else self.search)
         self.list.setVisible(bool(known))
         self.list.setFixedHeight(min(len(known), 9) * max(self.list.sizeHintForRow(0), 18) + 12)
 
@@ -96,25 +103,18 @@ class Columns(Field):
         self.edited.emit(self.chosen)
 
 
-class WordList(Field):
+class WordList(Paragraph):
     def __init__(self, spec: Spec, around: Surroundings) -> None:
         super().__init__(spec, around)
-        self.text = QPlainTextEdit(
-            placeholderText="Words, separated by commas or lines", tabChangesFocus=True
-        )
+        self.text.setPlaceholderText("Words, separated by commas or lines")
         self.text.setFixedHeight(58)
-        self.text.textChanged.connect(lambda: self.edited.emit(self._words()))
-        self.hold(self.text)
 
-    def show_value(self, value: Any) -> None:
-        if value != self._words():
-            with QSignalBlocker(self.text):
-                self.text.setPlainText(", ".join(map(str, value)))
+    def value(self) -> object:
+        parts = re.split(r"[,\n]", self.text.toPlainText())
+        return [word for part in parts if (word := part.strip())]
 
-    def _words(self) -> list[str]:
-        return [
-            word for part in re.split(r"[,\n]", self.text.toPlainText()) if (word := part.strip())
-        ]
+    def spelled(self, value: Any) -> str:
+        return ", ".join(map(str, value))
 
 
 class Row(QFrame):
@@ -209,7 +209,8 @@ class Rows(Field):
     def _append(self, values: Mapping[str, Any]) -> None:
         self.rows.append(entry := Row(self.spec.fields, self.around, values))
         entry.edited.connect(lambda: self.edited.emit(self._value()))
-        entry.removed.connect(lambda: (self._drop(entry), self.edited.emit(self._value())))
+        entry.removed.connect(partial(self._drop, entry))
+        entry.removed.connect(entry.edited)
         self._list.addWidget(entry)
 
     def _add_new(self) -> None:

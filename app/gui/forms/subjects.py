@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from portwire.operators.parameters import InputFile, Parameters, parameter, specs
+from portwire.operators.parameters import InputFile, Lines, Parameters, parameter, specs
 from portwire.process.model import DEFAULT_SEED, Process
 
 
@@ -20,7 +20,7 @@ class _ProcessSettings(Parameters):
 
 
 class _NoteSettings(Parameters):
-    text: str = parameter("")
+    text: Lines = parameter("")
     colour: Literal["yellow", "green", "blue", "purple", "red", "grey"] = parameter("yellow")
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from portwire.engine.messages import Message
 from portwire.engine.views import Canvas, View
+from portwire.gui import OBJECT
 from portwire.gui.forms.fields import Surroundings
 from portwire.gui.forms.form import Form
 from portwire.gui.theme import colour, theme
@@ -85,7 +86,7 @@ class Picture(QWidget):
 
 
 class ChartTab(QWidget):
-    kept = Signal(object)
+    kept = Signal(OBJECT)
     """With the parameters of the Chart box to be added."""
 
     def __init__(self, link: WorkerLink) -> None:

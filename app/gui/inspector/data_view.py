@@ -81,7 +81,7 @@ class DataView(QWidget):
         )
         self.setLayout(column(self._split, self._footer, gap=0))
         self.grid.heading_clicked.connect(self._sort)
-        self.grid.moved.connect(lambda: self.details.isVisible() and self.show_row())
+        self.grid.moved.connect(lambda: self.show_row() if self.details.isVisible() else None)
         self.grid.clicked.connect(self._on_click)
         self.grid.activated.connect(self._on_activate)
         self.grid.copy_asked.connect(self.copy)
@@ -106,7 +106,7 @@ class DataView(QWidget):
         )
         row_in_full = (
             self.grid.cell
-            if self.details.isVisible() and view.type is self.view.type is PortType.DOCUMENTS
+            if not self.details.isHidden() and view.type is self.view.type is PortType.DOCUMENTS
             else None
         )
         self.link.cancel(self._call)
@@ -253,7 +253,8 @@ class DataView(QWidget):
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
         menu.addAction("Copy", lambda: self.copy())
-        menu.addAction("Show the row in full", self.show_row).setEnabled(self.grid.cell is not None)
+        if self.grid.cell:
+            menu.addAction("Show the row in full", self.show_row)
         menu.addAction("Go to a row or column…", self._go_to)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.grid.viewport().mapToGlobal(position))

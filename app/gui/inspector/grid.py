@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from portwire.engine.views import Heading, SheetInfo, Tile
+from portwire.gui import OBJECT
 from portwire.gui.inspector.grid_painting import (
     PADDING,
     WIDEST,
@@ -42,7 +43,7 @@ class Grid(QAbstractScrollArea):
     clicked = Signal()
     activated = Signal()
     copy_asked = Signal()
-    failed = Signal(object)
+    failed = Signal(OBJECT)
 
     def __init__(self, link: WorkerLink) -> None:
         super().__init__(frameShape=QFrame.Shape.NoFrame, accessibleName="Table")
@@ -139,7 +140,7 @@ class Grid(QAbstractScrollArea):
         return range(self.top, min(self.top + self._page() + 1, self.sheet.rows))
 
     def _columns(self) -> Iterator[tuple[int, int, int]]:
-        """Those in view, each with its left side and its width. A last text takes the spare room."""
+        """Those in view, with their left sides and widths. A last text takes the spare room."""
         x, room = self._label_width, self.viewport().width()
         for column in range(self.left, self.sheet.columns):
             width, heading = self._widths.get(column, USUAL_WIDTH), self.tiles.headings.get(column)

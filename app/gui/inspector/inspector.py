@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter
 
+from portwire.gui import OBJECT
 from portwire.gui.inspector.pane import Pane
 from portwire.gui.session import Session
 from portwire.gui.widgets import button, clear, frame, row, tool
@@ -15,8 +16,8 @@ MOST_RESULT_BUTTONS = 6
 
 
 class Inspector(QSplitter):
-    shown_changed = Signal(object)
-    chart_kept = Signal(object, object)
+    shown_changed = Signal(OBJECT)
+    chart_kept = Signal(OBJECT, OBJECT)
     enlarge_asked = Signal()
 
     def __init__(self, session: Session) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from portwire.engine.messages import Message
 from portwire.engine.views import SheetInfo, View
+from portwire.gui import OBJECT
 from portwire.gui.inspector.chart_view import ChartTab, Picture
 from portwire.gui.inspector.data_view import TABLES, DataView
 from portwire.gui.inspector.grid import Grid
@@ -22,6 +23,7 @@ from portwire.gui.widgets import (
     column,
     frame,
     label,
+    picture,
     row,
     search_field,
     tool,
@@ -36,7 +38,7 @@ IDLE = "Click any port to see what flows there."
 
 class Pane(QFrame):
     shown_changed = Signal()
-    chart_kept = Signal(object, object)
+    chart_kept = Signal(OBJECT, OBJECT)
 
     def __init__(self, session: Session, *tools: QWidget) -> None:
         super().__init__(objectName="panel", minimumWidth=380)
@@ -63,7 +65,8 @@ class Pane(QFrame):
         self._statistics_note.setContentsMargins(10, 2, 10, 2)
         self._chart: ChartTab | None = None
         self._pages = QStackedWidget()
-        self._message_page = frame(column(self.message, margins=24))
+        sign = row(STRETCH, picture("details", "outline", 36), STRETCH)
+        self._message_page = frame(column(STRETCH, sign, self.message, STRETCH, margins=16))
         self._statistics_page = frame(column(self.statistics, self._statistics_note, gap=0))
         for page in (self._message_page, self.data, self._statistics_page, self.picture):
             self._pages.addWidget(page)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from portwire.engine.messages import Message
 from portwire.engine.views import Cell, Heading, SheetInfo, Tile
+from portwire.gui import OBJECT
 from portwire.gui.worker_link import Call, WorkerLink
 
 HEIGHT, WIDTH = 64, 24
@@ -15,9 +16,9 @@ Place = tuple[int, int]
 
 
 class Tiles(QObject):
-    arrived = Signal(int, object)
+    arrived = Signal(int, OBJECT)
     """With the tile's first column."""
-    failed = Signal(object)
+    failed = Signal(OBJECT)
 
     def __init__(self, link: WorkerLink, sheet: SheetInfo) -> None:
         super().__init__()

@@ -1,0 +1,12 @@
+import os
+
+import pytest
+
+
+def need(available, reason):
+    """Skip without it, except in CI, where nothing may be left out."""
+    if available:
+        return
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason, allow_module_level=True)
