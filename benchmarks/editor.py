@@ -97,7 +97,7 @@ def large():
             f"a frame of dragging {what}, all 300 in view",
             (time.perf_counter() - started) / 60,
             "s",
-            1 / 30,
+            0.033,
         )
         user().press("Ctrl+Z")
 

@@ -73,9 +73,10 @@ def match_details(table: PairTable, row: int, analyse: Analyse | None) -> Detail
             cells = list(map(_cell, texts))
         share = found.columns.get(column.name, 0)
         lines.append([[(column.name, "muted")], *cells, [(f"{share:.0%}" * bool(share), "plain")]])
-    return Details(
-        f"Why these two match: {what} {number_text(score)}", lead, lines, (17, 37, 37, 9)
-    )
+    title = f"Why these two match: {what} {number_text(score)}"
+    if any(found.columns.values()):
+        return Details(title, lead, lines, (22, 33, 33, 12))
+    return Details(title, lead, [line[:3] for line in lines], (22, 39, 39))
 
 
 def _marked(text: str, shared: Collection[str], analyse: Analyse | None) -> Passage:

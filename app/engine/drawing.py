@@ -44,10 +44,16 @@ def draw(chart: Chart, canvas: Canvas) -> bytes:
         across = min(count, math.ceil(math.sqrt(count * canvas.width / canvas.height / 1.5)))
         is_scale = not any(panel.labels for panel in chart.panels)
         grid = figure.subplots(
-            -(-count // across), across, squeeze=False, sharex=is_scale, sharey=is_scale
+            -(-count // across),
+            across,
+            squeeze=False,
+            sharex=is_scale,
+            sharey=chart.kind not in ("heat map", "word cloud"),
         )
         for axes in grid.flat[count:]:
             axes.remove()
+        for axes in grid.flat[count - across : count]:
+            axes.tick_params(labelbottom=True)
         for axes, panel in zip(grid.flat, chart.panels, strict=False):
             axes.set_title(_short(panel.title, 40), fontsize=9)
             _DRAWERS[chart.kind](axes, panel, chart)

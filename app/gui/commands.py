@@ -193,7 +193,7 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         Command(
             "Previous Tab",
-            (Standard.PreviousChild,),
+            ("Ctrl+Shift+Tab", Standard.PreviousChild),
             on_window=lambda w: w.step_tab(-1),
             needs_process=False,
         ),

@@ -12,9 +12,9 @@ from portwire.examples import FOLDER
 from portwire.gui.recovery import Draft, Unsaved
 from portwire.gui.storage import remember_file
 from portwire.ports.errors import PortwireError
-from portwire.process import file_format
+from portwire.process import edits, file_format, layout
 from portwire.process.history import History
-from portwire.process.model import Process
+from portwire.process.model import ROOT, Process
 
 
 class Document(QObject):
@@ -40,6 +40,8 @@ class Document(QObject):
         """Save never overwrites a RapidMiner file or a packaged example."""
         path = path.absolute()
         process = api.load(path)
+        if path.suffix != file_format.SUFFIX:
+            process = edits.move(process, ROOT, layout.folded(process.graph))
         document = cls(process, path.stem, path if path.suffix == file_format.SUFFIX else None)
         document.origin = path
         if document.is_example:

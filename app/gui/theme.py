@@ -1,5 +1,6 @@
 """Light and dark colours, which follow the system unless the user chooses."""
 
+from functools import cache
 from importlib.resources import files
 from string import Template
 
@@ -102,7 +103,12 @@ theme = Theme()
 
 
 def colour(name: str, opacity: float = 1.0) -> QColor:
-    found = QColor(_COLOURS.get(name, _COLOURS["grey"])[theme.is_dark])
+    return _colour(name, theme.is_dark, round(opacity, 2))
+
+
+@cache
+def _colour(name: str, is_dark: bool, opacity: float) -> QColor:
+    found = QColor(_COLOURS.get(name, _COLOURS["grey"])[is_dark])
     found.setAlphaF(opacity)
     return found
 

@@ -97,6 +97,7 @@ class Window(QMainWindow):
             bench.session.link.busy_changed,
         ):
             signal.connect(self._update)
+        document.changed.connect(self.status.clear)
         bench.session.said.connect(self.say)
         document.draft_failed.connect(self.say)
         bench.session.ran.connect(partial(self._after_run, bench))

@@ -70,3 +70,9 @@ def tidied(graph: Graph, columns: int) -> dict[str, Position]:
         )
         for name, depth in depths.items()
     }
+
+
+def folded(graph: Graph) -> dict[str, Position]:
+    """New places for a process drawn as one long line, which would fit only in tiny print."""
+    is_one_line = len({node.position[1] for node in graph.nodes}) == 1
+    return tidied(graph, 4) if is_one_line and 5 < len(graph.nodes) <= 12 else {}

@@ -99,6 +99,8 @@ def chart_of(data: AnyTable, settings: MakeChart, runner: Runner) -> Chart:
     title = settings.heading or " by ".join(
         filter(None, (y_label[0].upper() + y_label[1:], x_label))
     )
+    if kind == "word cloud" and not (settings.heading or settings.y):
+        title = f"The commonest in {settings.x}" if settings.x else "The heaviest words"
     note = " ".join(dict.fromkeys(source.notes))
     return Chart(kind, title, x_label, y_label, tuple(panels), settings.logarithmic, note)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from portwire.gui.canvas.library import AbstractNodeItem
-from portwire.gui.canvas.sockets import PITCH, Socket
+from portwire.gui.canvas.sockets import PITCH, Socket, is_distant
 from portwire.gui.icons import look_of, paint_icon
 from portwire.gui.session import BoxState
 from portwire.gui.theme import colour, font
@@ -120,7 +120,8 @@ class Box(Holder):
         painter.setBrush(colour(tint, 0.13))
         painter.drawRoundedRect(tile, 8, 8)
         paint_icon(painter, tile.adjusted(6, 6, -6, -6), icon_name, tint)
-        self.paint_labels(painter, 33)
+        if not is_distant(painter):
+            self.paint_labels(painter, 33)
         self._paint_title(painter)
         self._paint_status(painter)
 

@@ -23,8 +23,15 @@ if TYPE_CHECKING:
     from portwire.gui.canvas.view import Canvas
 
 
+MOST_MOVED_LIVE = 25
+"""Of more boxes, only the outlines follow the pointer, which keeps the drag smooth."""
+
+
 class Drag:
     """Points are in the scene. Until the pointer has moved a little, it is only a click."""
+
+    is_painted = False
+    """Whether it draws something of its own over the canvas."""
 
     def __init__(self, canvas: Canvas, start: QPointF) -> None:
         self.canvas, self.start, self.point = canvas, start, start
@@ -52,6 +59,8 @@ class Pan(Drag):
 
 
 class RubberBand(Drag):
+    is_painted = True
+
     def begin(self) -> None:
         self.earlier = set(self.canvas.scene().selectedItems())
 
@@ -78,8 +87,22 @@ class Move(Drag):
     def begin(self) -> None:
         self.origins = {item: item.pos() for item in self.canvas.moving_items()}
         self.target: WireItem | None = None
+        self.is_painted = len(self.origins) > MOST_MOVED_LIVE
+
+    def paint(self, painter: QPainter) -> None:
+        painter.translate(*snapped(*(self.point - self.start).toTuple()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(colour("accent"), 0))
+        painter.setBrush(colour("accent", 0.15))
+        shapes = (
+            (item.body if isinstance(item, Box) else item.boundingRect(), at)
+            for item, at in self.origins.items()
+        )
+        painter.drawRects([shape.translated(at) for shape, at in shapes])
 
     def move(self) -> None:
+        if self.is_painted:
+            return
         shift = QPointF(*snapped(*(self.point - self.start).toTuple()))
         for item, origin in self.origins.items():
             item.setPos(origin + shift)
@@ -128,6 +151,8 @@ class Resize(Drag):
 
 class DrawWire(Drag):
     """From an output, or from a free input. Dragging a wired input picks its wire up."""
+
+    is_painted = True
 
     def __init__(self, canvas: Canvas, start: QPointF, pressed: Socket) -> None:
         super().__init__(canvas, start)

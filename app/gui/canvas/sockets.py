@@ -18,18 +18,24 @@ LABEL_REACH = 26
 Glow = Literal["", "legal", "dimmed", "shown"]
 
 
+def is_distant(painter: QPainter) -> bool:
+    """Whether the view is zoomed out so far that small print would only be noise."""
+    return abs(painter.worldTransform().m11()) < 0.35
+
+
 class Socket(PortItem):
     """Its origin is the middle of its flat side."""
 
     def __init__(self, parent: QGraphicsItem, end: End, port: Port, is_input: bool) -> None:
         self.end, self.port, self.is_input = end, port, is_input
         self.glow: Glow = ""
+        self._bounds = QRectF(-15 if is_input else -LABEL_REACH, -15, 15 + LABEL_REACH, 30)
         super().__init__(parent)
         self.port_type = (PortTypeEnum.IN if is_input else PortTypeEnum.OUT).value
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def boundingRect(self) -> QRectF:
-        return QRectF(-15 if self.is_input else -LABEL_REACH, -15, 15 + LABEL_REACH, 30)
+        return self._bounds
 
     def shape(self) -> QPainterPath:
         path = QPainterPath()
@@ -61,6 +67,8 @@ class Socket(PortItem):
         painter.drawChord(
             QRectF(-RADIUS + 0.5, -RADIUS + 0.5, 2 * RADIUS - 1, 2 * RADIUS - 1), -90 * 16, 180 * 16
         )
+        if is_distant(painter):
+            return
         painter.setPen(QPen(colour("box"), 1.3, c=Qt.PenCapStyle.RoundCap))
         painter.setBrush(colour("box"))
         match self.port.type:

@@ -234,7 +234,8 @@ class Canvas(Viewport):
             drag.begin()
         if drag.has_begun:
             drag.move()
-            self.viewport().update()
+            if drag.is_painted:
+                self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self.drag = self.drag, None
@@ -320,7 +321,7 @@ class Canvas(Viewport):
             self._hover_timer.start() if item else self._hover_timer.stop()
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
-        if self.drag and self.drag.has_begun:
+        if self.drag and self.drag.has_begun and self.drag.is_painted:
             self.drag.paint(painter)
         elif not self.mirror.boxes and not self.mirror.notes:
             start = (

@@ -22,7 +22,7 @@ class Viewport(NodeViewer):
         super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
         # An index only costs time where items keep moving.
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.mirror = Mirror(self.scene())
@@ -89,6 +89,7 @@ class Viewport(NodeViewer):
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.setSceneRect(self._scene_range)
         self.centerOn(self._scene_range.center())
+        self.viewport().update()  # the rails stay put, so scrolling the old picture is not enough
         if "mirror" in vars(self):
             self.place_rails()
 

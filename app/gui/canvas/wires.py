@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from portwire.gui.canvas.boxes import Box
 from portwire.gui.canvas.library import PipeItem
-from portwire.gui.canvas.sockets import Socket
+from portwire.gui.canvas.sockets import Socket, is_distant
 from portwire.gui.theme import colour, font
 from portwire.ports.port import PortType
 from portwire.process.model import Wire
@@ -99,7 +99,7 @@ class WireItem(PipeItem):
         painter.strokePath(
             self.path(), QPen(colour(self.port_type, 0.85), 3 if self.active() else 2)
         )
-        if self.rows:
+        if self.rows and not is_distant(painter):
             painter.setFont(font(10))
             pill = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(self.rows) + 9, 15)
             pill.moveCenter(self.path().pointAtPercent(0.5))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QInputDialog, QMenu, QProgressBar, QWidget
 
 from portwire.engine.messages import Message
@@ -77,7 +77,7 @@ class DataView(QWidget):
             "tabRow",
         )
         self._split = split(
-            True, (self.criteria, 200, 0), (self.grid, 440, 1), (self.details, 560, 1)
+            True, (self.criteria, 200, 0), (self.grid, 400, 2), (self.details, 600, 3)
         )
         self.setLayout(column(self._split, self._footer, gap=0))
         self.grid.heading_clicked.connect(self._sort)
@@ -128,6 +128,10 @@ class DataView(QWidget):
         if row_in_full or view.type is PortType.DOCUMENTS:  # the same document, from box to box
             self.grid.go_to(*(row_in_full or (0, 1)))
             self.show_row()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Beside a pinned port, a row in full needs most of the room."""
+        self.details.setMinimumWidth(min(max(self.width() - 140, 200), 400))
 
     def search(self, query: str) -> None:
         if query != self.query:

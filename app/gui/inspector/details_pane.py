@@ -21,7 +21,7 @@ _LOOKS: dict[Style, tuple[str, str | None]] = {
 
 class DetailsPane(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="panel", minimumWidth=220)
+        super().__init__(objectName="panel")
         self.details = Details("")
         self.title = ShortLabel("strong")
         self.text = QTextEdit(readOnly=True, accessibleName="Row in full")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from portwire.engine.messages import Message
@@ -33,6 +34,7 @@ from portwire.ports.port import PortType
 from portwire.process.model import Outlet
 
 TABLE, STATISTICS, CHART = range(3)
+NARROW = 760
 IDLE = "Click any port to see what flows there."
 
 
@@ -80,19 +82,13 @@ class Pane(QFrame):
             ),
             "banner",
         )
-        header = row(
-            self.title,
-            self.summary,
-            STRETCH,
-            self.tabs,
-            self.search,
-            self.export,
-            *tools,
-            margins=(12, 0, 6, 0),
+        self._controls = frame(row(self.tabs, STRETCH, self.search, margins=(0, 2, 0, 0)))
+        self._first_line = row(
+            self.title, self.summary, STRETCH, self._controls, self.export, *tools
         )
-        heading = bar(header)
-        heading.setFixedHeight(36)
-        self.setLayout(column(heading, self.stale, self._pages, gap=0))
+        self._first_line.addStrut(35)
+        self._header = column(self._first_line, margins=(12, 0, 6, 0), gap=0)
+        self.setLayout(column(bar(self._header), self.stale, self._pages, gap=0))
         self.search_timer = QTimer(self, singleShot=True, interval=250)
         self.search_timer.timeout.connect(lambda: self.data.search(self.search.text().strip()))
         self.search.textChanged.connect(lambda _: self.search_timer.start())
@@ -112,6 +108,16 @@ class Pane(QFrame):
             )
             self._pages.addWidget(self._chart)
         return self._chart
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow pane the tabs and the search get a line of their own."""
+        is_narrow = self.width() < NARROW
+        if is_narrow and self._header.indexOf(self._controls) < 0:
+            self._first_line.removeWidget(self._controls)
+            self._header.addWidget(self._controls)
+        elif not is_narrow and self._first_line.indexOf(self._controls) < 0:
+            self._header.removeWidget(self._controls)
+            self._first_line.insertWidget(3, self._controls)
 
     def show_port(self, outlet: Outlet) -> None:
         if outlet != self.outlet:
