@@ -22,7 +22,7 @@ from portwire.process.model import ROOT, End, Graph, Outlet, Process
 CHECK_DELAY_MS = 120
 CHEAP_SECONDS = 1.5
 """Results that took no longer than this together are refreshed after an edit."""
-REFRESH_LIMIT_MS = 5000
+UNASKED_LIMIT_MS = 5000
 MOST_STATUSES = 5000
 
 
@@ -59,6 +59,7 @@ class Session(QObject):
         self._by_operator: dict[str, list[Problem]] = {}
         self._check_call: Call | None = None
         self._refresh_call: Call | None = None
+        self._unasked: list[Call] = []
         self.run_call: Call | None = None
         self._run_seconds: float | None = None
         self._check_timer = QTimer(self, singleShot=True, interval=CHECK_DELAY_MS)
@@ -92,7 +93,8 @@ class Session(QObject):
     def run(self) -> None:
         if self.run_call:
             return
-        self.link.cancel(self._refresh_call)
+        for call in self._unasked:
+            self.link.interrupt(call)
         self.check()  # a file may have changed since the last edit
         started = time.monotonic()
 
@@ -113,14 +115,18 @@ class Session(QObject):
         *arguments: object,
         on_answer: Callable[[Any], object],
         on_end: Callable[[Message], object],
+        unasked: bool = False,
     ) -> Call:
-        """A request that runs operators of the present process, and shows that on their boxes."""
+        """A request that runs operators of the present process, and shows that on their boxes.
+
+        One that the user did not ask for is given up if it turns out slow, or if Run is pressed.
+        """
 
         def end(then: Callable[[Any], object], outcome: object) -> None:
             self._end_running()
             then(outcome)
 
-        return self.link.call(
+        call = self.link.call(
             method,
             self.document.process,
             *arguments,
@@ -128,9 +134,23 @@ class Session(QObject):
             on_end=partial(end, on_end),
             on_news=self._on_status,
         )
+        if unasked:
+            self._unasked = [*filter(self.link.is_pending, self._unasked), call]
+            QTimer.singleShot(UNASKED_LIMIT_MS, self, partial(self._give_up, call))
+        return call
+
+    def _give_up(self, call: Call) -> None:
+        if self.link.is_pending(call):
+            self._count_running_as_dear()
+            self.link.interrupt(call)
+
+    def _count_running_as_dear(self) -> None:
+        """So that what was just stopped is not started again unasked."""
+        self._last_seconds |= dict.fromkeys(self._running, CHEAP_SECONDS)
 
     def stop(self) -> None:
         if self.link.is_working:
+            self._count_running_as_dear()
             self.link.stop()
             self.said.emit("Stopped")
 
@@ -246,19 +266,12 @@ class Session(QObject):
             self.refreshed.emit()
             return
 
-        def give_up() -> None:
-            if self._refresh_call is call and not self.run_call:
-                self._last_seconds |= dict.fromkeys(self._running, REFRESH_LIMIT_MS / 1000)
-                self.link.cancel(call)
-
         def finish(_: object) -> None:
-            self._refresh_call = None
             self.refreshed.emit()
 
-        call = self._refresh_call = self.evaluate(
-            "refresh", cheap, on_answer=finish, on_end=self.tell_failure
+        self._refresh_call = self.evaluate(
+            "refresh", cheap, on_answer=finish, on_end=finish, unasked=True
         )
-        QTimer.singleShot(REFRESH_LIMIT_MS, self, give_up)
 
     def _on_status(self, status: Status | float) -> None:
         if not isinstance(status, Status):

@@ -182,7 +182,12 @@ class Sidebar(QFrame):
     def _suggest(self, column_name: str, deliver: Callable[[list[str]], None]) -> None:
         if (outlet := self._columns_outlet()) and self.session.is_cheap(outlet):
             self.session.evaluate(
-                "suggestions", outlet, column_name, on_answer=deliver, on_end=lambda _: None
+                "suggestions",
+                outlet,
+                column_name,
+                on_answer=deliver,
+                on_end=lambda _: None,
+                unasked=True,
             )
 
     def _set_parameter(self, operator: str, name: str, value: object) -> None:

@@ -79,20 +79,27 @@ class WorkerLink(QObject):
             self.busy_changed.emit()
         return call
 
+    def is_pending(self, call: Call) -> bool:
+        return call.id in self._calls
+
+    def interrupt(self, call: Call) -> None:
+        """Ask the worker to give it up. Its caller still hears how it ends."""
+        if self.is_pending(call) and self.client:
+            self.client.send(Cancel(call.id))
+
     def cancel(self, call: Call | None) -> None:
         """Its caller hears no more of its outcome."""
-        if call and call.id in self._calls and self.client:
+        if call:
             call.on_answer = call.on_end = _ignore
-            self.client.send(Cancel(call.id))
+            self.interrupt(call)
 
     def stop(self) -> None:
         calls = self._stoppable()
         for call in calls:
-            assert self.client
-            self.client.send(Cancel(call.id))
+            self.interrupt(call)
 
         def insist() -> None:
-            if any(call.id in self._calls for call in calls):
+            if any(map(self.is_pending, calls)):
                 self._lose(crashed=False)
 
         QTimer.singleShot(PATIENCE_MS, self, insist)

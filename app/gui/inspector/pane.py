@@ -93,7 +93,7 @@ class Pane(QFrame):
         self.search_timer.timeout.connect(lambda: self.data.search(self.search.text().strip()))
         self.search.textChanged.connect(lambda _: self.search_timer.start())
         self.tabs.currentChanged.connect(self._show_page)
-        self.data.gone.connect(self.stale.show)
+        self.data.gone.connect(self._on_gone)
         self.statistics.copy_asked.connect(partial(self.data.copy, self.statistics))
         session.checked.connect(self._follow_rename)
         session.refreshed.connect(self._follow_edit)
@@ -136,22 +136,22 @@ class Pane(QFrame):
             self._set_outlet(None)
         self._show_page()
 
-    def load(self) -> None:
+    def load(self, unasked: bool = False) -> None:
         """What the worker has at hand comes at once, even while a run goes on."""
         self.link.cancel(self._call)
         forecast = self.session.forecast(self.outlet) if self.session.is_checked else None
         if forecast:
             self._call = self.link.call(
-                "view", forecast.key, on_answer=self._show, on_end=lambda _: self._compute()
+                "view", forecast.key, on_answer=self._show, on_end=lambda _: self._compute(unasked)
             )
         elif self.outlet:
-            self._compute()
+            self._compute(unasked)
 
-    def _compute(self) -> None:
+    def _compute(self, unasked: bool) -> None:
         if self.view is None or self.data.outlet != self.outlet:
             self.show_message("Computing…", keep_port=True)
         self._call = self.session.evaluate(
-            "compute", self.outlet, on_answer=self._show, on_end=self._on_end
+            "compute", self.outlet, on_answer=self._show, on_end=self._on_end, unasked=unasked
         )
 
     def _set_outlet(self, outlet: Outlet | None) -> None:
@@ -160,6 +160,9 @@ class Pane(QFrame):
         self.shown_changed.emit()
 
     def _on_end(self, message: Message) -> None:
+        if message.kind == "stopped" and self.view:
+            self.stale.show()
+            return
         text = (
             message.content.message
             if message.kind == "failed"
@@ -244,10 +247,16 @@ class Pane(QFrame):
         )
 
     def _follow_edit(self) -> None:
-        if self._is_stale() and self._is_cheap():
-            self.load()
+        if self._is_stale() and self._is_cheap() and not self.session.run_call:
+            self.load(unasked=True)
         elif self.view:
             self.stale.setVisible(self._is_stale())
+
+    def _on_gone(self) -> None:
+        if self._is_cheap():
+            self.load(unasked=True)
+        else:
+            self.stale.show()
 
     def _export(self) -> None:
         assert self.view and self.outlet
