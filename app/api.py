@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from portwire.engine.reports import Problem, Status
 from portwire.ports.errors import PortwireError, suggestion
@@ -88,7 +89,9 @@ def run(
     from portwire.engine.evaluation import Evaluation
 
     outlets = {address: _outlet(process, address) for address in ports}
-    evaluation = Evaluation(process, Cache(cache_folder()) if cache else None, observe)
+    evaluation = Evaluation(
+        replace(process, moment=uuid4().hex), Cache(cache_folder()) if cache else None, observe
+    )
     if outlets:
         flows = {a: evaluation.compute(outlet) if outlet else None for a, outlet in outlets.items()}
     else:

@@ -8,8 +8,13 @@ from portwire.operators.contract import Operator
 GROUPS = {
     "access": "Data access",
     "tables": "Tables",
+    "columns": "Columns",
+    "rows": "Rows",
+    "cleaning": "Cleaning",
+    "combining": "Combine and reshape",
     "text": "Text",
     "similarity": "Similarity",
+    "learning": "Models",
     "evaluation": "Evaluation",
     "control": "Control",
 }

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
-from portwire.operators.parameters import Parameters, file_parameters
+from portwire.operators.parameters import Kind, Parameters, specs
 from portwire.ports.errors import Fix
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import Runner
@@ -41,6 +41,9 @@ class Notes(Protocol):
 
     def set_macro(self, name: str, value: str) -> None: ...
 
+    def guessed(self, parameter: str, value: object) -> None:
+        """What was found for a parameter that the user left open."""
+
 
 class InnerProcess(Protocol):
     """An operator's sub-process. It may be run from inside `map`."""
@@ -56,6 +59,9 @@ class Context(Runner, Notes, Protocol):
     @property
     def random(self) -> Generator:
         """The operator's own generator, started from the process seed."""
+
+    @property
+    def seed(self) -> int: ...
 
     @property
     def inner(self) -> InnerProcess: ...
@@ -91,6 +97,24 @@ class Operator(Parameters):
     macro_parameter: ClassVar[str | None] = None
     """The parameter that names a macro which this operator sets."""
 
+    writes: ClassVar[bool] = False
+    """It changes a file or a database, and hands its inputs on. Only Run runs it, every time."""
+    binds_macros: ClassVar[tuple[str, ...]] = ()
+    """Parameters that keep their `%{name}`: it takes the values from `macros` itself."""
+
+    macros: dict[str, str] = {}
+    """No parameter: the engine fills it in, for `binds_macros`."""
+
+    @classmethod
+    def outputs_for(cls, parameters: Mapping[str, Any]) -> tuple[Port, ...]:
+        """For an operator whose ports follow its parameters, as they are typed."""
+        return cls.outputs
+
+    @property
+    def is_volatile(self) -> bool:
+        """Whether it reads what has no stamp, such as a database. Each Run then reads anew."""
+        return False
+
     @classmethod
     def group(cls) -> str:
         return cls.__module__.rsplit(".", 2)[-2] if "." in cls.__module__ else "other"
@@ -104,7 +128,8 @@ class Operator(Parameters):
 
     def files(self) -> list[Path]:
         """The files that it reads. A change to one makes its results stale."""
-        return [Path(path) for name in file_parameters(type(self)) if (path := getattr(self, name))]
+        names = (name for name, spec in specs(type(self)).items() if spec.kind is Kind.FILE)
+        return [Path(path) for name in names if (path := getattr(self, name))]
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         """The schemas of its table outputs. Raises `PortwireError` if the inputs do not fit.

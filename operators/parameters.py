@@ -29,6 +29,9 @@ class Kind(StrEnum):
     COLUMNS = "columns"
     CELL = "cell"
     FILE = "file"
+    OUTPUT_FILE = "output file"
+    FOLDER = "folder"
+    EXPRESSION = "expression"
     WORDS = "words"
     ROWS = "rows"
 
@@ -39,8 +42,12 @@ CellValue = Annotated[str, Kind.CELL]
 """Text for which the values of the column that is named beside it are suggested."""
 Lines = Annotated[str, Kind.LINES]
 InputFile = Annotated[str, Kind.FILE]
+OutputFile = Annotated[str, Kind.OUTPUT_FILE]
+Folder = Annotated[str, Kind.FOLDER]
+Expression = Annotated[str, Kind.EXPRESSION]
 Words = Annotated[list[str], Kind.WORDS]
 
+PATHS = (Kind.FILE, Kind.OUTPUT_FILE, Kind.FOLDER)
 _PLAIN_KINDS: dict[object, Kind] = {
     bool: Kind.SWITCH,
     int: Kind.INTEGER,
@@ -109,7 +116,12 @@ class Spec:
 
 @cache
 def specs(model: type[Parameters]) -> dict[str, Spec]:
-    described = (_spec(field.alias or name, field) for name, field in model.model_fields.items())
+    declared = {
+        name: field
+        for name, field in model.model_fields.items()
+        if name != "macros" or field.metadata
+    }
+    described = (_spec(field.alias or name, field) for name, field in declared.items())
     return {spec.name: spec for spec in described}
 
 
@@ -140,7 +152,7 @@ def defaults(model: type[Parameters]) -> dict[str, Any]:
 
 
 def file_parameters(model: type[Parameters]) -> list[str]:
-    return [name for name, spec in specs(model).items() if spec.kind is Kind.FILE]
+    return [name for name, spec in specs(model).items() if spec.kind in PATHS]
 
 
 def applies(spec: Spec, values: Mapping[str, Any], siblings: Mapping[str, Spec]) -> bool:

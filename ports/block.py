@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,8 +28,60 @@ class Block:
     def nbytes(self) -> int:
         return int(self.matrix.data.nbytes + self.matrix.indices.nbytes + self.columns.nbytes)
 
+    @classmethod
+    def empty(cls, name: str, rows: int = 0) -> Block:
+        import pandas as pd
+        from scipy.sparse import csr_array
+
+        return cls(name, pd.Index([], dtype="str"), csr_array((rows, 0)))
+
     def take(self, rows: Array | slice) -> Block:
-        return replace(self, matrix=self.matrix[rows])
+        """Position -1 gives a row of zeros."""
+        if isinstance(rows, slice) or rows.min(initial=0) >= 0:
+            return replace(self, matrix=self.matrix[rows])
+        from scipy.sparse import csr_array
+
+        found = self.matrix[rows[rows >= 0]]
+        starts = found.indptr[np.concatenate([[0], np.cumsum(rows >= 0)])]
+        return replace(
+            self,
+            matrix=csr_array((found.data, found.indices, starts), (len(rows), len(self.columns))),
+        )
+
+    def widened(self, columns: pd.Index[str]) -> Block:
+        """With these columns, among which are all its own."""
+        from scipy.sparse import csr_array
+
+        if columns.equals(self.columns):
+            return self
+        places = columns.get_indexer(self.columns).astype(self.matrix.indices.dtype)[
+            self.matrix.indices
+        ]
+        matrix = csr_array(
+            (self.matrix.data, places, self.matrix.indptr), (self.matrix.shape[0], len(columns))
+        )
+        return Block(
+            self.name, columns, matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+        )
+
+    def summed(self, groups: Array, count: int, weights: Array | None = None) -> Block:
+        """A row for each group."""
+        from scipy.sparse import csr_array
+
+        members = (
+            np.ones(len(groups)) if weights is None else weights,
+            (groups, np.arange(len(groups))),
+        )
+        return replace(
+            self, matrix=(csr_array(members, (count, len(groups))) @ self.matrix).sorted_indices()
+        )
+
+    def row_signatures(self) -> list[bytes]:
+        """Equal exactly where the rows are."""
+        spans = pairwise(self.matrix.indptr.tolist())
+        return [
+            self.matrix.indices[a:b].tobytes() + self.matrix.data[a:b].tobytes() for a, b in spans
+        ]
 
     def select(self, keep: Array) -> Block:
         """With the columns that a mask marks."""
@@ -39,4 +93,6 @@ class Block:
     def stacked(parts: Sequence[Block]) -> Block:
         from scipy.sparse import vstack
 
-        return replace(parts[0], matrix=vstack([part.matrix for part in parts], format="csr"))
+        columns = reduce(lambda found, part: found.union(part.columns), parts, parts[0].columns)
+        matrices = [part.widened(columns).matrix for part in parts]
+        return Block(parts[0].name, columns, vstack(matrices, format="csr"))

@@ -16,6 +16,8 @@ import pyarrow.ipc
 from portwire.ports.block import Block
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.documents import Documents, Field
+from portwire.ports.errors import PortwireError
+from portwire.ports.model import FittedStep, Model
 from portwire.ports.pair_table import Carried, Layout, PairTable
 from portwire.ports.pairs import ListedPairs, Pairs
 from portwire.ports.performance import Confusion, Performance
@@ -23,6 +25,7 @@ from portwire.ports.schema import Column, ColumnType, Schema
 from portwire.ports.table import AnyTable, Table
 from portwire.ports.word_list import WordList
 
+VERSION = 1
 _RECORDS = (
     Block,
     Carried,
@@ -33,6 +36,8 @@ _RECORDS = (
     Confusion,
     Documents,
     Field,
+    FittedStep,
+    Model,
     Layout,
     Performance,
     Schema,
@@ -51,12 +56,19 @@ def can_write(value: object) -> bool:
 def write(value: object, stream: IO[bytes]) -> None:
     """Write a value, or plain data that holds values."""
     with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr("value.json", json.dumps(_Writer(archive).tree(value)))
+        archive.writestr(
+            "value.json", json.dumps({"version": VERSION, "value": _Writer(archive).tree(value)})
+        )
 
 
 def read(stream: IO[bytes]) -> Any:
     with zipfile.ZipFile(stream) as archive:
-        return _read(json.loads(archive.read("value.json")), archive)
+        if any(member.compress_type != zipfile.ZIP_STORED for member in archive.filelist):
+            raise ValueError("it is compressed")  # ours never are, so none can be a bomb
+        record = json.loads(archive.read("value.json"))
+        if record["version"] > VERSION:
+            raise PortwireError("It was stored by a newer Portwire. Update Portwire.", "file")
+        return _read(record["value"], archive)
 
 
 class _Writer:
@@ -71,6 +83,8 @@ class _Writer:
                 return ["type", value.value]
             case None | str() | int() | float():
                 return value
+            case pd.Timestamp():
+                return ["date", value.isoformat()]
             case tuple() | list():
                 return self.tagged("tuple", *value)
             case Mapping():
@@ -84,14 +98,13 @@ class _Writer:
                 tag = "series" if isinstance(value, pd.Series) else "index"
                 return [tag, self.member(pa.Table.from_pandas(frame))]
             case Table():
-                cells = {column: value.frame[column.name] for column in value.schema.columns}
-                return self.tagged("table", cells, len(value), value.blocks)
+                return self.tagged("table", value.cells(), len(value), value.blocks)
             case PairTable():
                 pairs = Pairs.joined([value.selection.batch(i) for i in range(len(value.sizes))])
                 return self.tagged("pairs", value.source, value.measure, pairs, value.layout)
             case _ if is_dataclass(value):
-                parts = (getattr(value, field.name) for field in fields(value))
-                return self.tagged(type(value).__name__, *parts)
+                named = {field.name: getattr(value, field.name) for field in fields(value)}
+                return self.tagged(type(value).__name__, named)
         return self.tagged("sparse", value.data, value.indices, value.indptr, value.shape)
 
     def tagged(self, tag: str, *parts: Any) -> list[Any]:
@@ -114,12 +127,15 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
     match tag:
         case "type":
             return ColumnType(parts[0])
+        case "date":
+            return pd.Timestamp(parts[0])
         case "tuple":
             return tuple(parts)
         case "dict":
             return dict(parts)
         case "array" | "strings" | "series" | "index":
             table = pa.ipc.open_stream(archive.read(parts[0])).read_all()
+            table.validate(full=True)
             if tag in ("array", "strings"):
                 values = table["values"].combine_chunks()
                 return (
@@ -128,6 +144,8 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
                     else values
                 )
             series = table.to_pandas()["values"]
+            if isinstance(series.dtype, pd.CategoricalDtype):  # an empty dictionary loses its type
+                series = series.cat.rename_categories(series.cat.categories.astype("str"))
             return series if tag == "series" else pd.Index(series.array)
         case "table":
             return Table.of(*parts)
@@ -137,5 +155,7 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
         case "sparse":
             from scipy.sparse import csr_array
 
-            return csr_array((parts[0], parts[1], parts[2]), shape=parts[3])
-    return {record.__name__: record for record in _RECORDS}[tag](*parts)
+            matrix = csr_array((parts[0], parts[1], parts[2]), shape=parts[3])
+            matrix.check_format()  # the kernels trust its positions
+            return matrix
+    return {record.__name__: record for record in _RECORDS}[tag](**parts[0])

@@ -82,6 +82,17 @@ class OnDemandTable(AnyTable):
     ) -> Iterator[Result]:
         return runner.map(_on_batch, range(len(self.sizes)), (self, function, shared, columns))
 
+    def take(self, rows: Array, runner: Runner = INLINE) -> Table:
+        """The rows at these positions, which ascend. Only the batches that hold some are read."""
+        self.count(runner)
+        starts = np.cumsum(self.sizes) - self.sizes
+        parts = np.split(rows, rows.searchsorted(starts[1:]))
+        wanted = [(index, part - starts[index]) for index, part in enumerate(parts) if len(part)]
+        return stacked(list(runner.map(_rows_of, wanted, self)) or [self.page(0, 0)])
+
+    def mapped(self, step: Callable[[Table], Table]) -> AnyTable:
+        return MappedTable(self, step(Table.outline(self.schema)).schema, step)
+
     def with_schema(self, schema: Schema) -> AnyTable:
         return MappedTable(self, schema, partial(Table.with_schema, schema=schema))
 
@@ -139,6 +150,13 @@ def _on_batch(
 
 def _run_of_rows(start: int, job: tuple[OnDemandTable, int]) -> Table:
     return job[0].page(start, start + job[1])
+
+
+def _rows_of(wanted: tuple[int, Array], table: OnDemandTable) -> Table:
+    index, rows = wanted
+    if len(rows) == 1:
+        return table.batch_rows(index, int(rows[0]), int(rows[0]) + 1)
+    return table.batch(index).take(rows)
 
 
 def _length(batch: Table, _: None) -> int:

@@ -144,10 +144,12 @@ class PairTable(OnDemandTable):
         first, second, score = self.selection.batch_rows(index, place, place + 1)
         return int(first[0]), int(second[0]), float(score[0])
 
-    def sorted(self, name: str, descending: bool, most: int, runner: Runner) -> PairTable:
+    def sorted(
+        self, name: str, descending: bool, most: int, runner: Runner, fold_case: bool = True
+    ) -> PairTable:
         """The first `most` rows in that order, found in one scan. Ties keep their order."""
         carried = self.layout.carried.get(name)
-        source_keys = sort_keys(carried.values, descending) if carried else None
+        source_keys = sort_keys(carried.values, descending, fold_case) if carried else None
 
         def keys(pairs: Pairs) -> Array:
             if carried and source_keys is not None:

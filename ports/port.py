@@ -9,6 +9,7 @@ class PortType(StrEnum):
     DOCUMENTS = "documents"
     WORD_LIST = "word list"
     PERFORMANCE = "performance"
+    MODEL = "model"
     CHART = "chart"
     ANY = "anything"
 
@@ -32,3 +33,7 @@ class Port:
     """An input that takes an on-demand table as it is; others get the table whole."""
     many: bool = False
     """Stands for `name 1`, `name 2`, ...: as many as are wired, and a spare."""
+    least: int = 1
+    """Of a port that stands for many: how many are shown before any is wired."""
+    varies: bool = False
+    """Its type follows the operator's parameters."""

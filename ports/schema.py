@@ -43,6 +43,8 @@ class Schema:
     columns: tuple[Column, ...] = ()
     blocks: tuple[str, ...] = ()
     """The names of the blocks, such as `word`. Their columns are known only from the data."""
+    partial: bool = False
+    """There may be further columns, which only a run can find."""
 
     @property
     def names(self) -> list[str]:
@@ -137,3 +139,13 @@ def _role_fixes(schema: Schema, role: str) -> list[Fix]:
         )
         for c in likely[:3]
     ]
+
+
+def with_unique_roles(columns: Iterable[Column]) -> tuple[Column, ...]:
+    """A later column with a role that is taken becomes metadata."""
+    taken: set[str] = set()
+    unique = []
+    for column in columns:
+        unique.append(replace(column, role=METADATA) if column.role in taken else column)
+        taken |= {column.role} - {REGULAR}
+    return tuple(unique)

@@ -21,6 +21,16 @@ Series: TypeAlias = "pd.Series[Any]"
 Conversion: TypeAlias = Callable[[Series], Series]
 
 
+STORAGE = {
+    ColumnType.INTEGER: "Int64",
+    ColumnType.REAL: "float64",
+    ColumnType.TEXT: "str",
+    ColumnType.DATE_TIME: "datetime64[us]",
+}
+FEW_ROWS = 50_000
+"""Below this, threads cost more than they save."""
+
+
 class RowFilter(Protocol):
     def columns(self) -> Collection[str] | None:
         """The columns that it reads, or None for all."""
@@ -75,6 +85,10 @@ class AnyTable(ABC):
     @abstractmethod
     def where(self, row_filter: RowFilter) -> AnyTable: ...
 
+    @abstractmethod
+    def mapped(self, step: Callable[[Table], Table]) -> AnyTable:
+        """With a step applied that treats each row by itself, and keeps them all."""
+
     def sample(self, rows: int, runner: Runner = INLINE) -> Table:
         """All rows of a table in memory; of a larger on-demand one, about so many."""
         return self.whole(runner)
@@ -109,6 +123,12 @@ class Table(AnyTable):
         index = None if rows is None else pd.RangeIndex(rows)
         return cls(pd.DataFrame(arrays, index=index, copy=False), values, blocks)
 
+    @classmethod
+    def outline(cls, schema: Schema) -> Table:
+        """Without rows. Running a step on it foretells the step's schema."""
+        values = {column: missing(column.type, 0) for column in schema.columns}
+        return cls.of(values, 0, map(Block.empty, schema.blocks))
+
     def __len__(self) -> int:
         return len(self.frame)
 
@@ -134,11 +154,37 @@ class Table(AnyTable):
         for block in self.blocks:
             for position in np.flatnonzero(self.block_names(block) == name):
                 return pd.Series(block.matrix[:, [position]].toarray().ravel(), name=name)
+        if not len(self) and any(block.columns.empty for block in self.blocks):
+            return missing(ColumnType.REAL, 0)  # an outline, which knows no words
         raise unknown_column(name, self.schema.names)
 
-    def take(self, rows: Array | slice) -> Table:
-        frame = self.frame.iloc[rows].reset_index(drop=True)
-        return Table(frame, self.schema.columns, (block.take(rows) for block in self.blocks))
+    def cells(self) -> dict[Column, Any]:
+        """The ordinary columns, in the form that `of` takes."""
+        return {column: self.frame[column.name] for column in self.schema.columns}
+
+    def with_cells(self, values: Mapping[Column, Any]) -> Table:
+        """The same rows and blocks, with these ordinary columns."""
+        return Table.of(values, len(self), self.blocks)
+
+    def with_column(self, column: Column, values: Any) -> Table:
+        """In the place of the column of that name, or else at the end."""
+        cells = {old.name: (old, own) for old, own in self.cells().items()} | {
+            column.name: (column, values)
+        }
+        return self.with_cells(dict(cells.values()))
+
+    def take(self, rows: Array | slice, runner: Runner = INLINE) -> Table:
+        """Position -1 gives a row of missing values."""
+        blocks = [block.take(rows) for block in self.blocks]
+        if isinstance(rows, slice):
+            return Table(self.frame.iloc[rows].reset_index(drop=True), self.schema.columns, blocks)
+        arrays = [self.frame[name].array for name in self.schema.names]
+        job = rows, bool(rows.min(initial=0) < 0)
+        taken = (runner if len(rows) > FEW_ROWS else INLINE).map(_take, arrays, job)
+        return Table.of(dict(zip(self.schema.columns, taken, strict=True)), len(rows), blocks)
+
+    def mapped(self, step: Callable[[Table], Table]) -> Table:
+        return step(self)
 
     def with_blocks(self, blocks: Iterable[Block]) -> Table:
         return Table(self.frame, self.schema.columns, blocks)
@@ -177,10 +223,26 @@ class Table(AnyTable):
         words = [name for name in dict.fromkeys(names) if name not in self.frame.columns]
         if not words:
             return self
-        values = {column: self.frame[column.name] for column in self.schema.columns}
-        values |= {Column(word, ColumnType.REAL): self.series(word) for word in words}
+        values = self.cells() | {Column(word, ColumnType.REAL): self.series(word) for word in words}
         blocks = (block.select(~self.block_names(block).isin(words)) for block in self.blocks)
         return Table.of(values, len(self), blocks)
+
+
+def _take(array: Any, job: tuple[Array, bool]) -> Any:
+    return array.take(job[0], allow_fill=job[1])
+
+
+def missing(column_type: ColumnType, rows: int) -> Series:
+    if column_type is ColumnType.NOMINAL:
+        return pd.Series(pd.Categorical.from_codes(np.full(rows, -1), pd.Index([], dtype="str")))
+    return pd.Series(index=pd.RangeIndex(rows), dtype=STORAGE[column_type])
+
+
+def column_for(name: str, values: Series) -> Column:
+    """The regular column whose storage type the values have."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Column(name, ColumnType.NOMINAL)
+    return Column(name, next(kind for kind, storage in STORAGE.items() if values.dtype == storage))
 
 
 def nominal(values: Any) -> Series:
@@ -189,15 +251,23 @@ def nominal(values: Any) -> Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(dictionary, dtype="str")))
 
 
-def sort_keys(values: Series, descending: bool) -> Array:
-    """Numbers that sort as the values should: text without regard to case, missing ones last."""
+def sort_keys(values: Series, descending: bool, fold_case: bool = True) -> Array:
+    """Numbers that sort as the values should, with missing ones last."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        of_dictionary = sort_keys(pd.Series(values.cat.categories), descending)
-        return np.append(of_dictionary, np.inf).take(values.cat.codes.to_numpy())
-    if values.dtype.kind != "f":
-        values = (values.str.lower() if values.dtype == "str" else values).rank(method="dense")
-    keys: Array = values.to_numpy(np.float64, na_value=np.nan)
-    return np.nan_to_num(-keys if descending else keys, nan=np.inf)
+        of_dictionary = sort_keys(pd.Series(values.cat.categories), descending, fold_case)
+        keys = np.append(of_dictionary, len(of_dictionary) + 1).take(values.cat.codes.to_numpy())
+        return keys.astype(np.int16) if len(of_dictionary) < 2**15 - 1 else keys  # radix sort
+    if values.dtype == "str":
+        values = (values.str.lower() if fold_case else values).rank(method="dense")
+    elif values.dtype.kind != "f":
+        whole: Array = (
+            values.to_numpy().view(np.int64)
+            if values.dtype.kind == "M"
+            else values.to_numpy(np.int64, na_value=0)
+        )
+        return np.where(values.isna(), np.iinfo(np.int64).max, ~whole if descending else whole)
+    reals: Array = values.to_numpy(np.float64, na_value=np.nan)
+    return np.nan_to_num(-reals if descending else reals, nan=np.inf)
 
 
 def stacked(batches: Sequence[Table]) -> Table:

@@ -6,13 +6,14 @@ import pandas as pd
 
 from portwire.ports.chart import Chart
 from portwire.ports.documents import Documents
+from portwire.ports.model import Model
 from portwire.ports.performance import Performance
 from portwire.ports.port import PortType
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable, Table
 from portwire.ports.word_list import WordList
 
-Value: TypeAlias = AnyTable | Documents | WordList | Performance | Chart
+Value: TypeAlias = AnyTable | Documents | WordList | Performance | Chart | Model
 
 _PORT_TYPES = {
     AnyTable: PortType.TABLE,
@@ -20,6 +21,7 @@ _PORT_TYPES = {
     WordList: PortType.WORD_LIST,
     Performance: PortType.PERFORMANCE,
     Chart: PortType.CHART,
+    Model: PortType.MODEL,
 }
 
 
@@ -36,7 +38,7 @@ def row_count(value: Value) -> int | None:
     return len(value.words) if isinstance(value, WordList) else None
 
 
-def as_table(value: AnyTable | Documents | WordList | Performance) -> AnyTable:
+def as_table(value: AnyTable | Documents | WordList | Performance | Model) -> AnyTable:
     if isinstance(value, AnyTable):
         return value
     if isinstance(value, Documents):

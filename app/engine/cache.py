@@ -16,10 +16,10 @@ import platformdirs
 import psutil
 
 from portwire.engine.reports import Problem
+from portwire.operators.access.atomic import replacing
 from portwire.ports import codec
 from portwire.ports.errors import PortwireError
 from portwire.ports.values import Value
-from portwire.process.atomic import replacing
 
 DEAR_SECONDS = 0.5
 DISK_BYTES = 4 << 30

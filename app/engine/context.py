@@ -39,6 +39,7 @@ class RunContext(ThreadRunner):
     subprocess: InnerProcess | None = None
     warnings: list[Problem] = field(default_factory=list)
     macros: dict[str, str] = field(default_factory=dict)
+    guesses: dict[str, object] = field(default_factory=dict)
 
     @cached_property
     def random(self) -> np.random.Generator:
@@ -54,6 +55,9 @@ class RunContext(ThreadRunner):
 
     def set_macro(self, name: str, value: str) -> None:
         self.macros[name] = value
+
+    def guessed(self, parameter: str, value: object) -> None:
+        self.guesses[parameter] = value
 
     def memo(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
         return self.shared.get((self.key, key), make)

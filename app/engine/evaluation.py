@@ -54,9 +54,13 @@ class Evaluation:
     memo: Memo = field(default_factory=Memo)
     _results: dict[str, tuple[str, Result]] = field(default_factory=dict)
     _fresh: dict[str, set[str]] = field(default_factory=dict)
+    _transient: set[str] = field(default_factory=set)
+    """Steps whose results are of no use to a later run."""
+    _may_write: bool = False
 
     def run(self) -> dict[str, Outlet]:
         """Run every operator. Returns the outlet behind each res port."""
+        self._may_write = True
         plan = schedule(self.process.graph, ROOT)
         self.steps(plan, plan.steps, dict(self.process.macros), plan.sinks.values())
         for outlet in plan.sinks.values():
@@ -106,7 +110,8 @@ class Evaluation:
         if self.cache:
             self.cache.trim()
             for name, ports in self._fresh.items():
-                self.cache.keep_on_disk(*self._results[name], ports)
+                if name not in self._transient:
+                    self.cache.keep_on_disk(*self._results[name], ports)
 
     def steps(
         self, plan: Plan, names: Collection[str], macros: dict[str, str], asked: Iterable[Outlet]
@@ -129,7 +134,11 @@ class Evaluation:
             operator, own = self._prepared(step, macros)
             key = result_key(own, node, macros, self.process)
             known_key, result = self._results.get(node.name, ("", None))
-            if known_key != key or not result or not wanted <= result.outputs.keys():
+            if operator.writes or operator.is_volatile or self._transient & step.after:
+                self._transient.add(node.name)
+            if operator.writes:
+                result = None
+            elif known_key != key or not result or not wanted <= result.outputs.keys():
                 result = self.cache.get(key, wanted) if self.cache else None
             cached = result is not None
             if result is None:
@@ -160,7 +169,7 @@ class Evaluation:
                     f"Nothing comes from '{outlet}' to its input {port}. Wire another port to it."
                 )
         input_keys = {port: self.flows[outlet].key for port, outlet in step.inputs.items()}
-        return operator, own_key(operator, input_keys, self.process.seed)
+        return operator, own_key(operator, input_keys, self.process)
 
     def _context(self, step: Step, key: str, macros: dict[str, str]) -> RunContext:
         name = step.node.name
@@ -181,7 +190,11 @@ class Evaluation:
             operator.predict(schemas, context)
         if isinstance(context.subprocess, _Inner) and not context.subprocess.plan.sinks:
             raise nothing_inside(operator)
-        outputs = operator.run(inputs, context)
+        if operator.writes and not self._may_write:
+            context.warn("Not written yet. Only Run writes; looking at a port does not.")
+            outputs = {operator.outputs[0].name: inputs[operator.inputs[0].name]}
+        else:
+            outputs = operator.run(inputs, context)
         return Result(outputs, list(dict.fromkeys(context.warnings)), context.macros)
 
     def _inputs(self, step: Step, runner: ThreadRunner) -> Values:

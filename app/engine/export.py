@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
-import math
-import shutil
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from portwire.engine.views import Canvas
-from portwire.operators.tables.conversion import as_strings
-from portwire.ports.block import Block
+from portwire.operators.access.atomic import replacing
+from portwire.operators.access.batches import require_disk
+from portwire.operators.access.csv_writing import csv_pieces
+from portwire.operators.access.text_writing import json_value
 from portwire.ports.chart import Chart
-from portwire.ports.errors import PortwireError
 from portwire.ports.performance import Performance
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable, Series, Table
+from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, as_table, port_type_of
-from portwire.process.atomic import replacing
 
 HEAD_ROWS = 100
 MOST_MATRIX_CLASSES = 200
-WRITTEN_CELLS = 1 << 22
 
 
 def summary(value: Value) -> dict[str, Any]:
@@ -65,14 +57,8 @@ def summary(value: Value) -> dict[str, Any]:
     return {**described, "head": [[column[row] for column in cells] for row in range(len(head))]}
 
 
-def _plain(cell: Any) -> Any:
-    if pd.isna(cell):
-        return None
-    if isinstance(cell, pd.Timestamp):
-        return cell.isoformat()
-    if isinstance(cell, float) and math.isinf(cell):  # JSON has no such number
-        return "Infinity" if cell > 0 else "-Infinity"
-    return cell
+def _plain(cell: Any) -> object:
+    return None if pd.isna(cell) else json_value(cell)
 
 
 def suffix_for(value: Value) -> str:
@@ -94,66 +80,5 @@ def write_value(value: Value, path: Path, runner: Runner) -> None:
         if isinstance(value, Performance):
             stream.write(json.dumps(summary(value), ensure_ascii=False, indent=2).encode() + b"\n")
             return
-        table = as_table(value)
-        empty = table.page(0, 0, runner)
-        names = [
-            *empty.schema.names,
-            *(name for b in empty.blocks for name in empty.block_names(b)),
-        ]
-        rows = table.count(runner)
-        if (least := 2 * rows * len(names)) > shutil.disk_usage(path.absolute().parent).free:
-            raise PortwireError(
-                f"'{path.name}' would take at least {least / 1e9:,.0f} GB, more than the disk has "
-                "free. Filter the rows or prune the words first."
-            )
-        header = io.StringIO()
-        csv.writer(header, lineterminator="\n").writerow(names)
-        stream.write(header.getvalue().encode())
-        height = max(1, WRITTEN_CELLS // max(len(names), 16))
-        spans = [(start, start + height) for start in range(0, rows, height)]
-        if isinstance(table, Table):
-            stream.writelines(runner.map(_span_lines, spans, table))
-        else:
-            stream.writelines(table.map_batches(_lines, None, runner))
-
-
-def _span_lines(span: tuple[int, int], table: Table) -> bytes:
-    return _lines(table.page(*span), None)
-
-
-def _lines(table: Table, _: None) -> bytes:
-    columns = [_fields(table.frame[name]) for name in table.schema.names]
-    columns += [_block_fields(block) for block in table.blocks if len(block.columns)]
-    if not columns or not len(table):
-        return b""
-    comma, newline = (pa.scalar(mark, pa.large_string()) for mark in ",\n")
-    lines = pc.binary_join_element_wise(*columns, comma)
-    if len(columns) == 1:  # a blank line would not count as a row
-        lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', lines.type), lines)
-    whole = pa.LargeListArray.from_arrays([0, len(lines)], pa.chunked_array(lines).combine_chunks())
-    return bytes(pc.binary_join(whole, newline)[0].as_buffer().to_pybytes() + b"\n")
-
-
-def _fields(values: Series) -> pa.Array:
-    texts = as_strings(values).combine_chunks().fill_null("")
-    if values.dtype.kind in "ifM":
-        return texts
-    quote, nothing = (pa.scalar(mark, texts.type) for mark in ('"', ""))
-    in_quotes = pc.binary_join_element_wise(
-        quote, pc.replace_substring(texts, '"', '""'), quote, nothing
-    )
-    return pc.if_else(pc.match_substring_regex(texts, r'[",\r\n]|^ '), in_quotes, texts)
-
-
-def _block_fields(block: Block) -> pa.Array:
-    """Each row's cells, joined. The zeros are written in runs, never held as numbers."""
-    matrix, width = block.matrix, len(block.columns)
-    numbers = pc.cast(pa.array(matrix.data), pa.string()).to_pylist()
-    lines = []
-    for start, stop in zip(matrix.indptr, matrix.indptr[1:], strict=False):
-        *gaps, last = (np.diff(matrix.indices[start:stop], prepend=-1, append=width) - 1).tolist()
-        cells = (
-            f"{'0,' * gap}{number}," for gap, number in zip(gaps, numbers[start:stop], strict=True)
-        )
-        lines.append(("".join(cells) + "0," * last)[:-1])
-    return pa.array(lines, pa.large_string())
+        require_disk(table := as_table(value), path, runner)
+        stream.writelines(csv_pieces(table, runner))

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from portwire.engine.reports import Problem
+from portwire.operators.macros import substituted
 from portwire.ports.errors import Fix, PortwireError
-from portwire.process.macros import substituted
 from portwire.process.model import Process
 from portwire.process.paths import relative
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from portwire.engine.schedule import Step
+from portwire.operators.addresses import without_password
 from portwire.operators.contract import Operator
-from portwire.operators.parameters import Kind, applies, explain, specs, typed, unknown_parameter
+from portwire.operators.macros import mentioned, substituted
+from portwire.operators.parameters import PATHS, applies, explain, specs, typed, unknown_parameter
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
-from portwire.process.macros import substituted
 from portwire.process.model import Node, Process
 from portwire.process.paths import located
 from portwire.version import VERSION
@@ -30,14 +31,19 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
     for unknown in node.parameters.keys() - known.keys():
         raise unknown_parameter(unknown, kind)
     values: dict[str, object] = {}
+    bound: dict[str, str] = {}
     # Those that decide which others apply come first.
     for name, spec in sorted(known.items(), key=lambda item: bool(item[1].when)):
         if name in node.parameters and applies(spec, values, known):
-            value = typed(spec, substituted(node.parameters[name], macros, name))
-            is_path = spec.kind is Kind.FILE and isinstance(value, str)
-            values[name] = located(value, folder) if is_path else value
+            if name in kind.binds_macros:
+                value = typed(spec, node.parameters[name])
+                bound |= {macro: macros[macro] for macro in mentioned(value) if macro in macros}
+            else:
+                value = typed(spec, substituted(node.parameters[name], macros, name))
+            is_path = spec.kind in PATHS and isinstance(value, str)
+            values[name] = without_password(located(value, folder)) if is_path else value
     try:
-        return kind.model_validate(values)
+        return kind.model_validate({**values, "macros": bound})
     except ValidationError as error:
         raise explain(error, kind) from None
 
@@ -73,11 +79,16 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def own_key(operator: Operator, input_keys: Mapping[str, str], seed: int) -> str:
+def own_key(operator: Operator, input_keys: Mapping[str, str], process: Process) -> str:
     """Names all that a result depends on, but for the operator's sub-process."""
-    stamps = [_stamp(path) for path in operator.files()]
+    stamps = (
+        [(path, _stamp(path)) for path in operator.files()],
+        process.moment * operator.is_volatile,
+    )
     settings = operator.model_dump(mode="json")
-    return digest(VERSION, operator.key, operator.version, settings, seed, input_keys, stamps)
+    return digest(
+        VERSION, operator.key, operator.version, settings, process.seed, input_keys, stamps
+    )
 
 
 def result_key(own: str, node: Node, macros: Mapping[str, str], process: Process) -> str:
@@ -86,7 +97,7 @@ def result_key(own: str, node: Node, macros: Mapping[str, str], process: Process
         parts.append(sorted(graph.wires))
         for inner in graph.nodes:
             try:
-                key = own_key(prepare(inner, macros, process.folder), {}, process.seed)
+                key = own_key(prepare(inner, macros, process.folder), {}, process)
             except PortwireError:  # its macros may be set inside; then the text stands for them
                 key = digest(inner.operator, inner.parameters, macros, process.folder)
             parts.append((inner.name, inner.disabled, result_key(key, inner, macros, process)))

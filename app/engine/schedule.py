@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from portwire.operators.macros import MACRO, mentioned
+from portwire.operators.parameters import file_parameters
 from portwire.ports.port import Port
-from portwire.process.macros import MACRO, mentioned
 from portwire.process.model import EDGE, End, Graph, Node, Outlet
 from portwire.process.wiring import port_number, ports_of, run_order
 
@@ -15,10 +16,11 @@ from portwire.process.wiring import port_number, ports_of, run_order
 class Step:
     node: Node
     ports: list[Port]
+    outputs: list[Port]
     inputs: dict[str, Outlet]
     """Where each wired input's value arises."""
     after: frozenset[str]
-    """The steps that it needs: by wires, and by the hidden wires of macros."""
+    """The steps that it needs: by wires, and by the hidden wires of macros and files."""
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Plan:
     relays: dict[Outlet, Outlet | None] = field(default_factory=dict)
     """Ports that only hand on a value from elsewhere, or nothing."""
     macro_writers: dict[str, str] = field(default_factory=dict)
+    file_writers: dict[str, str] = field(default_factory=dict)
 
     def origin(self, outlet: Outlet) -> Outlet | None:
         return self.relays.get(outlet, outlet)
@@ -66,8 +69,14 @@ def _add_level(plan: Plan, graph: Graph, level: str) -> None:
         else:
             wired = {outlet.node for outlet in inputs.values() if not outlet.inside}
             plan.steps[node.name] = Step(
-                node, ports.inputs, inputs, frozenset({*wired, *_writers(plan, node)})
+                node,
+                ports.inputs,
+                ports.outputs,
+                inputs,
+                frozenset({*wired, *_writers(plan, node)}),
             )
+            if node.kind and node.kind.writes:
+                plan.file_writers |= dict.fromkeys(_paths(node), node.name)
             if node.kind and node.kind.macro_parameter:
                 plan.macro_writers[str(node.parameters.get(node.kind.macro_parameter))] = node.name
 
@@ -78,11 +87,18 @@ def _fed(plan: Plan, graph: Graph, level: str, name: str) -> dict[str, Outlet]:
     return {port: origin for port, origin in origins.items() if origin}
 
 
+def _paths(node: Node) -> list[str]:
+    names = file_parameters(node.kind) if node.kind else []
+    return [str(path) for name in names if (path := node.parameters.get(name))]
+
+
 def _writers(plan: Plan, node: Node) -> set[str]:
-    """The earlier steps that last set the macros which a node reads, at any depth."""
+    """The earlier steps that last set the macros, or wrote the files, that a node uses."""
     nodes = [inner for _, inner in Graph((node,)).walk()]
     read = {name for inner in nodes for name in mentioned(inner.parameters)}
     # A writer whose macro's name is itself made of macros may set any of them.
-    return {
+    of_macros = {
         w for name, w in plan.macro_writers.items() if name in read or (read and MACRO.search(name))
     }
+    paths = {path for inner in nodes for path in _paths(inner)}
+    return of_macros | {plan.file_writers[path] for path in paths & plan.file_writers.keys()}

@@ -39,7 +39,7 @@ class Service(Showcase):
         """Keeps the values alive that no cache holds, such as those on a left edge."""
 
     def check(self, job: Job, process: Process) -> Report:
-        return check(process, self._predictions)
+        return check(process, self._predictions, self._values)
 
     def run(self, job: Job, process: Process) -> None:
         self._evaluate(job, process, Evaluation.run)

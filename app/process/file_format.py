@@ -11,9 +11,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from portwire.operators.access.atomic import replacing
 from portwire.operators.parameters import defaults
 from portwire.ports.errors import PortwireError, quoted
-from portwire.process.atomic import replacing
 from portwire.process.model import (
     DEEPEST,
     ROOT,
@@ -24,7 +24,7 @@ from portwire.process.model import (
     Process,
     Wire,
 )
-from portwire.process.paths import moved_to
+from portwire.process.paths import moved_to, without_passwords
 from portwire.process.records import VERSION, GraphRecord, LayoutRecord, ProcessRecord
 from portwire.process.wiring import require_sound
 
@@ -58,6 +58,7 @@ def save(process: Process, path: Path) -> Process:
 
 
 def dumps(process: Process) -> str:
+    process = without_passwords(process)
     graphs = {ROOT: process.graph} | {
         n: process.graph_at(n) for n, node in process.nodes.items() if node.subprocesses
     }

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+from portwire.operators.macros import mentioned
 from portwire.ports.schema import unused_name
 from portwire.process import edits
-from portwire.process.macros import mentioned
 from portwire.process.model import Graph, Position, Process, shifted
 from portwire.process.nesting import within_depth
 from portwire.process.paths import located, with_paths

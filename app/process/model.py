@@ -135,6 +135,8 @@ class Process:
     seed: int = DEFAULT_SEED
     folder: Path = field(default_factory=Path.cwd)
     """What relative paths start from."""
+    moment: str = field(default="", compare=False)
+    """Names one Run. What reads the outside world is cached only for as long as it stays."""
 
     @cached_property
     def nodes(self) -> dict[str, Node]:

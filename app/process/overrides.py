@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from portwire.operators.parameters import Kind, specs, typed, unknown_parameter
+from portwire.operators.macros import MACRO
+from portwire.operators.parameters import PATHS, specs, typed, unknown_parameter
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.process.edits import set_parameters
-from portwire.process.macros import MACRO
 from portwire.process.model import Node, Process
 from portwire.process.paths import located, path_macros, written_paths
 
@@ -38,7 +38,7 @@ def with_parameter(process: Process, operator: str, name: str, value: Any) -> Pr
     if name not in specs(kind):
         raise CallError(f"{operator}: {unknown_parameter(name, kind)}")
     spec = specs(kind)[name]
-    if spec.kind is Kind.FILE and not MACRO.match(str(value)):
+    if spec.kind in PATHS and not MACRO.match(str(value)):
         value = located(str(value), Path.cwd())
     return set_parameters(process, operator, {name: typed(spec, value)})
 

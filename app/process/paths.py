@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from portwire.operators.addresses import is_url, without_password
+from portwire.operators.macros import MACRO
 from portwire.operators.parameters import file_parameters
 from portwire.process.edits import set_parameters
-from portwire.process.macros import MACRO
 from portwire.process.model import Process
 
 
@@ -26,7 +27,7 @@ def path_macros(process: Process) -> set[str]:
 
 def located(text: str, folder: Path) -> str:
     """The absolute path that a text means. A separator at its end stays, as more may follow."""
-    if not text:
+    if not text or is_url(text):
         return text
     path = os.path.abspath(folder / os.path.expanduser(text))  # noqa: PTH100, PTH111
     return path + os.sep * text.endswith(("/", os.sep))
@@ -55,7 +56,15 @@ def moved_to(process: Process, folder: Path) -> Process:
     old = process.folder
 
     def rebase(text: str) -> str:
-        stays = text.startswith("~") or (folder == old and not Path(text).is_absolute())
+        stays = (
+            is_url(text) or text.startswith("~") or (folder == old and not Path(text).is_absolute())
+        )
         return text if stays else relative(located(text, old), folder)
 
     return replace(with_paths(process, rebase), folder=folder)
+
+
+def without_passwords(process: Process) -> Process:
+    """No password in a URL reaches a file, a safety copy or the clipboard."""
+    macros = {name: without_password(value) for name, value in process.macros.items()}
+    return replace(with_paths(process, without_password), macros=macros)

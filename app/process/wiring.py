@@ -43,7 +43,9 @@ def ports_of(graph: Graph, name: str, owner: Node | None) -> Ports:
         if kind.inlined:
             sinks, sources = _wired_ports(node.subprocesses[0], EDGE)
             inputs, outputs = inputs + sources, outputs + sinks
-        return _numbered(kind.inputs, kind.outputs, inputs + outputs, inputs + outputs)
+        return _numbered(
+            kind.inputs, kind.outputs_for(node.parameters), inputs + outputs, inputs + outputs
+        )
     # A placeholder has whichever ports its wires name.
     return Ports(
         *([Port(p, PortType.ANY, p, optional=True) for p in dict.fromkeys(side)] for side in used)
@@ -78,7 +80,7 @@ def _numbered(
         if not port.many:
             return [port]
         last = max((port_number(name) for name in used if name.startswith(port.name)), default=0)
-        numbers = range(1, min(last + 1, MOST_NUMBERED_PORTS) + 1)
+        numbers = range(1, min(max(last + 1, port.least), MOST_NUMBERED_PORTS) + 1)
         return [replace(port, name=f"{port.name} {number}") for number in numbers]
 
     return Ports(
@@ -87,7 +89,7 @@ def _numbered(
     )
 
 
-def mismatch(graph: Graph, wire: Wire, owner: Node | None) -> str | None:
+def mismatch(graph: Graph, wire: Wire, owner: Node | None, is_stored: bool = False) -> str | None:
     """Why the ends of a wire in the graph do not go together, if they do not."""
     found = []
     for end, is_input in ((wire.source, False), (wire.target, True)):
@@ -97,7 +99,8 @@ def mismatch(graph: Graph, wire: Wire, owner: Node | None) -> str | None:
             return f"{where} has no {'input' if is_input else 'output'} '{end.port}'."
         found.append(port)
     source, target = found
-    if target.type.accepts(source.type):
+    # A port whose type follows a parameter may have had another when it was wired.
+    if target.type.accepts(source.type) or (is_stored and source.varies):
         return None
     given, taken = source.type.with_article, target.type.with_article
     return f"{source.name} gives {given}, but {target.name} takes {taken}."
@@ -169,7 +172,7 @@ def require_sound(graph: Graph, owner: Node | None = None) -> None:
             raise PortwireError(f"Two wires lead into '{wire.target}'.")
         fed.add(wire.target)
     for wire in graph.wires:
-        if reason := mismatch(graph, wire, owner):
+        if reason := mismatch(graph, wire, owner, is_stored=True):
             raise PortwireError(
                 f"The wire from '{wire.source}' to '{wire.target}' is wrong: {reason}"
             )

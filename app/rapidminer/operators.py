@@ -132,8 +132,6 @@ def _set_role(settings: Settings) -> dict[str, Any]:
 
 def _filter_examples(settings: Settings) -> dict[str, Any]:
     condition_class = settings.choice("condition_class", CONDITION_CLASSES, "custom_filters")
-    if condition_class == "expression":
-        raise Unsupported("Portwire does not filter by an expression yet.")
     conditions = []
     for _, entry in settings.pairs("filters_list"):
         column, comparator, value, *_ = (*tuple_fields(entry), "", "", "")

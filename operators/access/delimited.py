@@ -1,49 +1,94 @@
-"""Splitting text into a table of cells, all still strings."""
+"""Splitting UTF-8 text into a table of cells, all still strings."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 from functools import reduce
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from portwire.operators.access.layout import NO_SEPARATOR, Layout, find_layout, records
+from portwire.operators.access.files import decode
+from portwire.operators.access.formats import data_suffix
+from portwire.operators.access.layout import (
+    NO_SEPARATOR,
+    Layout,
+    find_layout,
+    records,
+    separator_for,
+    warn_of_title,
+)
 from portwire.operators.access.names import column_names
-from portwire.operators.access.quoting import mend_quotes, without_comments
+from portwire.operators.access.quoting import Quotes, mend_quotes, quotes_in, without_comments
+from portwire.operators.access.sources import Source
 from portwire.operators.contract import Notes
-from portwire.ports.errors import PortwireError, counted, quoted
+from portwire.ports.errors import PortwireError, counted
+from portwire.ports.runner import Runner
 
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
 
-SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 MOST_COLUMNS = 200_000
-BLOCK_BYTES = 8 << 20
+BLOCK_BYTES = 4 << 20
+LAYOUT_BYTES = 4 << 20
 
 
 def read_cells(
-    text: str, settings: Retrieve, notes: Notes, complete: bool
+    source: Source, kind: str, settings: Retrieve, notes: Notes, runner: Runner
 ) -> tuple[pa.Table, str | None]:
-    """The cells and their separator; None for a text that is read line by line."""
-    separator = _separator(settings.column_separators)
-    if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text):  # Excel's way to name it
-        separator, text = separator or hint[1], text[hint.end() :]
-    text = without_comments(text, settings.comment_characters).removesuffix("\x1a")
-    if settings.format == "lines":
-        return _lines(text), None
-    suffix = Path(settings.file).suffix.lower()
-    layout = find_layout(text, separator, suffix, settings.starting_row, settings.use_quotes)
-    is_table = suffix in (".csv", ".tsv", ".tab") or settings.format == "delimited"
-    if layout.separator == NO_SEPARATOR and not is_table:
-        return _lines(text), None
+    """The cells and their separator; None for a text that is read line by line.
+
+    A sound file goes to Arrow as it is. Only one that needs mending is first made a string.
+    """
+    data = memoryview(source.data)[3 * (source.data[:3] == b"\xef\xbb\xbf") :]
+    data = data[: len(data) - (data[-1:] == b"\x1a")]
+    separator = separator_for(settings.column_separators)
+    if hint := re.match(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', data):  # Excel's way to name it
+        separator, data = separator or hint[1].decode("latin-1"), data[hint.end() :]
+
+    def text_of(part: memoryview, is_end: bool = True) -> str:
+        return decode(part, "utf-8", notes, source.complete and is_end, keep_mark=True)
+
+    if settings.comment_characters.strip():
+        data = memoryview(without_comments(text_of(data), settings.comment_characters).encode())
+    if kind == "lines":
+        return _lines(text_of(data)), None
+    head = text_of(data[:LAYOUT_BYTES], len(data) <= LAYOUT_BYTES)
+    layout = find_layout(
+        head, separator, data_suffix(source.name), settings.starting_row, settings.use_quotes
+    )
+    if layout.separator == NO_SEPARATOR and kind == "text":
+        notes.guessed("format", "lines")
+        return _lines(text_of(data)), None
+    _report(layout, notes)
+    start = len(head[: layout.offset].encode())
+    data = (
+        data[start:]
+        if source.complete
+        else memoryview(_whole_records(text_of(data[start:]), layout).encode())
+    )
+    quotes = quotes_in(data, layout.separator, runner) if settings.use_quotes else Quotes.NONE
+    if quotes is Quotes.STRAY:
+        data = memoryview(mend_quotes(text_of(data), layout, notes).encode())
+    try:
+        return _named(_split(data, layout, quotes), layout, settings, notes), layout.separator
+    except pa.ArrowInvalid:
+        raise _malformed(text_of(data), layout) from None
+
+
+def _report(layout: Layout, notes: Notes) -> None:
     if layout.width > MOST_COLUMNS:
         message = f"The file has over {MOST_COLUMNS:,} columns. Check its separator and line ends."
         raise PortwireError(message, "column_separators")
+    notes.guessed("format", "delimited")
+    notes.guessed("starting_row", layout.line)
+    notes.guessed(
+        "column_separators",
+        {"\t": "tab", " ": "space", NO_SEPARATOR: ""}.get(layout.separator, layout.separator),
+    )
     if layout.passed_over:
         notes.warn(
             f"Read as one column, although most lines hold {layout.passed_over!r}. If that "
@@ -51,25 +96,7 @@ def read_cells(
             "column_separators",
         )
     if layout.title:
-        notes.warn(
-            f"The table is taken to start on line {layout.line}, below {quoted([layout.title])}. "
-            "If that is wrong, set the starting row.",
-            "starting_row",
-        )
-    text = text[layout.offset :]
-    if not complete:
-        text = _whole_records(text, layout)
-    if settings.use_quotes:
-        text = mend_quotes(text, layout, notes)
-    return _named(_split(text, layout), text, layout, settings, notes), layout.separator
-
-
-def _separator(typed: str) -> str:
-    separator = SEPARATOR_NAMES.get(typed.lower(), typed)
-    if len(separator.encode()) > 1 or separator in ('"', "\r", "\n"):
-        message = f"'{typed}' cannot be the separator. Type one plain character, 'tab' or 'space'."
-        raise PortwireError(message, "column_separators")
-    return separator
+        warn_of_title(layout.line, layout.title, notes)
 
 
 def _lines(text: str) -> pa.Table:
@@ -83,44 +110,45 @@ def _whole_records(head: str, layout: Layout) -> str:
     return head[: starts[-1]] if len(starts) > 1 else head
 
 
-def _split(text: str, layout: Layout) -> pa.Table:
+def _split(data: memoryview, layout: Layout, quotes: Quotes) -> pa.Table:
     """The header too is a row here. Lines of another width are an error, unless they are blank."""
     blank = layout.separator + " \t"
     names = [str(position) for position in range(layout.width)]
-    header_end = layout.header_length
-    padded_header = text[:header_end] + layout.separator * (layout.width - len(layout.header))
-    data = (padded_header + text[header_end:] + "\n").encode()
-    for block_size in (BLOCK_BYTES, min(len(data) + 1, 2**31 - 1)):  # a row must fit in a block
-        try:
-            return pa.csv.read_csv(
-                pa.py_buffer(data),
-                pa.csv.ReadOptions(column_names=names, block_size=block_size),
-                pa.csv.ParseOptions(
-                    delimiter=layout.separator,
-                    quote_char='"' if layout.use_quotes else False,
-                    newlines_in_values=layout.use_quotes,
-                    invalid_row_handler=lambda row: "error" if row.text.strip(blank) else "skip",
-                ),
-                pa.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.large_string()),
-                    strings_can_be_null=True,
-                    null_values=[""],
-                    check_utf8=False,
-                ),
-            )
-        except pa.ArrowInvalid as error:
-            if "straddl" not in str(error):
-                break
-    raise _malformed(text, layout)
+    if layout.width > len(layout.header) or len(data) < BLOCK_BYTES:
+        end = layout.header_bytes
+        padding = layout.separator.encode() * (layout.width - len(layout.header))
+        data = memoryview(b"".join([data[:end], padding, data[end:], b"\n"]))
+
+    def read(block_size: int) -> pa.Table:
+        return pa.csv.read_csv(
+            pa.py_buffer(data),
+            pa.csv.ReadOptions(column_names=names, block_size=block_size),
+            pa.csv.ParseOptions(
+                delimiter=layout.separator,
+                quote_char=quotes is not Quotes.NONE and '"',
+                newlines_in_values=quotes is not Quotes.NONE,
+                invalid_row_handler=lambda row: "error" if row.text.strip(blank) else "skip",
+            ),
+            pa.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()),
+                strings_can_be_null=True,
+                null_values=[""],
+            ),
+        )
+
+    try:
+        return read(BLOCK_BYTES)
+    except pa.ArrowInvalid as error:
+        if "straddl" not in str(error):
+            raise
+    return read(min(len(data) + 1, 2**31 - 1))  # a row must fit in a block
 
 
-def _named(
-    cells: pa.Table, text: str, layout: Layout, settings: Retrieve, notes: Notes
-) -> pa.Table:
+def _named(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) -> pa.Table:
     header = list(layout.header) if settings.first_row_as_names else [""] * layout.width
     columns = cells.slice(int(settings.first_row_as_names)).columns
     if any(column.null_count < len(column) for column in columns[len(header) :]):
-        raise _malformed(text, layout)
+        raise pa.ArrowInvalid("a value has no column")
     # A separator at the end of each line makes a last column with no name and no values.
     del columns[len(header) :]
     while len(header) > 1 and not header[-1].strip() and columns[-1].null_count == len(columns[-1]):

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from mmap import mmap
 from pathlib import Path
 
 from portwire.operators.contract import Notes
@@ -45,28 +46,49 @@ def read_bytes(file: str, limit: int = -1) -> bytes:
         raise PortwireError(message, "file") from None
 
 
-def decode(data: bytes, encoding: str, notes: Notes, complete: bool = True) -> str:
-    """The text, without a byte-order mark. An empty `encoding` is guessed."""
+def as_utf8(data: bytes | mmap, encoding: str, notes: Notes, complete: bool) -> bytes | mmap:
+    """UTF-8 stays as it is, unchecked and not copied. An empty `encoding` is guessed."""
     confidence = 1.0
     if not encoding:
-        import chardet
+        encoding, confidence = _guess(data[:], notes)
+    if encoding.lower().replace("_", "-") in ("utf-8", "utf8", "utf-8-sig"):
+        return data
+    return _decoded(data[:], encoding, confidence, notes, complete).encode(errors="replace")
 
-        era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-        guess = chardet.detect(
-            data, encoding_era=era, prefer_superset=True, max_bytes=len(data) or 1
+
+def decode(
+    data: bytes | mmap | memoryview,
+    encoding: str,
+    notes: Notes,
+    complete: bool = True,
+    keep_mark: bool = False,
+) -> str:
+    """The text, without a byte-order mark. An empty `encoding` is guessed."""
+    encoding, confidence = (encoding, 1.0) if encoding else _guess(bytes(data), notes)
+    text = _decoded(bytes(data), encoding, confidence, notes, complete)
+    return text if keep_mark else text.removeprefix("\ufeff")
+
+
+def _guess(data: bytes, notes: Notes) -> tuple[str, float]:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+    guess = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data) or 1)
+    if guess["encoding"] is None:
+        raise PortwireError(
+            "The file does not hold text. Choose its format, or set its encoding.", "file"
         )
-        if guess["encoding"] is None:
-            raise PortwireError(
-                "The file does not hold text. Save it as CSV or Parquet, or set its encoding.",
-                "file",
-            )
-        encoding, confidence = guess["encoding"], guess["confidence"]
+    encoding = (
+        "UTF-8" if data.isascii() and guess["encoding"] == "Windows-1252" else guess["encoding"]
+    )
+    notes.guessed("encoding", encoding)
+    return encoding, guess["confidence"]
+
+
+def _decoded(data: bytes, encoding: str, confidence: float, notes: Notes, complete: bool) -> str:
     try:
         "".encode(encoding)  # refuses the codecs that are not for text, such as zip
         text = codecs.getincrementaldecoder(encoding)().decode(data, final=complete)
-    except LookupError:
-        message = f"'{encoding}' is not an encoding. Choose one such as UTF-8, or leave it empty."
-        raise PortwireError(message, "encoding") from None
     except UnicodeError as error:
         before = data[: getattr(error, "start", 0)]
         raise PortwireError(
@@ -74,6 +96,9 @@ def decode(data: bytes, encoding: str, notes: Notes, complete: bool = True) -> s
             "that the file was saved in.",
             "encoding",
         ) from None
+    except (LookupError, ValueError):
+        message = f"'{encoding}' is not an encoding. Choose one such as UTF-8, or leave it empty."
+        raise PortwireError(message, "encoding") from None
     if confidence < DOUBTFUL and not text.isascii():
         words = dict.fromkeys(re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text[:1_000_000]))
         notes.warn(
@@ -81,4 +106,4 @@ def decode(data: bytes, encoding: str, notes: Notes, complete: bool = True) -> s
             "If that is wrong, set the encoding.",
             "encoding",
         )
-    return text.removeprefix("\ufeff")
+    return text

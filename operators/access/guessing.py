@@ -1,7 +1,9 @@
 """Finding each column's type. A guess never changes or drops a value in silence."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,7 +20,7 @@ from portwire.ports.table import Series, Table
 SAMPLE_ROWS = 1000
 MOSTLY = 0.75
 # Postal codes, phone numbers and long ids are written like numbers, but must stay as written.
-_CODE = r"^([-+]?0\d|\+\d{7,}$)"
+_CODE = r"^([-+]?0[\dxX]|\+\d{7,}$)"
 _TOO_LONG = r"^[-+]?\d{16,}$"
 _AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
 _UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
@@ -32,8 +34,9 @@ class GuessOptions:
     as_written: frozenset[str]
     """Columns whose type the user has set."""
     separator: str = ""
-    strings_only: bool = False
-    """The file has types of its own, so its strings are never numbers or dates."""
+    numbers: bool = True
+    dates: bool = True
+    """Whether strings may be numbers, or dates. A format with types of its own says no."""
 
 
 @dataclass
@@ -61,6 +64,8 @@ def guess_columns(
         if reading.doubt:
             notes.warn(f"Column '{name}' {reading.doubt}", reading.doubt_parameter)
         values[reading.column] = reading.values
+    if decimal:
+        notes.guessed("decimal_character", decimal)
     chosen = options.decimal if options.decimal != "automatic" else decimal
     return Table.of(values, cells.num_rows), chosen or "."
 
@@ -74,7 +79,7 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         return _typed(name, cells)
     if name in options.as_written:
         return _Reading(Column(name, ColumnType.TEXT), from_arrow(cells))
-    if options.strings_only:
+    if not (options.numbers or options.dates):
         return _strings(name, cells, options)
     sample = without_blanks(cells[:SAMPLE_ROWS]).drop_null()
     if not len(sample):
@@ -83,12 +88,12 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         return _strings(name, cells, options)
     marks = ".," if options.decimal == "automatic" else options.decimal
     shares = {mark: pc.mean(spells_number(sample, mark)).as_py() for mark in marks}
-    if max(shares.values()) >= MOSTLY:
+    if options.numbers and max(shares.values()) >= MOSTLY:
         best = [mark for mark in marks if shares[mark] == max(shares.values())]
         return _numbers(name, cells, best, options)
     if looks_like_dates(sample[:1], options.date_format):
         return _dates(name, cells, options)
-    if pc.all(pc.match_substring_regex(sample, _AMOUNT)).as_py():
+    if options.numbers and pc.all(pc.match_substring_regex(sample, _AMOUNT)).as_py():
         why = ", a number with a unit. Remove the units from the file to calculate with it."
         return _doubted(name, cells, options, first_row(pc.is_valid(cells)), why)
     return _strings(name, cells, options)
@@ -121,6 +126,10 @@ def _doubted(name: str, cells: Cells, options: GuessOptions, row: int, why: str)
 
 
 def _numbers(name: str, cells: Cells, marks: list[str], options: GuessOptions) -> _Reading:
+    if (plain := _plain_numbers(cells, marks)) is not None:
+        reading = _typed(name, plain)
+        reading.numbers = {".": plain} if plain.type == pa.float64() else {}
+        return reading
     trimmed = without_blanks(cells)
     numbers, bad_row = {}, 0
     has_marks = any(pc.any(pc.match_substring(trimmed, mark)).as_py() for mark in ".,")
@@ -140,14 +149,41 @@ def _numbers(name: str, cells: Cells, marks: list[str], options: GuessOptions) -
     return reading
 
 
+def _plain_numbers(cells: Cells, marks: list[str]) -> Cells | None:
+    """The usual column, in one pass: no blank, no thousands mark, nothing like 007 or 1.234."""
+    sample = cells[:SAMPLE_ROWS]
+    if marks[0] != "." or (len(marks) > 1 and pc.any(pc.match_substring(sample, ".")).as_py()):
+        return None
+    with suppress(pa.ArrowInvalid, Unreadable):
+        values = pc.cast(cells, parse_numbers(without_blanks(sample), ".").type)
+        if not _holds_codes(cells, values):
+            return values
+    return None
+
+
 def _holds_codes(cells: Cells, values: Cells) -> bool:
-    suspects = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, "+"))
-    if pc.any(pc.match_substring_regex(cells.filter(suspects), _CODE)).as_py():
+    if any(map(_has_code, pa.chunked_array(cells).chunks)):
         return True
     if values.type == pa.int64():
         return False
+    if not any(abs(limit or 0) >= 2.0**53 for limit in pc.min_max(values).as_py().values()):
+        return False
     huge = cells.filter(pc.greater_equal(pc.abs(values), 2.0**53))
     return bool(pc.any(pc.match_substring_regex(huge, _TOO_LONG)).as_py())
+
+
+def _has_code(cells: pa.Array) -> bool:
+    """Only cells that start with + or with 0 and more than a fraction need the slower pattern."""
+    _, edge_buffer, byte_buffer = cells.buffers()
+    edges = np.frombuffer(edge_buffer, np.int64)[cells.offset : cells.offset + len(cells) + 1]
+    if not len(data := np.frombuffer(byte_buffer or b"", np.uint8)):
+        return False
+    first = data.take(edges[:-1], mode="clip")
+    rows = np.flatnonzero((first == ord("0")) | (first == ord("+")))
+    rows = rows[
+        (edges[rows + 1] - edges[rows] > 1) & (data.take(edges[rows] + 1, mode="clip") != ord("."))
+    ]
+    return bool(len(rows) and pc.any(pc.match_substring_regex(cells.take(rows), _CODE)).as_py())
 
 
 def _settle(
@@ -170,6 +206,9 @@ def _settle(
 
 
 def _dates(name: str, cells: Cells, options: GuessOptions) -> _Reading:
+    with suppress(pa.ArrowInvalid):  # the usual column, in one pass
+        if not options.date_format:
+            return _typed(name, pc.cast(cells, pa.timestamp("us")))
     try:
         return _typed(name, parse_dates(without_blanks(cells), options.date_format))
     except Unreadable as error:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from portwire.ports.errors import PortwireError
+from portwire.operators.contract import Notes
+from portwire.ports.errors import PortwireError, quoted
 
 NO_SEPARATOR = "\x1f"
 """Stands in for the separator of a file with one column."""
@@ -34,7 +35,7 @@ class Layout:
     width: int
     line: int
     offset: int
-    header_length: int
+    header_bytes: int
     title: str
     """The first words of what was skipped above the header."""
     regularity: float
@@ -103,7 +104,7 @@ def _layout(text: str, separator: str, start_line: int, use_quotes: bool) -> Lay
     first = 0
     if not start_line:
         candidates = enumerate(sample[:MOST_TITLE_LINES])
-        first = next((i for i, record in candidates if not _is_title(record.cells, usual)), 0)
+        first = next((i for i, record in candidates if not is_title(record.cells, usual)), 0)
     header, body = sample[first], sample[first:]
     ends_in_separators = all(not any(record.cells[len(header.cells) :]) for record in body)
     width = usual if usual > len(header.cells) and ends_in_separators else len(header.cells)
@@ -115,14 +116,30 @@ def _layout(text: str, separator: str, start_line: int, use_quotes: bool) -> Lay
         width=width,
         line=header.line,
         offset=header.offset,
-        header_length=header.end - header.offset,
+        header_bytes=len(text[header.offset : header.end].encode()),
         title=sample[0].cells[0] if first else "",
         regularity=regular / len(body),
     )
 
 
-def _is_title(cells: list[str], usual_width: int) -> bool:
+def is_title(cells: list[str], usual_width: int) -> bool:
     filled = [position for position, cell in enumerate(cells) if cell.strip()]
     if len(cells) < usual_width:
         return filled == [0] or cells[0].startswith("#") or 2 * len(filled) <= usual_width
     return filled == [0] and usual_width > 2
+
+
+def warn_of_title(line: int, title: str, notes: Notes) -> None:
+    notes.warn(
+        f"The table is taken to start on line {line}, below {quoted([title])}. If that is wrong, set "
+        "the starting row.",
+        "starting_row",
+    )
+
+
+def separator_for(typed: str) -> str:
+    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(typed.lower(), typed)
+    if len(separator.encode()) > 1 or separator in ('"', "\r", "\n", "\0"):
+        message = f"'{typed}' cannot be the separator. Type one plain character, 'tab' or 'space'."
+        raise PortwireError(message, "column_separators")
+    return separator

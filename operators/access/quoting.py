@@ -1,11 +1,50 @@
 """Quotation marks and comments in delimited text."""
 
+from enum import Enum, auto
+
+import numpy as np
 import regex
 
 from portwire.operators.access.layout import Layout
 from portwire.operators.contract import Notes
+from portwire.ports.runner import Runner
+from portwire.ports.table import Array
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
+
+
+SCANNED_BYTES = 1 << 20
+
+
+class Quotes(Enum):
+    NONE = auto()
+    SOUND = auto()
+    STRAY = auto()
+
+
+def quotes_in(data: memoryview, separator: str, runner: Runner) -> Quotes:
+    """Quotes are sound if they open and close by turns, each at the edge of a field or doubled."""
+    edges = np.zeros(256, bool)
+    edges[list(f'{separator}"\r\n'.encode())] = True
+    total = 0
+    for count, is_sound in runner.map(
+        _scan, range(0, len(data), SCANNED_BYTES), (np.frombuffer(data, np.uint8), edges)
+    ):
+        if not is_sound[total % 2]:
+            return Quotes.STRAY
+        total += count
+    return Quotes.STRAY if total % 2 else Quotes.SOUND if total else Quotes.NONE
+
+
+def _scan(start: int, job: tuple[Array, Array]) -> tuple[int, list[bool]]:
+    """A piece's quotes, and whether they are sound if it starts outside a field, or inside one."""
+    data, edges = job
+    places = np.flatnonzero(data[start : start + SCANNED_BYTES] == ord('"')) + start
+    # At either end of the data a quote is its own neighbour, and so passes.
+    before, after = (edges[data.take(places + step, mode="clip")] for step in (-1, 1))
+    return len(places), [
+        bool(before[first::2].all() and after[1 - first :: 2].all()) for first in (0, 1)
+    ]
 
 
 def without_comments(text: str, characters: str) -> str:

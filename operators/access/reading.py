@@ -2,67 +2,205 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+import pyarrow as pa
+
 from portwire.operators.access.delimited import read_cells
-from portwire.operators.access.files import decode, read_bytes
+from portwire.operators.access.files import as_utf8, decode
+from portwire.operators.access.formats import SUFFIXES, data_suffix
 from portwire.operators.access.guessing import GuessOptions, guess_columns
-from portwire.operators.access.parquet import MAGIC, read_parquet
+from portwire.operators.access.sources import Source, is_pattern, sources, stream_of
+from portwire.operators.combining.append import appended
 from portwire.operators.contract import Notes
 from portwire.operators.tables.change_type import retyped
-from portwire.operators.tables.conversion import convert
-from portwire.ports.errors import PortwireError
+from portwire.operators.tables.conversion import convert, nominal_at
+from portwire.ports import codec
+from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import unknown_column
-from portwire.ports.table import Table
+from portwire.ports.schema import METADATA, Column, ColumnType, unknown_column, unused_name
+from portwire.ports.table import Table, nominal
+from portwire.ports.values import Value, port_type_of
 
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
 
 HEAD_BYTES = 1 << 20
-PEAK_BYTES_PER_BYTE = 4
+MOST_HEAD_FILES = 20
+PEAK_BYTES_PER_BYTE = {"delimited": 3, "text": 3, "lines": 6, "parquet": 4, "stored": 2}
+"""Formats that pass through Python objects take some twenty."""
+_MAGIC = {
+    b"PAR1": "parquet",
+    b"\xd0\xcf\x11\xe0": "spreadsheet",
+    b"PK\x03\x04": "spreadsheet",
+    b"<?xml": "xml",
+}
 
 
-def read_table(
+def read_file(
     settings: Retrieve, notes: Notes, head_only: bool = False, runner: Runner = INLINE
-) -> Table:
-    path = Path(settings.file)
-    is_parquet = read_bytes(settings.file, len(MAGIC)) == MAGIC or path.suffix.lower() == ".parquet"
-    require_memory(
-        PEAK_BYTES_PER_BYTE * path.stat().st_size, f"Reading '{path.name}' takes", "Split the file."
+) -> Value:
+    found = sources(settings.file, settings.archive_member, HEAD_BYTES if head_only else None)
+    return read_sources(
+        islice(found, MOST_HEAD_FILES if head_only else None), settings, notes, head_only, runner
     )
+
+
+def read_sources(
+    found: Iterable[Source], settings: Retrieve, notes: Notes, head_only: bool, runner: Runner
+) -> Value:
     options = GuessOptions(
         guess_text=settings.guess_text,
         decimal=settings.decimal_character,
         date_format=settings.date_format,
         as_written=frozenset(row.column for row in settings.columns if row.type != "automatic"),
     )
-    if settings.format == "parquet" or (settings.format == "automatic" and is_parquet):
-        cells, options = read_parquet(path, head_only), replace(options, strings_only=True)
-    else:
-        data = read_bytes(settings.file, HEAD_BYTES if head_only else -1)
-        complete = not head_only or len(data) < HEAD_BYTES
-        text = decode(data, settings.encoding, notes, complete)
-        if not text or text.isspace():
-            raise PortwireError(f"The file '{path.name}' is empty. Choose one with data.", "file")
-        del data
-        cells, separator = read_cells(text, settings, notes, complete)
-        options = replace(options, separator=separator or "", strings_only=separator is None)
-    table, decimal = guess_columns(cells, options, notes, runner)
+    parts: dict[str, pa.Table | Table] = {}
+    for source in found:
+        kind = _format(source, settings.format)
+        notes.guessed("format", kind)
+        require_memory(
+            PEAK_BYTES_PER_BYTE.get(kind, 20) * len(source.data),
+            f"Reading '{source.name}' takes",
+            "Split the file.",
+        )
+        if kind == "stored":
+            if not isinstance(value := _stored(source), Table):
+                return value
+            parts[source.name] = value
+            continue
+        try:
+            parts[source.name], options = _read(
+                source, kind, settings, options, notes, head_only, runner
+            )
+        except PortwireError as error:
+            where = f"In '{source.name}': " * (
+                source.name not in str(error) and source.name != Path(settings.file).name
+            )
+            raise PortwireError(where + str(error), error.parameter, error.fixes) from None
+    table, decimal = _combined(parts, options, notes, runner)
+    if len(parts) > 1 or set("*?") & set(settings.archive_member) or is_pattern(settings.file):
+        names = nominal_at(
+            nominal(list(parts)), np.repeat(np.arange(len(parts)), list(map(len, parts.values())))
+        )
+        table = table.with_column(
+            Column(unused_name("file", table.schema.names), ColumnType.NOMINAL, METADATA), names
+        )
     if not len(table) and not head_only:
-        notes.warn(f"The file '{path.name}' has column names but no rows. Check the file.", "file")
+        notes.warn(f"No rows: {quoted(parts)} has none. Check the file.", "file")
     for row in settings.columns:
         if not (column := table.schema.find(row.column)):
             raise unknown_column(row.column, table.schema.names, "columns")
         if row.type != "automatic":
             column = retyped(column, row.type)
-            conversion = partial(
-                convert, column=column, decimal=decimal, date_format=settings.date_format
+            table = table.converted(
+                column,
+                partial(convert, column=column, decimal=decimal, date_format=settings.date_format),
             )
-            table = table.converted(column, conversion)
         table = table.with_schema(table.schema.assigning(column.name, row.role))
     return table
+
+
+def _format(source: Source, chosen: str) -> str:
+    by_content = next(
+        (kind for magic, kind in _MAGIC.items() if source.data[:8].startswith(magic)), None
+    )
+    by_name = SUFFIXES.get(data_suffix(source.name))
+    if chosen != "automatic" or by_name == "stored":
+        return by_name if by_name == "stored" else chosen
+    return by_content or by_name or "text"
+
+
+def _read(
+    source: Source,
+    kind: str,
+    settings: Retrieve,
+    options: GuessOptions,
+    notes: Notes,
+    head_only: bool,
+    runner: Runner,
+) -> tuple[pa.Table | Table, GuessOptions]:
+    """Cells whose types are still to be found, or a table if the format declares them."""
+    if len(source.data) <= 4096 and not source.data[:].removeprefix(b"\xef\xbb\xbf").strip():
+        raise PortwireError(f"The file '{source.name}' is empty. Choose one with data.", "file")
+    if kind == "parquet":
+        from portwire.operators.access.parquet import read_parquet
+
+        return read_parquet(source, head_only), replace(options, numbers=False, dates=False)
+    if kind == "spreadsheet":
+        from portwire.operators.access.spreadsheets import read_sheet
+
+        return read_sheet(source, settings, notes), options
+    has_head = kind in ("text", "delimited", "lines", "xml") or data_suffix(source.name) in (
+        ".jsonl",
+        ".ndjson",
+    )
+    if head_only and has_head and len(source.data) > HEAD_BYTES:
+        source = Source(source.name, source.data[:HEAD_BYTES], complete=False)
+    if kind == "xml":
+        from portwire.operators.access.xml_rows import read_xml
+
+        return read_xml(source, settings, notes), options
+    source = replace(source, data=as_utf8(source.data, settings.encoding, notes, source.complete))
+    if kind in ("text", "delimited", "lines"):
+        cells, separator = read_cells(source, kind, settings, notes, runner)
+        return cells, replace(
+            options, separator=separator or "", numbers=bool(separator), dates=bool(separator)
+        )
+    text = decode(source.data, "utf-8", notes, source.complete)
+    if kind == "json":
+        from portwire.operators.access.json_rows import read_json
+
+        return read_json(text, settings.row_path, notes, source.complete), replace(
+            options, numbers=False
+        )
+    if kind == "arff":
+        from portwire.operators.access.arff import read_arff
+
+        return read_arff(text, settings.date_format), options
+    from portwire.operators.access.svmlight import read_svmlight
+
+    return read_svmlight(text), options
+
+
+def _combined(
+    parts: dict[str, pa.Table | Table], options: GuessOptions, notes: Notes, runner: Runner
+) -> tuple[Table, str]:
+    """Types are guessed over all files together, so that 007 in one keeps the others' zeros too."""
+    names = [set(part.schema.names) for part in parts.values()]
+    if uneven := sorted(set.union(*names) - set.intersection(*names)):
+        notes.warn(
+            f"The files' columns differ: not all have {quoted(uneven)}. Those rows get missing values.",
+            "file",
+        )
+    if not any(isinstance(part, Table) for part in parts.values()):
+        with suppress(pa.ArrowException):
+            cells = pa.concat_tables(parts.values(), promote_options="permissive")
+            return guess_columns(cells, options, notes, runner)
+    tables = [
+        part if isinstance(part, Table) else guess_columns(part, options, notes, runner)[0]
+        for part in parts.values()
+    ]
+    return appended(tables), "." if options.decimal == "automatic" else options.decimal
+
+
+def _stored(source: Source) -> Value:
+    try:
+        value: Value = codec.read(stream_of(source.data))
+        port_type_of(value)
+    except PortwireError:
+        raise
+    except Exception as error:
+        message = (
+            f"'{source.name}' is damaged, or was not written by Store ({error}). Store it again."
+        )
+        raise PortwireError(message, "file") from None
+    return value

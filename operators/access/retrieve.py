@@ -1,14 +1,31 @@
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
 
 from portwire.operators.access.files import ENCODINGS
+from portwire.operators.access.formats import STORED_SUFFIX, TableFormat
+from portwire.operators.addresses import is_url
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.parameters import ColumnName, InputFile, Parameters, parameter
 from portwire.operators.tables.change_type import DATE_FORMAT_HELP, TypeName
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import REGULAR, ROLES
+from portwire.ports.schema import REGULAR, ROLES, Schema
 
-TEXT_FORMATS = {"format": ("automatic", "delimited", "lines")}
-DELIMITED = {"format": ("automatic", "delimited")}
+
+def _for(*formats: str) -> dict[str, tuple[str, ...]]:
+    return {"format": ("automatic", *formats)}
+
+
+TEXT_FORMATS = _for("delimited", "lines", "json", "arff", "svmlight")
+DELIMITED = _for("delimited")
+WITH_HEADER = _for("delimited", "spreadsheet")
+OUTPUT = Port("out", PortType.TABLE, "output", varies=True)
+
+
+class ColumnPath(Parameters):
+    name: str = parameter("")
+    path: str = parameter("", min_length=1)
 
 
 class ColumnSetting(Parameters):
@@ -18,19 +35,36 @@ class ColumnSetting(Parameters):
 
 
 class Retrieve(Operator):
-    """Reads a table from a CSV, TSV, text or Parquet file.
+    """Reads a table from a file: CSV, Excel, OpenDocument, Parquet, JSON, XML, ARFF, SVMlight or text.
 
-    Encoding, separator and column types are found from the file unless you set them. A text file
-    without a separator gives a row for each line.
+    The file may be packed or inside a zip, and named by a path, a wildcard or a URL. Its format,
+    encoding, separator and column types are found unless you set them. It also brings back
+    whatever Store has kept.
     """
 
     key = "retrieve"
     title = "Retrieve"
     example = "Choose tickets.csv, and under 'Types and roles' give its column Number the role id."
-    keywords = ("read", "load", "import", "open", "file", "csv", "tsv", "parquet", "data")
-    outputs = (Port("out", PortType.TABLE, "output"),)
+    keywords = (
+        "read",
+        "load",
+        "import",
+        "open",
+        "file",
+        "csv",
+        "tsv",
+        "parquet",
+        "data",
+        "excel",
+        "xlsx",
+        "json",
+        "xml",
+        "arff",
+        "url",
+    )
+    outputs = (OUTPUT,)
 
-    file: InputFile = parameter("", "The file to read.")
+    file: InputFile = parameter("", "A path, a wildcard such as data/*.csv, or a URL.")
     guess_text: bool = parameter(
         True,
         "Columns of free text become type text, which Process Documents reads. Off: nominal.",
@@ -53,35 +87,83 @@ class Retrieve(Operator):
         "",
         "Lines that start with one of these characters are skipped.",
         label="Comment character",
-        when=TEXT_FORMATS,
+        when=_for("delimited", "lines"),
     )
-    format: Literal["automatic", "delimited", "lines", "parquet"] = parameter(
+    format: Literal["automatic", TableFormat, "stored"] = parameter(
         "automatic", "Lines gives one row for each line, in a column called text.", rare=True
     )
+    archive_member: str = parameter(
+        "", "Its name, or a wildcard.", label="File in the zip", rare=True
+    )
+    sheet_name: str = parameter(
+        "",
+        "Its name or number. Left empty, the first with data.",
+        label="Sheet",
+        when=_for("spreadsheet"),
+        rare=True,
+    )
+    imported_cell_range: str = parameter(
+        "", "Such as B2:F100.", label="Cell range", when=_for("spreadsheet"), rare=True
+    )
+    row_path: str = parameter(
+        "",
+        "Where the rows are: posts/row in XML, data.items in JSON.",
+        when=_for("xml", "json"),
+        rare=True,
+    )
+    column_paths: list[ColumnPath] = parameter(
+        [],
+        "A name and a path each, such as @Id or author/name. With none, all values are read.",
+        when=_for("xml"),
+        rare=True,
+    )
     first_row_as_names: bool = parameter(
-        True, "Off: the columns are att1, att2, ...", when=DELIMITED, rare=True
+        True, "Off: the columns are att1, att2, ...", when=WITH_HEADER, rare=True
     )
     starting_row: int = parameter(
         0,
-        "The line on which the table starts. With 0, a title above it is skipped.",
+        "The line of the header. With 0, a title above it is skipped.",
         ge=0,
-        when=DELIMITED,
+        when=WITH_HEADER,
         rare=True,
     )
     use_quotes: bool = parameter(
         True, "Off: quotation marks are ordinary characters.", when=DELIMITED, rare=True
     )
     decimal_character: Literal["automatic", ".", ","] = parameter(
-        "automatic", "How numbers are written.", when=DELIMITED, rare=True
+        "automatic",
+        "How numbers are written.",
+        when=_for("delimited", "spreadsheet", "xml"),
+        rare=True,
     )
     date_format: str = parameter("", DATE_FORMAT_HELP, rare=True)
 
-    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        from portwire.operators.access.reading import read_table
+    @classmethod
+    def outputs_for(cls, parameters: Mapping[str, Any]) -> tuple[Port, ...]:
+        is_stored = parameters.get("format") == "stored" or str(
+            parameters.get("file")
+        ).lower().endswith(STORED_SUFFIX)
+        return (replace(OUTPUT, type=PortType.ANY) if is_stored else OUTPUT,)
 
-        return {"out": read_table(self, notes, head_only=True).schema}
+    @property
+    def is_volatile(self) -> bool:
+        return is_url(self.file)
+
+    def files(self) -> list[Path]:
+        from portwire.operators.access.sources import matching_files
+
+        return matching_files(self.file)
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        from portwire.operators.access.reading import read_file
+
+        if is_url(self.file):  # only a run may reach the network
+            return {"out": Schema(partial=True)}
+        return {
+            "out": getattr(read_file(self, notes, head_only=True), "schema", Schema(partial=True))
+        }
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.operators.access.reading import read_table
+        from portwire.operators.access.reading import read_file
 
-        return {"out": read_table(self, context, runner=context)}
+        return {"out": read_file(self, context, runner=context)}

@@ -13,7 +13,11 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.parameters import parameter
-from portwire.operators.tables.selection import SelectsColumns, ValueType, has_type
+from portwire.operators.tables.selection import (
+    ChoosesFittingColumns,
+    ValueType,
+    has_type,
+)
 from portwire.ports.schema import Column, ColumnType, Schema
 
 if TYPE_CHECKING:
@@ -29,7 +33,7 @@ def retyped(column: Column, type_name: str) -> Column:
     return Column(column.name, column_type, column.role, two_valued)
 
 
-class ChangeType(SelectsColumns):
+class ChangeType(ChoosesFittingColumns):
     """Turns columns into text, nominal values, numbers or dates.
 
     A value that does not fit the new type is an error, never a silent gap. Process Documents
@@ -79,11 +83,6 @@ class ChangeType(SelectsColumns):
             )
             table = table.converted(column, conversion)
         return {"exa": table, "ori": inputs["exa"]}
-
-    def is_tested(self, column: Column) -> bool:
-        return super().is_tested(column) or (
-            column.name in self.named[0] and not self.invert_selection
-        )
 
     def _changed(self, schema: Schema, table: Table | None = None) -> list[Column]:
         chosen = self.chosen(schema, table)

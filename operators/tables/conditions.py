@@ -74,7 +74,7 @@ def custom_test(
             operand = compiled(text, parameter)
         return Test(column.name, partial(_on_strings, comparator, operand), negated)
     if comparator == "is_in":
-        items = [_value(column, item, parameter) for item in _items(text)]
+        items = [typed_value(column, item, parameter) for item in _items(text)]
         return Test(column.name, partial(pd.Series.isin, values=items), negated)
     if comparator != "eq" and comparator not in _ORDERINGS:
         raise PortwireError(
@@ -82,7 +82,7 @@ def custom_test(
             "needs text. Make it text with Change Type, or choose another comparison.",
             parameter,
         )
-    return _comparison(column, comparator, _value(column, text, parameter), negated)
+    return _comparison(column, comparator, typed_value(column, text, parameter), negated)
 
 
 def written_tests(condition: str, schema: Schema) -> tuple[tuple[Test, ...], bool]:
@@ -138,7 +138,7 @@ def _written_test(column: Column, sign: str, text: str) -> Test:
         return Test(column.name, partial(_on_strings, "matches", either), negated)
     if not column.type.is_number:
         return custom_test(column, comparator, text, "parameter_string")
-    value = _value(column, text, "parameter_string")
+    value = typed_value(column, text, "parameter_string")
     if is_equality:
         near = partial(pd.Series.between, left=value - TOLERANCE, right=value + TOLERANCE)
         return Test(column.name, near, negated)
@@ -167,7 +167,7 @@ def _items(text: str) -> list[str]:
     return [re.sub(r"\\(.)", r"\1", item) for item in items]
 
 
-def _value(column: Column, text: str, parameter: str) -> Any:
+def typed_value(column: Column, text: str, parameter: str) -> Any:
     """What the user typed, as a number or a date."""
     if column.type.is_number:
         for number_type in (int, float):
@@ -182,6 +182,4 @@ def _value(column: Column, text: str, parameter: str) -> Any:
             if pd.notna(date):
                 return date
         wanted = "a date, such as 2024-12-31"
-    raise PortwireError(
-        f"Column '{column.name}' cannot be compared with '{text}'. Type {wanted}.", parameter
-    )
+    raise PortwireError(f"Column '{column.name}' cannot take '{text}'. Type {wanted}.", parameter)

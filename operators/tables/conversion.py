@@ -1,5 +1,8 @@
 """Converting a column's values from one type to another."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -10,7 +13,7 @@ from portwire.operators.tables.numbers import parse_numbers
 from portwire.operators.tables.spelling import Unreadable, without_blanks
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Series, nominal
+from portwire.ports.table import Array, Series, nominal
 
 
 def convert(values: Series, column: Column, decimal: str = ".", date_format: str = "") -> Series:
@@ -89,3 +92,47 @@ def from_arrow(values: pa.Array | pa.ChunkedArray) -> Series:
     storage = {pa.int64(): pd.Int64Dtype(), pa.large_string(): pd.StringDtype(na_value=np.nan)}
     series: Series = values.to_pandas(types_mapper=storage.get)
     return series
+
+
+def mapped_strings(values: Series, change: Callable[[Series], Series]) -> Series:
+    """Of a nominal column only the dictionary is changed; values that become equal merge."""
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return change(values)
+    changed = nominal(change(pd.Series(values.cat.categories)).array)
+    return nominal_at(changed, values.cat.codes.to_numpy())
+
+
+def nominal_at(entries: Series, positions: Array) -> Series:
+    """A nominal column's values at some positions, of which -1 gives a missing one."""
+    codes = np.append(entries.cat.codes.to_numpy(), np.int8(-1)).take(positions)
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False))
+
+
+def common_type(columns: Sequence[Column]) -> Column:
+    """The first column, with a type that can hold the values of all."""
+    types = {column.type for column in columns}
+    if len(types) == 1:
+        return replace(columns[0], two_valued=columns[0].two_valued and len(columns) == 1)
+    is_numeric = all(kind.is_number for kind in types)
+    wide = (
+        ColumnType.REAL
+        if is_numeric
+        else ColumnType.TEXT
+        if ColumnType.TEXT in types
+        else ColumnType.NOMINAL
+    )
+    return replace(columns[0], type=wide, two_valued=False)
+
+
+def without_empty(texts: Series) -> Series:
+    is_empty = texts == ""
+    return texts.mask(is_empty) if is_empty.any() else texts
+
+
+def truths(values: Series) -> Series:
+    """Truth values as a nominal column; `true` is second, and so the positive class."""
+    return pd.Series(
+        pd.Categorical.from_codes(
+            values.to_numpy(np.int8, na_value=-1), pd.Index(["false", "true"])
+        )
+    )

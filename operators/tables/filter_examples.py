@@ -10,7 +10,8 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import CellValue, ColumnName, Parameters, parameter
+from portwire.operators.expressions.vocabulary import is_volatile
+from portwire.operators.parameters import CellValue, ColumnName, Expression, Parameters, parameter
 from portwire.ports.port import Port, PortType
 
 
@@ -49,11 +50,13 @@ class FilterExamples(Operator):
     title = "Filter Examples"
     example = "SIMILARITY ≥ 0.5 keeps the pairs that are at least half alike."
     keywords = ("rows", "where", "threshold", "condition", "select", "subset", "query")
+    binds_macros = ("parameter_expression",)
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL, Port("unm", PortType.TABLE, "unmatched example set"))
 
     condition_class: Literal[
         "custom_filters",
+        "expression",
         "attribute_value_filter",
         "all",
         "correct_predictions",
@@ -78,7 +81,14 @@ class FilterExamples(Operator):
         label="Condition",
         when={"condition_class": "attribute_value_filter"},
     )
+    parameter_expression: Expression = parameter(
+        "", label="Expression", when={"condition_class": "expression"}
+    )
     invert_filter: bool = parameter(False, "Swap the kept rows and the unmatched ones.")
+
+    @property
+    def is_volatile(self) -> bool:
+        return is_volatile(self.parameter_expression)
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         from portwire.operators.tables.row_filters import row_filter
@@ -88,10 +98,15 @@ class FilterExamples(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.tables.row_filters import Not, row_filter
+        from portwire.ports.table import Table
 
         table = inputs["exa"]
         wanted = row_filter(self, table.schema)
-        kept, unmatched = table.where(wanted), table.where(Not(wanted))
+        if isinstance(table, Table):
+            passed = wanted.mask(table)
+            kept, unmatched = (table.take(mask.nonzero()[0], context) for mask in (passed, ~passed))
+        else:
+            kept, unmatched = table.where(wanted), table.where(Not(wanted))
         if self.invert_filter:
             kept, unmatched = unmatched, kept
         if kept.known_rows == 0 and table.known_rows:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -38,6 +38,10 @@ def row_filter(settings: FilterExamples, schema: Schema) -> RowFilter:
             )
             correct = SameValue(label, prediction)
             return correct if settings.condition_class == "correct_predictions" else Not(correct)
+        case "expression":
+            meets = Meets(settings.parameter_expression, settings.macros)
+            meets.mask(Table.outline(schema))
+            return meets
         case "all":
             return Tests((), True)
     of_labels = settings.condition_class.endswith("labels")
@@ -94,6 +98,28 @@ class SameValue(Unbounded):
         if not comparable:
             left, right = as_text(left), as_text(right)
         return (left == right).to_numpy(dtype=bool, na_value=False)
+
+
+@dataclass(frozen=True)
+class Meets:
+    expression: str
+    macros: Mapping[str, str]
+
+    def columns(self) -> None:
+        return None
+
+    def mask(self, table: Table) -> Array:
+        from portwire.operators.expressions.evaluation import as_mask
+
+        try:
+            return as_mask(self.expression, table, self.macros)
+        except PortwireError as error:
+            raise PortwireError(str(error), "parameter_expression") from None
+
+    def split_bound(self, column: str, lower: bool) -> tuple[Bound | None, RowFilter | None]:
+        from portwire.operators.expressions.evaluation import bound_of
+
+        return bound_of(self.expression, column, lower, self.macros), self
 
 
 @dataclass(frozen=True)

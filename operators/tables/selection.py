@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import ColumnName, ColumnNames, parameter
 from portwire.operators.patterns import compiled
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.schema import REGULAR, Column, ColumnType, Schema
 
 if TYPE_CHECKING:
@@ -18,6 +18,21 @@ if TYPE_CHECKING:
 ValueType: TypeAlias = Literal[
     "any", "numeric", "integer", "real", "nominal", "polynominal", "binominal", "text", "date_time"
 ]
+
+
+FilterType: TypeAlias = Literal[
+    "subset",
+    "single",
+    "all",
+    "regular_expression",
+    "value_type",
+    "no_missing_values",
+    "numeric_value_filter",
+]
+
+
+def choose_by(default: FilterType) -> Any:
+    return parameter(default, "How the columns are chosen.", label="Choose by")
 
 
 def has_type(column: Column, value_type: str) -> bool:
@@ -40,15 +55,7 @@ def _mode(*modes: str) -> dict[str, tuple[str, ...]]:
 
 
 class SelectsColumns(Operator):
-    attribute_filter_type: Literal[
-        "subset",
-        "single",
-        "all",
-        "regular_expression",
-        "value_type",
-        "no_missing_values",
-        "numeric_value_filter",
-    ] = parameter("subset", "How the columns are chosen.", label="Choose by")
+    attribute_filter_type: FilterType = choose_by("subset")
     attributes: ColumnNames = parameter([], label="Columns", when=_mode("subset"))
     attribute: ColumnName = parameter("", label="Column", when=_mode("single"))
     regular_expression: str = parameter(
@@ -144,3 +151,25 @@ class SelectsColumns(Operator):
                     or bool(numbers_meet(table.frame[column.name], self.numeric_condition).all())
                 )
         return lambda _: True
+
+
+class ChoosesFittingColumns(SelectsColumns):
+    """Of the chosen columns it takes those of some types. Naming one of another is an error."""
+
+    def fitting(self, table: Table, wanted: str) -> list[Column]:
+        """`wanted` is a value type, such as `numeric`."""
+        self.require_choice()
+        names, parameter = self.named
+        chosen = self.chosen(table.schema.lifted(names, parameter), table)
+        if misfits := [c.name for c in chosen if c.name in names and not has_type(c, wanted)]:
+            raise PortwireError(
+                f"Wrong type: {self.title} takes {wanted} columns, not {quoted(misfits)}. Leave those "
+                "out, or use Change Type first.",
+                parameter,
+            )
+        return [column for column in chosen if has_type(column, wanted)]
+
+    def is_tested(self, column: Column) -> bool:
+        return super().is_tested(column) or (
+            column.name in self.named[0] and not self.invert_selection
+        )

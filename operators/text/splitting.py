@@ -1,6 +1,6 @@
 """The ways in which Tokenize splits text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from portwire.operators.patterns import between_matches
 from portwire.ports.documents import Documents
 
 
@@ -27,7 +28,7 @@ def at_characters(documents: Documents, characters: str) -> Documents:
 
 
 def at_matches(documents: Documents, pattern: "regex.Pattern[str]") -> Documents:
-    return split_each(documents, partial(_between_matches, pattern))
+    return split_each(documents, partial(between_matches, pattern))
 
 
 def linguistically(documents: Documents, words: bool) -> Documents:
@@ -37,17 +38,6 @@ def linguistically(documents: Documents, words: bool) -> Documents:
     sentences, tokens = PunktSentenceTokenizer().tokenize, NLTKWordTokenizer().tokenize
     documents = split_each(documents, sentences)
     return split_each(documents, tokens) if words else documents
-
-
-def _between_matches(pattern: "regex.Pattern[str]", text: str) -> Iterator[str]:
-    if not pattern.groups:
-        yield from pattern.split(text)
-        return
-    position = 0  # `split` would keep what the groups match
-    for match in pattern.finditer(text):
-        yield text[position : match.start()]
-        position = match.end()
-    yield text[position:]
 
 
 def split_each(documents: Documents, split: Callable[[str], Iterable[str]]) -> Documents:

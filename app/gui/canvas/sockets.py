@@ -79,5 +79,8 @@ class Socket(PortItem):
                 painter.drawEllipse(QPointF(3.2, 0), 1.3, 1.3)
             case PortType.PERFORMANCE:
                 painter.drawPolyline([QPointF(2, -2.8), QPointF(4.8, 0), QPointF(2, 2.8)])
+            case PortType.MODEL:
+                painter.drawLine(QPointF(1.4, -2), QPointF(5, 2))
+                painter.drawLine(QPointF(1.4, 2), QPointF(5, -2))
             case PortType.CHART:
                 painter.drawLine(QPointF(3.2, -3), QPointF(3.2, 3))

@@ -31,7 +31,7 @@ from portwire.gui.worker_link import Call
 from portwire.ports.port import PortType
 from portwire.process.model import End, Outlet
 
-TABLES = (PortType.TABLE, PortType.WORD_LIST)
+TABLES = (PortType.TABLE, PortType.WORD_LIST, PortType.MODEL)
 HINTS = {
     PortType.DOCUMENTS: "Click a document to see what this box did to it.",
     PortType.PERFORMANCE: "Click a cell to see the rows behind it.",

@@ -12,11 +12,13 @@ from portwire.ports.errors import PortwireError
 
 
 @contextmanager
-def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> Iterator[BinaryIO]:
     """`durable` waits for the disk, so that the file also survives a power cut."""
     target = path.resolve()  # a link stays a link
     draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
     try:
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as stream:
             try:
                 yield stream

@@ -33,7 +33,8 @@ def substituted(value: Any, macros: Mapping[str, str], parameter: str | None = N
 def mentioned(value: Any) -> Iterator[str]:
     """The macros that a value uses."""
     if isinstance(value, str):
-        yield from MACRO.findall(value)
+        # An expression also names a macro as #{name}, or as macro("name").
+        yield from (a or b for a, b in re.findall(r'[%#]\{([^{}]+)\}|\bmacro\(\s*"([^"]+)"', value))
     elif isinstance(value, list | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from mentioned(item)

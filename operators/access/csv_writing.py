@@ -1,0 +1,62 @@
+"""Tables as delimited text, piece by piece in UTF-8."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from portwire.operators.access.batches import all_names, batches
+from portwire.operators.tables.conversion import as_strings
+from portwire.ports.block import Block
+from portwire.ports.runner import Runner
+from portwire.ports.table import AnyTable, Series, Table
+
+
+def csv_pieces(table: AnyTable, runner: Runner, separator: str = ",") -> Iterator[bytes]:
+    header = io.StringIO()
+    csv.writer(header, delimiter=separator).writerow(all_names(table, runner))
+    yield header.getvalue().removesuffix("\r\n").encode() + b"\n"
+    yield from (_lines(batch, separator) for batch in batches(table, runner))
+
+
+def _lines(table: Table, separator: str) -> bytes:
+    columns = [_fields(table.frame[name], separator) for name in table.schema.names]
+    columns += [_block_fields(block, separator) for block in table.blocks if len(block.columns)]
+    if not columns or not len(table):
+        return b""
+    comma, newline = (pa.scalar(mark, pa.large_string()) for mark in (separator, "\n"))
+    lines = pc.binary_join_element_wise(*columns, comma)
+    if len(columns) == 1:  # a blank line would not count as a row
+        lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', lines.type), lines)
+    whole = pa.LargeListArray.from_arrays([0, len(lines)], pa.chunked_array(lines).combine_chunks())
+    return bytes(pc.binary_join(whole, newline)[0].as_buffer().to_pybytes() + b"\n")
+
+
+def _fields(values: Series, separator: str) -> pa.Array:
+    texts = as_strings(values).combine_chunks().fill_null("")
+    if values.dtype.kind in "ifM" and separator in ",;|\t":
+        return texts
+    quote, nothing = (pa.scalar(mark, texts.type) for mark in ('"', ""))
+    in_quotes = pc.binary_join_element_wise(
+        quote, pc.replace_substring(texts, '"', '""'), quote, nothing
+    )
+    return pc.if_else(
+        pc.match_substring_regex(texts, rf'["\x{{{ord(separator):x}}}\r\n]|^ '), in_quotes, texts
+    )
+
+
+def _block_fields(block: Block, separator: str) -> pa.Array:
+    """Each row's cells, joined. The zeros are written in runs, never held as numbers."""
+    matrix, width = block.matrix, len(block.columns)
+    numbers = pc.cast(pa.array(matrix.data), pa.string()).to_pylist()
+    lines = []
+    for start, stop in zip(matrix.indptr, matrix.indptr[1:], strict=False):
+        *gaps, last = (np.diff(matrix.indices[start:stop], prepend=-1, append=width) - 1).tolist()
+        cells = (
+            f"{'0,' * gap}{number}," for gap, number in zip(gaps, numbers[start:stop], strict=True)
+        )
+        lines.append(("".join(cells) + "0," * last)[:-1].replace(",", separator))
+    return pa.array(lines, pa.large_string())

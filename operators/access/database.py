@@ -1,0 +1,195 @@
+"""Talking to databases through SQLAlchemy. A password is fetched here, and never leaves."""
+
+from __future__ import annotations
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import sqlalchemy as sa
+
+from portwire.operators.access.batches import all_names, dense_batches, rows_of
+from portwire.operators.access.connection import Connects
+from portwire.operators.access.files import read_bytes
+from portwire.operators.access.guessing import GuessOptions, guess_columns
+from portwire.operators.access.names import column_names
+from portwire.operators.access.python_cells import arrow_column
+from portwire.operators.addresses import HIDDEN, is_url
+from portwire.operators.contract import Context
+from portwire.operators.macros import MACRO, substituted
+from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.schema import ColumnType
+from portwire.ports.table import AnyTable, Table
+
+if TYPE_CHECKING:
+    from portwire.operators.access.read_database import ReadDatabase
+    from portwire.operators.access.write_database import WriteDatabase
+
+FETCHED_ROWS = 20_000
+MOST_COLUMNS = 1600
+_SQL_TYPES: dict[ColumnType, Any] = {
+    ColumnType.INTEGER: sa.BigInteger,
+    ColumnType.REAL: sa.Double,
+    ColumnType.DATE_TIME: sa.DateTime,
+}
+_QUERY_PARTS = re.compile(
+    r"""--[^\n]*|/\*.*?\*/|"[^"]*"|'(?:[^']|'')*'|%\{[^{}]+\}|::|:""", re.DOTALL
+)
+
+
+def bound_query(query: str, macros: Mapping[str, str]) -> tuple[str, dict[str, object]]:
+    """The query with a placeholder for each macro, or for each text that holds one."""
+    values: dict[str, object] = {}
+
+    def placeholder(match: re.Match[str]) -> str:
+        part = match[0]
+        if part[0] not in "'%" or not MACRO.search(part):
+            return part.replace(":", "\\:")
+        value = substituted(
+            part[1:-1].replace("''", "'") if part[0] == "'" else part, macros, "query"
+        )
+        if part[0] == "%" and re.fullmatch(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?", value):
+            value = float(value) if "." in value else int(value)
+        values[name := f"macro_{len(values)}"] = value
+        return f" :{name} "
+
+    return _QUERY_PARTS.sub(placeholder, query), values
+
+
+def read_query(settings: ReadDatabase, context: Context) -> Table:
+    query, values = bound_query(settings.query.strip().rstrip(";"), settings.macros)
+    rows: list[Any] = []
+    with _connected(settings, read_only=True) as connection:
+        # A server-side cursor takes one query and nothing else.
+        result = connection.execution_options(stream_results=True).execute(sa.text(query), values)
+        names = column_names(result.keys())
+        while batch := result.fetchmany(FETCHED_ROWS):
+            rows += batch
+            context.progress(0)
+    columns = zip(*rows, strict=True) if rows else [()] * len(names)
+    # SQLite keeps its dates as text.
+    options = GuessOptions(settings.guess_text, "automatic", "", frozenset(), numbers=False)
+    return guess_columns(
+        pa.table(list(map(arrow_column, columns)), names), options, context, context
+    )[0]
+
+
+def write_rows(table: AnyTable, settings: WriteDatabase, context: Context) -> None:
+    if len(names := all_names(table, context)) > MOST_COLUMNS:
+        raise PortwireError(
+            f"{len(names):,} columns are too many for a database table. Prune the words, or use Store."
+        )
+    types = {column.name: _SQL_TYPES.get(column.type, sa.Text) for column in table.schema.columns}
+    # Keys of our own, since a name's odd characters would confuse the placeholders.
+    columns = [
+        sa.Column(name, types.get(name, sa.Double), key=f"c{place}")
+        for place, name in enumerate(names)
+    ]
+    target = sa.Table(
+        settings.table_name, sa.MetaData(), *columns, schema=settings.schema_name or None
+    )
+    with _connected(settings, read_only=False) as connection:
+        if sa.inspect(connection).has_table(target.name, target.schema):
+            if settings.if_exists == "fail":
+                fixes = [
+                    Fix(f"{how.title()} its rows", {"if_exists": how})
+                    for how in ("append", "replace")
+                ]
+                raise PortwireError(
+                    f"Table exists: '{target.name}'. Choose to append or to replace.",
+                    "if_exists",
+                    fixes,
+                )
+            if settings.if_exists == "replace":
+                if connection.dialect.name not in ("sqlite", "postgresql", "mssql"):
+                    message = f"{connection.dialect.name} could not undo a failed replacement. Write a new table instead."
+                    raise PortwireError(message, "if_exists")
+                target.drop(connection)
+        target.create(connection, checkfirst=True)
+        keys = [column.key for column in columns]
+        for batch in dense_batches(table, context):
+            if rows := [dict(zip(keys, row, strict=True)) for row in rows_of(batch)]:
+                connection.execute(target.insert(), rows)
+        connection.commit()
+
+
+def _password(settings: Connects, url: sa.URL) -> str | None:
+    if settings.password_variable:
+        if settings.password_variable not in os.environ:
+            # Not named, in case it is the password itself that was typed there.
+            raise PortwireError(
+                "No such environment variable is set. Set it, and start Portwire again.",
+                "password_variable",
+            )
+        return os.environ[settings.password_variable]
+    import keyring
+
+    with suppress(keyring.errors.KeyringError):
+        return keyring.get_password("portwire", f"{url.username}@{url.host}")
+    return None
+
+
+def _url(settings: Connects) -> sa.URL:
+    if not is_url(settings.database):
+        return sa.URL.create("sqlite", database=settings.database)
+    url = sa.make_url(settings.database)
+    return (
+        url.set(drivername="postgresql+psycopg")
+        if url.drivername in ("postgres", "postgresql")
+        else url
+    )
+
+
+def _prepare_sqlite(connection: sa.Connection, read_only: bool) -> None:
+    driver: Any = connection.connection.dbapi_connection
+    driver.isolation_level = None  # else the driver would commit before CREATE and DROP
+    driver.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+    connection.exec_driver_sql("PRAGMA query_only = ON" if read_only else "SELECT 1")
+    connection.exec_driver_sql("BEGIN")
+
+
+@contextmanager
+def _connected(settings: Connects, read_only: bool) -> Iterator[sa.Connection]:
+    """In a transaction, which is rolled back unless the caller commits it."""
+    password, made = None, None
+    try:
+        url = _url(settings)
+        if is_sqlite := url.get_backend_name() == "sqlite":
+            if read_only:
+                read_bytes(url.database or "", 0)
+            elif url.database and not Path(url.database).exists():
+                made = Path(url.database)
+        else:
+            url = url.set(password=(password := _password(settings, url)))
+        arguments = {"connect_timeout": 10} if url.get_backend_name() == "postgresql" else {}
+        engine = sa.create_engine(
+            url, poolclass=sa.NullPool, hide_parameters=True, connect_args=arguments
+        )
+        with engine.connect() as connection:
+            if is_sqlite:
+                _prepare_sqlite(connection, read_only)
+            yield (
+                connection.execution_options(postgresql_readonly=read_only)
+                if arguments
+                else connection
+            )
+        made = None
+    except ImportError as error:
+        raise PortwireError(
+            f"This database needs a driver ({error.name}). Install it with pip, into Portwire's environment.",
+            "database",
+        ) from None
+    except (sa.exc.SQLAlchemyError, ValueError) as error:
+        cause = " ".join(str(getattr(error, "orig", None) or error).split())[:400]
+        cause = cause.replace(password, HIDDEN) if password else cause
+        raise PortwireError(
+            f"The database refused: {cause}. Nothing was changed. Check the address, the password and the names."
+        ) from None
+    finally:
+        if made:
+            made.unlink(missing_ok=True)

@@ -1,0 +1,93 @@
+"""The plain text of a text, HTML, PDF or Word file."""
+
+import re
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from portwire.operators.access.files import decode, read_bytes
+from portwire.operators.access.sources import checked_zip, member_bytes
+from portwire.operators.access.xml_rows import parse_xml
+from portwire.ports.errors import Fix, PortwireError
+
+LARGEST_BYTES = 1 << 30
+_PDF_LOCK = threading.Lock()  # PDFium allows one caller at a time
+_BLOCKS = "p,div,br,li,tr,td,th,dt,dd,h1,h2,h3,h4,h5,h6,title,pre,blockquote,section,article,header,footer,option,figcaption"
+
+
+class _Doubts(list[str]):
+    def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
+        self.append(message)
+
+    def set_macro(self, name: str, value: str) -> None:
+        pass
+
+    def guessed(self, parameter: str, value: object) -> None:
+        pass
+
+
+def text_of(path: Path, encoding: str) -> tuple[str | None, str]:
+    """The text, and what is wrong with the file, if anything."""
+    doubts = _Doubts()
+    try:
+        data = read_bytes(str(path), LARGEST_BYTES + 1)
+        if len(data) > LARGEST_BYTES:
+            return None, "It is over 1 GB. Split it."
+        if data.startswith(b"%PDF"):
+            text = _of_pdf(data)
+            return text or None, "It has no text; it may be a scan. Run OCR on it first." * (
+                not text
+            )
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            return None, "It is an old or encrypted Word file. Save it as .docx."
+        text = (
+            _of_word(path.name, data)
+            if data.startswith(b"PK\x03\x04")
+            else decode(data, encoding, doubts)
+        )
+    except PortwireError as error:
+        return None, str(error)
+    text = (
+        _of_html(text)
+        if path.suffix.lower() in (".html", ".htm", ".xhtml")
+        else re.sub(r"\r\n?", "\n", text)
+    )
+    return text or None, "".join(doubts)
+
+
+def _of_pdf(data: bytes) -> str:
+    import pypdfium2
+
+    with _PDF_LOCK:
+        try:
+            document = pypdfium2.PdfDocument(data)
+            pages = [page.get_textpage().get_text_range() for page in document]
+            document.close()
+        except pypdfium2.PdfiumError:
+            raise PortwireError("It is damaged or needs a password. Save it again.") from None
+    # PDFium marks with U+FFFE where it has joined a word that was hyphenated.
+    return "\n".join(pages).replace("\r\n", "\n").replace("\ufffe", "").strip()
+
+
+def _of_word(name: str, data: bytes) -> str:
+    body = parse_xml(member_bytes(checked_zip(name, data), "word/document.xml"))
+    for hidden in (*body.iter("Fallback"), *body.iter("tabs")):  # a repeated text box; tab stops
+        hidden.clear()
+    marks = {"p": "\n", "br": "\n", "tab": "\t", "noBreakHyphen": "-"}
+    return "".join(
+        (e.text or "") if e.tag == "t" else marks.get(e.tag, "") for e in body.iter()
+    ).strip()
+
+
+def _of_html(markup: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser
+
+    tree = LexborHTMLParser(markup)
+    tree.strip_tags(["script", "style", "template", "noscript"])
+    for block in tree.css(_BLOCKS):
+        block.insert_before("\u2029")
+        block.insert_after("\u2029")
+    paragraphs = (
+        " ".join(part.split()) for part in (tree.root.text() if tree.root else "").split("\u2029")
+    )
+    return "\n".join(filter(None, paragraphs))

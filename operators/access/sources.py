@@ -1,0 +1,266 @@
+"""From what the user typed to the bytes of one or more files: path, wildcard, URL or archive."""
+
+from __future__ import annotations
+
+import bz2
+import glob
+import gzip
+import io
+import lzma
+import mmap
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+from urllib.parse import unquote, urlsplit
+
+from portwire.operators.access.files import read_bytes
+from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES, data_suffix
+from portwire.operators.addresses import HIDDEN, is_url
+from portwire.ports.errors import Fix, PortwireError, quoted
+
+FREE_BYTES = 64 << 20
+MOST_GROWTH = 200
+"""Unpacked data may be this many times its packed size, plus `FREE_BYTES`. Beyond, it is a bomb."""
+MOST_MEMBERS = 100_000
+LARGEST_DOWNLOAD = 4 << 30
+PIECE = 1 << 20
+_PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
+_PACKERS |= dict.fromkeys((b"BZh%d1AY" % level for level in range(1, 10)), bz2.open)
+_ZSTD = b"\x28\xb5\x2f\xfd"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes | mmap.mmap
+    complete: bool = True
+    """False if only its head was unpacked."""
+
+
+def is_pattern(file: str) -> bool:
+    """A file whose name holds * or ? is itself, not a pattern."""
+    return bool(set("*?") & set(file)) and not is_url(file) and not Path(file).exists()
+
+
+def matching_files(file: str) -> list[Path]:
+    if not is_pattern(file):
+        return [] if is_url(file) or not file else [Path(file)]
+    found = glob.glob(file.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+    return sorted(path for path in map(Path, found) if path.is_file())
+
+
+def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
+    """With `head`, a packed text is unpacked only so far."""
+    if is_url(file):
+        yield from _unpacked(
+            PurePosixPath(unquote(urlsplit(file).path)).name or "download",
+            _download(file),
+            members,
+            head,
+        )
+        return
+    paths = matching_files(file)
+    if file and not paths:
+        raise PortwireError(f"No file matches '{file}'. Check the folder and the pattern.", "file")
+    read_bytes(str(paths[0]) if paths else "", 0)
+    for path in paths:
+        name = (
+            path.relative_to(os.path.commonpath(paths)).as_posix() if len(paths) > 1 else path.name
+        )
+        yield from _unpacked(name, _contents(path), members, head)
+
+
+def _contents(path: Path) -> bytes | mmap.mmap:
+    """A large file is mapped, which spares a copy, and reads only the parts that are used."""
+    if not read_bytes(str(path), 1) or path.stat().st_size < FREE_BYTES:
+        return read_bytes(str(path))
+    with path.open("rb") as stream:
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def stream_of(data: bytes | mmap.mmap) -> IO[bytes]:
+    import pyarrow as pa
+
+    stream: IO[bytes] = pa.BufferReader(pa.py_buffer(data))
+    return stream
+
+
+def _download(url: str) -> bytes:
+    from http.client import HTTPException
+    from urllib.parse import quote
+    from urllib.request import (
+        HTTPDefaultErrorHandler,
+        HTTPErrorProcessor,
+        HTTPHandler,
+        HTTPRedirectHandler,
+        HTTPSHandler,
+        OpenerDirector,
+        ProxyHandler,
+        Request,
+        UnknownHandler,
+    )
+
+    if urlsplit(url).scheme not in ("http", "https") or HIDDEN in url:
+        raise PortwireError(
+            "Only http and https addresses without a password can be read. Download the file instead.",
+            "file",
+        )
+    opener = OpenerDirector()  # without the handlers for ftp and files, which a redirect could name
+    for handler in (
+        ProxyHandler,
+        UnknownHandler,
+        HTTPHandler,
+        HTTPSHandler,
+        HTTPDefaultErrorHandler,
+        HTTPRedirectHandler,
+        HTTPErrorProcessor,
+    ):
+        opener.add_handler(handler())
+    try:
+        with opener.open(
+            Request(quote(url, "%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "Portwire"}),
+            timeout=30,
+        ) as response:
+            data = io.BytesIO()
+            while (response.length or 0) + data.tell() <= LARGEST_DOWNLOAD and (
+                piece := response.read(PIECE)
+            ):
+                data.write(piece)
+            if (response.length or 0) + data.tell() > LARGEST_DOWNLOAD:
+                raise ValueError(f"it is over {LARGEST_DOWNLOAD >> 30} GB")
+            if response.length:
+                raise ValueError("the connection broke off")
+            return data.getvalue()
+    except (OSError, HTTPException, ValueError) as error:
+        raise PortwireError(
+            f"'{url}' cannot be fetched: {error}. Check the address and the connection.", "file"
+        ) from None
+
+
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+        RuntimeError,
+        KeyError,
+    ) as error:
+        raise PortwireError(
+            f"'{name}' is damaged or encrypted ({error}). Get a new copy, or unpack it yourself.",
+            "file",
+        ) from None
+
+
+def _too_large(name: str) -> PortwireError:
+    return PortwireError(
+        f"'{name}' would unpack to over {MOST_GROWTH} times its size. If you trust it, unpack it yourself.",
+        "file",
+    )
+
+
+def checked_zip(name: str, data: bytes | mmap.mmap) -> zipfile.ZipFile:
+    """zipfile holds each member to its declared size, so those sizes can be checked first."""
+    with unpacking(name):
+        archive = zipfile.ZipFile(stream_of(data))
+    if len(archive.filelist) > MOST_MEMBERS:
+        raise PortwireError(
+            f"'{name}' holds over {MOST_MEMBERS:,} files. Unpack it yourself.", "file"
+        )
+    if sum(member.file_size for member in archive.filelist) > FREE_BYTES + MOST_GROWTH * len(data):
+        raise _too_large(name)
+    return archive
+
+
+def member_bytes(archive: zipfile.ZipFile, member: str) -> bytes:
+    """In pieces, since one call would unpack all that is there, whatever the declared size."""
+    with unpacking(member), archive.open(member) as stream:
+        return b"".join(iter(lambda: stream.read(PIECE), b""))
+
+
+def _unpacked(
+    name: str, data: bytes | mmap.mmap, members: str, head: int | None, depth: int = 0
+) -> Iterator[Source]:
+    start = data[:8]
+    is_stream = start.startswith((*_PACKERS, _ZSTD))
+    is_zip = start.startswith(b"PK\x03\x04") and SUFFIXES.get(data_suffix(name)) not in (
+        "spreadsheet",
+        "stored",
+    )
+    if is_zip:
+        archive = checked_zip(name, data)
+        is_zip = not {"xl/workbook.xml", "content.xml", "value.json"} & set(
+            archive.namelist()
+        ) or name.lower().endswith(".zip")
+    if not (is_stream or is_zip):
+        yield Source(name, data)
+    elif depth == 2 or (is_zip and depth):
+        raise PortwireError(
+            f"'{name}' is an archive inside an archive. Unpack it yourself.", "file"
+        )
+    elif is_zip:
+        for member in _chosen_members(name, archive, members):
+            packed = archive.getinfo(member).compress_size
+            for source in _unpacked(member, member_bytes(archive, member), "", head, 1):
+                if len(source.data) > FREE_BYTES + MOST_GROWTH * packed:
+                    raise _too_large(name)
+                yield source
+    else:
+        plain = name[: name.rindex(".")] if name.lower().endswith(COMPRESSIONS) else name
+        has_head = SUFFIXES.get(data_suffix(plain), "delimited") in ("delimited", "xml")
+        unpacked, complete = _decompressed(name, data, head if has_head else None)
+        for source in _unpacked(plain, unpacked, members, head, 2):
+            yield Source(source.name, source.data, complete)
+
+
+def _decompressed(name: str, data: bytes | mmap.mmap, head: int | None) -> tuple[bytes, bool]:
+    import pyarrow as pa
+
+    packed, out = stream_of(data), io.BytesIO()
+    opener = next(
+        (opener for magic, opener in _PACKERS.items() if data[:8].startswith(magic)), None
+    )
+    with unpacking(name):
+        stream = opener(packed) if opener else pa.CompressedInputStream(packed, "zstd")
+        while piece := stream.read(PIECE):
+            out.write(piece)
+            if out.tell() > FREE_BYTES + MOST_GROWTH * packed.tell():
+                raise _too_large(name)
+            if head and out.tell() > head:
+                return out.getvalue(), False
+    return out.getvalue(), True
+
+
+def _chosen_members(name: str, archive: zipfile.ZipFile, pattern: str) -> list[str]:
+    files = [
+        m.filename
+        for m in archive.filelist
+        if not m.is_dir()
+        and not m.filename.startswith("__MACOSX/")
+        and not PurePosixPath(m.filename).name.startswith(".")
+    ]
+    if pattern:
+        chosen = [
+            file
+            for file in files
+            if pattern in (file, PurePosixPath(file).name) or fnmatchcase(file, pattern)
+        ]
+    else:
+        chosen = [file for file in files if data_suffix(file) in SUFFIXES] or files
+    if not chosen or (len(chosen) > 1 and not pattern):
+        raise PortwireError(
+            f"Which file? '{name}' holds {quoted(files) or 'nothing'}. Name one, or a pattern such as *.csv.",
+            "archive_member",
+            [Fix(f"Read {file}", {"archive_member": file}) for file in (chosen or files)[:3]],
+        )
+    return sorted(chosen)

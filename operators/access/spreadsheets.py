@@ -1,0 +1,151 @@
+"""Excel and OpenDocument sheets."""
+
+from __future__ import annotations
+
+import io
+import re
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from portwire.operators.access.layout import MOST_TITLE_LINES, is_title, warn_of_title
+from portwire.operators.access.names import column_names
+from portwire.operators.access.python_cells import arrow_column, spelled
+from portwire.operators.access.sources import Source, checked_zip, member_bytes
+from portwire.operators.contract import Notes
+from portwire.ports.errors import Fix, PortwireError, quoted, suggestion
+
+if TYPE_CHECKING:
+    from portwire.operators.access.retrieve import Retrieve
+
+MOST_CELLS = 50_000_000
+_RANGE = re.compile(r"([A-Z]{1,3})(\d{0,7})(?::([A-Z]{1,3})(\d{0,7}))?")
+
+
+def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
+    rows = _rows(source, settings, notes)
+    first_row, last_row, first_column, last_column = _bounds(settings.imported_cell_range)
+    numbered = list(enumerate((row[first_column:last_column] for row in rows), 1))[
+        max(first_row, settings.starting_row - 1, 0) : last_row
+    ]
+    filled = [(line, row) for line, row in numbered if any(cell is not None for cell in row)]
+    if not filled:
+        raise PortwireError("The sheet or its range is empty. Choose another.", "sheet_name")
+    columns = [
+        c
+        for c in zip(*(row for _, row in filled), strict=True)
+        if any(cell is not None for cell in c)
+    ]
+    start = 0
+    if not (settings.starting_row or settings.imported_cell_range):
+        top = (
+            [spelled(c[place]) or "" for c in columns]
+            for place in range(min(len(filled), MOST_TITLE_LINES))
+        )
+        start = next(
+            (place for place, cells in enumerate(top) if not is_title(cells, len(cells))), 0
+        )
+        if start:
+            warn_of_title(filled[start][0], str(columns[0][0]), notes)
+    notes.guessed("starting_row", filled[start][0])
+    header = [
+        spelled(_whole(c[start])) or "" if settings.first_row_as_names else "" for c in columns
+    ]
+    body = (c[start + settings.first_row_as_names :] for c in columns)
+    return pa.table(
+        [arrow_column(list(map(_whole, cells))) for cells in body], column_names(header)
+    )
+
+
+def _whole(cell: Any) -> Any:
+    """A sheet has only real numbers, and errors such as #DIV/0! are objects."""
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    return cell if type(cell).__name__ != "CellError" else str(cell)
+
+
+def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    if source.data[:2] == b"PK":
+        _require_modest_sheets(source)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        names, wanted = book.sheet_names, settings.sheet_name
+        if wanted not in names and wanted.isdecimal() and 0 < int(wanted[:9]) <= len(names):
+            wanted = names[int(wanted) - 1]
+        if wanted and wanted not in names:
+            raise PortwireError(
+                f"There is no sheet '{wanted}'. {suggestion(wanted, names)}", "sheet_name"
+            )
+        visible = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        ] or names
+        filled = (
+            [wanted]
+            if wanted
+            else [name for name in visible if book.get_sheet_by_name(name).height] or visible
+        )
+        if len(filled) > 1:
+            fixes = [Fix(f"Read '{name}'", {"sheet_name": name}) for name in filled[:4]]
+            notes.warn(
+                f"Several sheets: '{filled[0]}' is read, not {quoted(filled[1:])}. Name the one you mean.",
+                "sheet_name",
+                fixes,
+            )
+        notes.guessed("sheet_name", filled[0])
+        sheet = book.get_sheet_by_name(filled[0])
+        return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    except (CalamineError, IndexError) as error:
+        message = (
+            f"'{source.name}' is damaged, encrypted or no spreadsheet ({error}). Save it again."
+        )
+        raise PortwireError(message, "file") from None
+
+
+def _require_modest_sheets(source: Source) -> None:
+    """One cell in a far corner would make the library set aside memory for all before it."""
+    archive = checked_zip(source.name, source.data)
+    for member in archive.namelist():
+        xml = member_bytes(archive, member)
+        if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+            columns = max(
+                map(
+                    _column_number,
+                    {
+                        m.decode()
+                        for m in re.findall(rb""" r=["']([A-Z]{2,7})\d+["'][^>]*[^/]>""", xml)
+                    },
+                ),
+                default=26,
+            )
+            rows = max(
+                map(int, re.findall(rb""" r=["'][A-Z]+(\d{5,12})["'][^>]*[^/]>""", xml)),
+                default=9999,
+            )
+            if rows * columns > MOST_CELLS and columns > 26 and rows > 9999:
+                message = f"A sheet of '{source.name}' spans over {MOST_CELLS:,} cells. Clear its far cells, or save it as CSV."
+                raise PortwireError(message, "file")
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _bounds(cell_range: str) -> tuple[int, int | None, int, int | None]:
+    """First and last row, first and last column, as for slices."""
+    if not cell_range:
+        return 0, None, 0, None
+    if not (match := _RANGE.fullmatch(cell_range.upper().replace("$", "").strip())):
+        raise PortwireError(
+            f"'{cell_range}' is no range. Write one like B2:F100, B:F or B2.", "imported_cell_range"
+        )
+    left, top, right, bottom = match.groups("")
+    return (
+        int(top or 1) - 1,
+        int(bottom) if bottom else None,
+        _column_number(left) - 1,
+        _column_number(right) or None,
+    )

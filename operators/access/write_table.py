@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from portwire.operators.access.files import ENCODINGS
+from portwire.operators.access.formats import SUFFIXES, TableFormat, data_suffix
+from portwire.operators.access.writer import Writer, require_output_file
+from portwire.operators.contract import (
+    Context,
+)
+from portwire.operators.parameters import (
+    OutputFile,
+    parameter,
+)
+from portwire.ports.errors import PortwireError
+
+if TYPE_CHECKING:
+    pass
+
+
+class WriteTable(Writer):
+    """Writes a table as CSV, TSV, Excel, OpenDocument, Parquet, JSON, XML, ARFF, SVMlight or lines.
+
+    The file's name decides the format; .gz, .bz2, .xz, .zst or .zip after it packs the file. An old
+    file is replaced only once the new one is whole. To keep roles and sparse word vectors, use
+    Store.
+    """
+
+    key = "write_table"
+    title = "Write Table"
+    example = "result.xlsx gives a spreadsheet, and result.csv.gz a packed CSV file."
+    keywords = ("save", "export", "write csv", "write excel", "output")
+
+    file: OutputFile = parameter("")
+    format: Literal["automatic", TableFormat] = parameter(
+        "automatic", "Automatic goes by the file's name.", rare=True
+    )
+    column_separator: str = parameter(
+        "",
+        "Of delimited text. Left empty: a tab for .tsv, else a comma.",
+        label="Separator",
+        suggestions=(",", ";", "tab", "|"),
+        rare=True,
+    )
+    encoding: str = parameter(
+        "UTF-8",
+        "Of delimited text and lines. Excel needs UTF-8-sig to show accents.",
+        suggestions=("UTF-8-sig", *ENCODINGS),
+        rare=True,
+    )
+
+    @property
+    def suffix(self) -> str:
+        return data_suffix(self.file.lower().removesuffix(".zip"))
+
+    @property
+    def table_format(self) -> str:
+        return (
+            self.format
+            if self.format != "automatic"
+            else {**SUFFIXES, ".txt": "lines"}.get(self.suffix, "")
+        )
+
+    def require_target(self) -> None:
+        require_output_file(self.file)
+        if self.table_format in ("", "stored") or self.suffix in (".xls", ".xlsb", ".xlsm"):
+            raise PortwireError(
+                "Unknown format: end the name in .csv, .xlsx, .parquet, .json or the like.", "file"
+            )
+
+    def write(self, value: Any, context: Context) -> None:
+        from portwire.operators.access.writing import write_table
+
+        write_table(value, self, context)

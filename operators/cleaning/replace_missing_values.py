@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from portwire.operators.parameters import (
+    parameter,
+)
+from portwire.operators.table_step import (
+    FittedStep,
+)
+from portwire.operators.tables.selection import FilterType, choose_by
+from portwire.ports.errors import PortwireError
+from portwire.ports.schema import (
+    Column,
+    ColumnType,
+)
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Series
+
+
+class ReplaceMissingValues(FittedStep):
+    """Fills the gaps in columns.
+
+    The average of a nominal or text column is its commonest value, and that of an integer column is
+    rounded. The model at mod fills new rows with the same values.
+    """
+
+    key = "replace_missing_values"
+    title = "Replace Missing Values"
+    example = "With average, the ages 20, ? and 30 become 20, 25 and 30."
+    keywords = ("impute", "fill", "fillna", "gaps", "null")
+
+    attribute_filter_type: FilterType = choose_by("all")
+    default: Literal["average", "median", "minimum", "maximum", "zero", "value"] = parameter(
+        "average", "Text gets its commonest value, unless you give one.", label="Fill with"
+    )
+    replenishment_value: str = parameter("", label="Value", when={"default": "value"})
+
+    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+        import pandas as pd
+
+        from portwire.operators.tables.conditions import typed_value
+
+        if self.default == "value":
+            is_typed = not column.type.is_string
+            return {
+                "fill": typed_value(column, self.replenishment_value, "replenishment_value")
+                if is_typed
+                else self.replenishment_value
+            }
+        if self.default == "zero":
+            return {"fill": 0 if column.type.is_number else None}
+        if column.type.is_string:
+            counts = values.value_counts(sort=False)
+            return {"fill": str(counts.idxmax()) if counts.any() else None}
+        fill = values.agg(
+            {"average": "mean", "minimum": "min", "maximum": "max"}.get(self.default, "median")
+        )
+        return {"fill": None if pd.isna(fill) else fill.item() if hasattr(fill, "item") else fill}
+
+    def transformed(
+        self, column: Column, values: Series, fitted: dict[str, Any]
+    ) -> dict[Column, Any]:
+        fill = fitted["fill"]
+        if fill is None or not values.hasnans:
+            return {column: values}
+        if isinstance(fill, str) != column.type.is_string:
+            raise PortwireError(
+                f"Wrong type: '{column.name}' is {column.type}, but its gaps were fitted with '{fill}'. Use Change Type first."
+            )
+        if column.type is ColumnType.INTEGER:
+            fill = fill if isinstance(fill, int) else math.floor(fill + 0.5)
+        elif column.type is ColumnType.NOMINAL and fill not in values.cat.categories:
+            column, values = replace(column, two_valued=False), values.cat.add_categories([fill])
+        return {column: values.fillna(fill)}

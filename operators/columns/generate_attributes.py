@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from portwire.operators.contract import (
+    Context,
+    Values,
+)
+from portwire.operators.expressions.vocabulary import draws_numbers, is_volatile
+from portwire.operators.macros import substituted
+from portwire.operators.parameters import (
+    Expression,
+    Parameters,
+    parameter,
+)
+from portwire.operators.table_step import (
+    RowWiseStep,
+)
+from portwire.ports.errors import PortwireError
+from portwire.ports.runner import Runner
+from portwire.ports.schema import (
+    REGULAR,
+)
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Table
+
+
+class Formula(Parameters):
+    name: str = parameter("", min_length=1)
+    expression: Expression = parameter("")
+
+
+class GenerateAttributes(RowWiseStep):
+    """Computes new columns from expressions, or replaces old ones.
+
+    Write a column by its name, in square brackets if it has spaces. Text stands in double quotes.
+    A later expression may use the columns of earlier ones.
+    """
+
+    key = "generate_attributes"
+    title = "Generate Attributes"
+    example = 'if([Course Rating] >= 4, "good", "poor") sorts rows into two classes.'
+    keywords = ("formula", "expression", "calculate", "compute", "new column", "mutate")
+    binds_macros = ("function_descriptions",)
+
+    function_descriptions: list[Formula] = parameter([], label="Columns")
+    keep_all: bool = parameter(
+        True,
+        "Off: only the new columns and those with a role stay.",
+        label="Keep the other columns",
+    )
+
+    @property
+    def is_volatile(self) -> bool:
+        return any(is_volatile(formula.expression) for formula in self.function_descriptions)
+
+    def apply(self, table: Table, runner: Runner, seed: int = 0) -> Table:
+        from portwire.operators.expressions.evaluation import as_column
+
+        names = [substituted(formula.name, self.macros) for formula in self.function_descriptions]
+        for place, (name, formula) in enumerate(
+            zip(names, self.function_descriptions, strict=True)
+        ):
+            try:
+                column, values = as_column(
+                    name, formula.expression, table, self.macros, (seed, place)
+                )
+            except PortwireError as error:
+                raise PortwireError(f"In '{name}': {error}", "function_descriptions") from None
+            old = table.schema.find(name)
+            table = table.with_column(replace(column, role=old.role) if old else column, values)
+        if self.keep_all:
+            return table
+        return table.with_schema(
+            table.schema.only([c.name for c in table.schema.columns if c.role != REGULAR] + names)
+        )
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        draws = any(draws_numbers(formula.expression) for formula in self.function_descriptions)
+        table = inputs["exa"].whole(context) if draws else inputs["exa"]  # batches would draw alike
+        return {
+            "exa": table.mapped(lambda rows: self.apply(rows, context, context.seed)),
+            "ori": inputs["exa"],
+        }

@@ -1,0 +1,87 @@
+"""Cutting strings into columns, at a pattern or by its groups. Each distinct value is cut once."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from portwire.operators.patterns import between_matches, compiled, means_the_same_to_arrow
+from portwire.operators.tables.conversion import convert, from_arrow, nominal_at, truths
+from portwire.ports.errors import PortwireError
+from portwire.ports.memory import require_memory
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import Array, Series, nominal
+
+MOST_PARTS = 5000
+
+
+def _distinct(values: Series) -> tuple[pa.Array, Array]:
+    """The distinct strings, and each row's position among them."""
+    values = convert(values, Column("", ColumnType.NOMINAL))
+    strings = pa.chunked_array(
+        pa.array(values.cat.categories.array, pa.large_string()), pa.large_string()
+    )
+    return strings.combine_chunks(), values.cat.codes.to_numpy()
+
+
+def split_parts(values: Series, pattern: str, ordered: bool, trim: bool) -> dict[str, Series]:
+    """By the suffix of each new column."""
+    expression = compiled(pattern, "split_pattern")
+    strings, rows = _distinct(values)
+    lists = None
+    if means_the_same_to_arrow(pattern) and not expression.search("") and not expression.groups:
+        with suppress(pa.ArrowInvalid):
+            lists = pc.split_pattern_regex(strings, pattern)
+    if lists is None:
+        pieces = (list(between_matches(expression, text)) for text in strings.to_pylist())
+        lists = pa.array(pieces, pa.list_(pa.large_string()))
+    flat = pc.utf8_trim_whitespace(lists.flatten()) if trim else lists.flatten()
+    parts = nominal(from_arrow(pc.if_else(pc.equal(flat, ""), None, flat)).array)
+    starts, lengths = lists.offsets.to_numpy()[:-1], np.diff(lists.offsets.to_numpy())
+    count = int(lengths.max(initial=0)) if ordered else len(parts.cat.categories)
+    if count > MOST_PARTS:
+        raise PortwireError(
+            f"That would make {count:,} columns. For so many values, use Process Documents.",
+            "split_pattern",
+        )
+    require_memory(2 * count * len(values), f"The {count:,} new columns take", "Split fewer rows.")
+    if ordered:
+        places = (
+            np.append(np.where(lengths > place, starts + place, -1), -1) for place in range(count)
+        )
+        return {
+            str(n): _in_use(nominal_at(nominal_at(parts, at), rows))
+            for n, at in enumerate(places, 1)
+        }
+    owners, codes = np.repeat(np.arange(len(lengths)), lengths), parts.cat.codes.to_numpy()
+    return {
+        name: nominal_at(
+            truths(pd.Series(np.bincount(owners[codes == code], minlength=len(lengths)) > 0)), rows
+        )
+        for code, name in enumerate(parts.cat.categories)
+    }
+
+
+def _in_use(values: Series) -> Series:
+    """With only its own values in its dictionary, in order of first appearance."""
+    codes = values.cat.codes.to_numpy()
+    used = pd.unique(codes)
+    used = used[used >= 0]
+    places = np.full(len(values.cat.categories) + 1, -1, codes.dtype)
+    places[used] = np.arange(len(used))
+    return pd.Series(
+        pd.Categorical.from_codes(places.take(codes), values.cat.categories[used], validate=False)
+    )
+
+
+def extracted(values: Series, pattern: str) -> list[Series]:
+    """A column for each group of the first match; for the whole match if there is no group."""
+    expression = compiled(pattern, "regular_expression")
+    strings, rows = _distinct(values)
+    matches = list(map(expression.search, strings.to_pylist()))
+    groups = range(1, expression.groups + 1) or [0]
+    return [
+        nominal_at(nominal([(m and m[group]) or None for m in matches]), rows) for group in groups
+    ]

@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from portwire.operators.parameters import (
+    ColumnName,
+    Parameters,
+    parameter,
+)
+from portwire.operators.patterns import replaced
+from portwire.operators.table_step import (
+    RowWiseStep,
+)
+from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.runner import Runner
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Table
+
+
+class NewName(Parameters):
+    column: ColumnName = parameter("")
+    new_name: str = parameter("", min_length=1)
+
+
+class Rename(RowWiseStep):
+    """Gives columns new names, one by one or by a pattern."""
+
+    key = "rename"
+    title = "Rename"
+    example = "Replacing '^att' by 'answer ' turns att1 and att2 into answer 1 and answer 2."
+    keywords = ("name", "header", "column names")
+
+    rename_attributes: list[NewName] = parameter(
+        [], "All are renamed at once, so names can swap.", label="Columns"
+    )
+    replace_what: str = parameter(
+        "", "A regular expression, applied to the other names.", rare=True
+    )
+    replace_by: str = parameter("", "$1 stands for its first group.", rare=True)
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        import pandas as pd
+
+        wanted = {
+            table.schema.require(r.column, "rename_attributes").name: r.new_name
+            for r in self.rename_attributes
+        }
+        table = table.lifted(wanted)
+        names = pd.Series(table.schema.names, dtype="str")
+        by_pattern = (
+            replaced(names, self.replace_what, self.replace_by, "replace_what")
+            if self.replace_what
+            else names
+        )
+        new = [wanted.get(old, changed) for old, changed in zip(names, by_pattern, strict=True)]
+        if clashes := [name for name, count in Counter(new).items() if count > 1 or not name]:
+            raise PortwireError(
+                f"Names must differ and not be empty, unlike {quoted(clashes)}. Choose others.",
+                "rename_attributes",
+            )
+        return table.with_cells(
+            {
+                replace(c, name=name): own
+                for (c, own), name in zip(table.cells().items(), new, strict=True)
+            }
+        )

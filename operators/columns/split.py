@@ -1,0 +1,58 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from portwire.operators.parameters import (
+    parameter,
+)
+from portwire.operators.table_step import (
+    ChoosesFittingColumns,
+    TableStep,
+)
+from portwire.ports.runner import Runner
+from portwire.ports.schema import (
+    Column,
+    ColumnType,
+    unused_name,
+)
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Table
+
+
+class Split(TableStep, ChoosesFittingColumns):
+    """Splits the values of a column into several columns."""
+
+    key = "split"
+    title = "Split"
+    example = "At ',' the value 'red, blue' gives colour_1 = red and colour_2 = blue."
+    keywords = ("separate", "text to columns", "delimiter", "parts")
+    columns_follow_values = True
+
+    split_pattern: str = parameter(",", "A regular expression.", label="Split at", min_length=1)
+    split_mode: Literal["ordered_split", "unordered_split"] = parameter(
+        "ordered_split",
+        "Ordered: a column for each place. Unordered: a true-or-false column for each value.",
+    )
+    trim_parts: bool = parameter(True, "Drops the spaces around each part.")
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        from portwire.operators.columns.parts import split_parts
+
+        chosen = self.fitting(table, "nominal")
+        values: dict[Column, Any] = {}
+        for column, cells in table.cells().items():
+            if column not in chosen:
+                values[column] = cells
+                continue
+            parts = split_parts(
+                cells, self.split_pattern, self.split_mode == "ordered_split", self.trim_parts
+            )
+            for suffix, part in parts.items():
+                name = unused_name(
+                    f"{column.name}_{suffix}", {*table.schema.names, *(c.name for c in values)}
+                )
+                values[
+                    Column(name, ColumnType.NOMINAL, two_valued=self.split_mode != "ordered_split")
+                ] = part
+        return table.with_cells(values)

@@ -1,0 +1,95 @@
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from portwire.operators.contract import (
+    WHOLE_TABLE_IN,
+    Context,
+    Notes,
+    Operator,
+    Schemas,
+    Values,
+)
+from portwire.ports.errors import PortwireError
+from portwire.ports.port import Port, PortType
+from portwire.ports.schema import (
+    Column,
+    Schema,
+    with_unique_roles,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Table
+
+
+class Append(Operator):
+    """Puts tables one below the other.
+
+    Columns are matched by name; where a table lacks one, its rows get missing values. Word vectors
+    get the words of all.
+    """
+
+    key = "append"
+    title = "Append"
+    example = "January's and February's tickets become one table."
+    keywords = ("concatenate", "union", "stack", "merge rows", "rbind")
+    inputs = (replace(WHOLE_TABLE_IN, many=True, optional=True, least=2),)
+    outputs = (Port("mer", PortType.TABLE, "merged set"),)
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        if not inputs:
+            raise PortwireError("exa is not wired. Wire a table to that input.")
+        for name, columns in _by_name(inputs.values()).items():
+            if len({(column.type.is_number, column.type.is_string) for column in columns}) > 1:
+                notes.warn(
+                    f"'{name}' has different types in the tables, so its values are kept as words."
+                )
+        return {"mer": _united(inputs.values())}
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        return {"mer": appended(list(inputs.values()))}
+
+
+def appended(tables: list[Table]) -> Table:
+    from portwire.operators.tables.conversion import convert
+    from portwire.ports.block import Block
+    from portwire.ports.table import Table, missing, stacked
+
+    schema = _united([table.schema for table in tables])
+    parts = []
+    for table in tables:
+        values = {
+            c: convert(table.frame[c.name], c)
+            if c.name in table.frame
+            else missing(c.type, len(table))
+            for c in schema.columns
+        }
+        blocks = {block.name: block for block in table.blocks}
+        parts.append(
+            Table.of(
+                values,
+                len(table),
+                [blocks.get(n) or Block.empty(n, len(table)) for n in schema.blocks],
+            )
+        )
+    return stacked(parts)
+
+
+def _by_name(schemas: Collection[Schema]) -> dict[str, list[Column]]:
+    found: dict[str, list[Column]] = {}
+    for column in (column for schema in schemas for column in schema.columns):
+        found.setdefault(column.name, []).append(column)
+    return found
+
+
+def _united(schemas: Collection[Schema]) -> Schema:
+    from portwire.operators.tables.conversion import common_type
+
+    blocks = dict.fromkeys(name for schema in schemas for name in schema.blocks)
+    return Schema(with_unique_roles(map(common_type, _by_name(schemas).values())), tuple(blocks))

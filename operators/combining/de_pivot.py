@@ -1,0 +1,72 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from portwire.operators.parameters import (
+    parameter,
+)
+from portwire.operators.table_step import (
+    ChoosesFittingColumns,
+    TableStep,
+)
+from portwire.ports.errors import PortwireError
+from portwire.ports.runner import Runner
+from portwire.ports.schema import (
+    Column,
+    ColumnType,
+    unused_name,
+)
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Table
+
+
+class DePivot(TableStep, ChoosesFittingColumns):
+    """Makes a long table: each chosen column of a row becomes a row with its name and its value."""
+
+    key = "de_pivot"
+    title = "De-Pivot"
+    example = "Columns 2023 and 2024 become two rows each, with index = 2023 and index = 2024."
+    keywords = ("melt", "unpivot", "long", "gather", "stack")
+
+    index_attribute: str = parameter("index", label="Column for the names", min_length=1)
+    value_attribute: str = parameter("value", label="Column for the values", min_length=1)
+    keep_missings: bool = parameter(
+        False, "Off: a missing value gives no row.", label="Keep missing values"
+    )
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        import numpy as np
+
+        from portwire.operators.tables.conversion import common_type, convert, nominal_at
+        from portwire.ports.memory import require_memory
+        from portwire.ports.table import Table, nominal, stacked
+
+        table = table.lifted(self.named[0])
+        if not (chosen := self.fitting(table, "any")):
+            raise PortwireError(
+                "No column is chosen. Choose at least one.", "attribute_filter_type"
+            )
+        others = table.with_cells(
+            {c: cells for c, cells in table.cells().items() if c not in chosen}
+        )
+        require_memory(
+            (others.nbytes + 32 * len(table)) * len(chosen),
+            "The long table takes",
+            "Choose fewer columns.",
+        )
+        index = Column(unused_name(self.index_attribute, others.schema.names), ColumnType.NOMINAL)
+        value = Column(
+            unused_name(self.value_attribute, [*others.schema.names, index.name]),
+            common_type(chosen).type,
+        )
+        values = stacked(
+            [Table.of({value: convert(table.frame[c.name], value)}) for c in chosen]
+        ).frame[value.name]
+        # Row by row, and within a row in the order of the columns.
+        is_kept = (values.notna().to_numpy() | self.keep_missings).reshape(len(chosen), len(table))
+        rows, places = np.nonzero(is_kept.T)
+        long = others.take(rows, runner).with_column(
+            index, nominal_at(nominal([c.name for c in chosen]), places)
+        )
+        return long.with_column(value, values.array.take(places * len(table) + rows))

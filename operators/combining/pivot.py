@@ -1,0 +1,83 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from portwire.operators.combining.aggregate import Summary
+from portwire.operators.parameters import (
+    ColumnName,
+    ColumnNames,
+    parameter,
+)
+from portwire.operators.table_step import (
+    TableStep,
+)
+from portwire.ports.errors import PortwireError
+from portwire.ports.runner import Runner
+from portwire.ports.schema import (
+    unused_name,
+)
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Table
+
+
+MOST_COLUMNS = 10_000
+
+
+class Pivot(TableStep):
+    """Makes a wide table: a row for each group, and a column for each value of another column.
+
+    A cell with no rows behind it is missing, or 0 where rows are counted.
+    """
+
+    key = "pivot"
+    title = "Pivot"
+    example = (
+        "With rows by Project and columns by Category, it counts each project's bugs and features."
+    )
+    keywords = ("crosstab", "cross table", "wide", "spread", "contingency")
+    columns_follow_values = True
+
+    group_by_attributes: ColumnNames = parameter([], label="Rows by")
+    column_grouping_attribute: ColumnName = parameter("", label="Columns by")
+    aggregation_attributes: list[Summary] = parameter(
+        [], "With none, rows are counted.", label="Figures"
+    )
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        import numpy as np
+
+        from portwire.operators.combining.grouping import Groups, aggregated
+        from portwire.operators.tables.conversion import as_text
+        from portwire.ports.memory import require_memory
+        from portwire.ports.table import Table, column_for
+
+        keys = [
+            table.schema.require(name, "group_by_attributes").name
+            for name in dict.fromkeys(self.group_by_attributes)
+        ]
+        spread = table.schema.require(
+            self.column_grouping_attribute, "column_grouping_attribute"
+        ).name
+        rows, columns = Groups(table, keys, runner), Groups(table, [spread], runner)
+        if columns.size > MOST_COLUMNS:
+            message = f"'{spread}' has {columns.size:,} values, too many for a column each. Choose another."
+            raise PortwireError(message, "column_grouping_attribute")
+        size = rows.size * columns.size
+        require_memory(32 * size, f"The {size:,} cells take", "Choose columns with fewer values.")
+        cells = columns.codes * rows.size + rows.codes
+        is_empty = np.bincount(cells, minlength=size) == 0
+        values, taken = rows.keys.cells(), set(keys)
+        for row in self.aggregation_attributes or [
+            Summary(column=spread, function="count_including_missing")
+        ]:
+            column = table.schema.require(row.column, "aggregation_attributes")
+            figures = aggregated(table.series(row.column), column, row.function, cells, size)
+            figures = figures if row.function.startswith("count") else figures.mask(is_empty)
+            prefix = f"{row.function}({row.column})_" if self.aggregation_attributes else ""
+            for place, value in enumerate(as_text(columns.keys.frame[spread]).fillna("?")):
+                taken.add(name := unused_name(prefix + value, taken))
+                values[column_for(name, figures)] = figures.array[
+                    place * rows.size : (place + 1) * rows.size
+                ]
+        return Table.of(values, rows.size)

@@ -1,0 +1,1 @@
+"""The expression language of Generate Attributes and Filter Examples."""

@@ -1,0 +1,197 @@
+"""Evaluating an expression on a table, a column at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from lark import Token, Tree
+
+from portwire.operators.expressions.functions import IMPLEMENTATIONS
+from portwire.operators.expressions.operands import (
+    MacroText,
+    Misfit,
+    Operand,
+    column,
+    constant,
+    kind_of,
+)
+from portwire.operators.expressions.operators import infix, prefix
+from portwire.operators.expressions.parsing import ExpressionError, parse
+from portwire.operators.expressions.vocabulary import CONSTANTS, SIGNATURES
+from portwire.operators.macros import substituted
+from portwire.operators.tables.conversion import convert, truths
+from portwire.ports.errors import PortwireError, suggestion
+from portwire.ports.pairs import Bound
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import Array, Series, Table, column_for
+
+DEEPEST_EVAL = 3
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+
+
+def as_column(
+    name: str, text: str, table: Table, macros: Mapping[str, str], seed: tuple[int, ...] = (0,)
+) -> tuple[Column, Series]:
+    """Truth values become binominal. Text is nominal, unless it was made from a text column."""
+    evaluation = _Evaluation(table, macros, np.random.default_rng(seed))
+    value = evaluation.of(text)
+    kind = kind_of(value) or "number"
+    if kind == "truth value":
+        return Column(name, ColumnType.NOMINAL, two_valued=True), truths(
+            column(value, kind, len(table))
+        )
+    if kind == "text":
+        made = Column(
+            name, ColumnType.TEXT if evaluation.is_from_text(text) else ColumnType.NOMINAL
+        )
+        return made, convert(
+            value if isinstance(value, pd.Series) else column(value, kind, len(table)), made
+        )
+    values = column(value, kind, len(table))
+    return column_for(name, values), values
+
+
+def as_mask(text: str, table: Table, macros: Mapping[str, str]) -> Array:
+    """A row for which the condition is missing does not meet it."""
+    try:
+        met = column(_Evaluation(table, macros).of(text), "truth value", len(table))
+    except Misfit as misfit:
+        raise ExpressionError(f"A filter {misfit}. Compare it with something.", 0) from None
+    return met.to_numpy(bool, na_value=False)
+
+
+def bound_of(text: str, name: str, lower: bool, macros: Mapping[str, str]) -> Bound | None:
+    """A bound that the condition puts on a column, in a term like `name >= 0.5` among its &&."""
+    waiting: list[Any] = [parse(text)]
+    tightest = None
+    while waiting:
+        match waiting.pop():
+            case Tree("infix", [left, "&&", right]):
+                waiting += [left, right]
+            case Tree(
+                "infix", [Tree("name" | "column", [found]), sign, Tree("number" | "macro", [limit])]
+            ):
+                if str(found).strip("[]") == name and str(sign)[0] == "<>"[lower]:
+                    with suppress(ValueError):
+                        value = float(substituted(str(limit), macros))
+                        tightest = Bound(value, lower, strict=len(str(sign)) == 1).tightened(
+                            tightest
+                        )
+    return tightest
+
+
+@dataclass
+class _Evaluation:
+    table: Table
+    macros: Mapping[str, str]
+    random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
+    depth: int = 0
+
+    def of(self, text: str) -> Operand:
+        """Without recursion, so that a long chain of terms is no deep stack."""
+        waiting: list[tuple[Tree[Token], bool]] = [(parse(text), False)]
+        values: list[Operand] = []
+        while waiting:
+            node, is_ready = waiting.pop()
+            branches = [child for child in node.children if isinstance(child, Tree)]
+            if branches and not is_ready:
+                waiting += [(node, True), *((branch, False) for branch in reversed(branches))]
+                continue
+            token = next(child for child in node.children if isinstance(child, Token))
+            operands = [values.pop() for _ in branches][::-1]
+            try:
+                with np.errstate(all="ignore"):
+                    values.append(self._value(node.data, str(token), operands))
+            except (
+                Misfit,
+                OverflowError,
+                pd.errors.OutOfBoundsDatetime,
+                pd.errors.OutOfBoundsTimedelta,
+            ) as error:
+                cause = error if isinstance(error, Misfit) else "gives a value that is out of range"
+                raise ExpressionError(f"'{token}' {cause}.", token.start_pos or 0) from None
+            except PortwireError as error:
+                raise ExpressionError(str(error), token.start_pos or 0) from None
+        return values[0]
+
+    def is_from_text(self, text: str) -> bool:
+        """Whether a text column's own words reach the result, not just a test on them."""
+        waiting = [parse(text)]
+        while waiting:
+            node = waiting.pop()
+            token = next(child for child in node.children if isinstance(child, Token))
+            found = self.table.schema.find(
+                self._column_name(token) if node.data == "column" else token
+            )
+            if node.data in ("name", "column") and found and found.type is ColumnType.TEXT:
+                return True
+            waiting += [child for child in node.children if isinstance(child, Tree)][
+                token == "if" :
+            ]
+        return False
+
+    def _column_name(self, token: str) -> str:
+        return str(substituted(re.sub(r"\\(.)", r"\1", token[1:-1]), self.macros))
+
+    def _value(self, rule: str, token: str, operands: list[Operand]) -> Operand:
+        rows = len(self.table)
+        match rule:
+            case "number":
+                return int(token) if token.isdigit() and len(token) < 19 else float(token)
+            case "string":
+                # An unknown escape stays, so that "\d" can be written in a pattern.
+                text = re.sub(
+                    r'\\([ntr"\\])', lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1]
+                )
+                return substituted(text, self.macros)
+            case "name":
+                return (
+                    CONSTANTS[token]
+                    if token in CONSTANTS and not self.table.schema.find(token)
+                    else self.table.series(token)
+                )
+            case "column":
+                return self.table.series(self._column_name(token))
+            case "macro":
+                return MacroText(substituted(token, self.macros))
+            case "macro_column":
+                return self.table.series(substituted("%" + token[1:], self.macros))
+            case "prefix":
+                return prefix(token, operands[0], rows)
+            case "infix":
+                return infix(token, operands[0], operands[1], rows)
+        return self._call(token, operands)
+
+    def _call(self, name: str, operands: list[Operand]) -> Operand:
+        if name not in SIGNATURES:
+            raise PortwireError(f"There is no function '{name}'. {suggestion(name, SIGNATURES)}")
+        wanted = re.findall(r"\[?\w+|\.\.\.", SIGNATURES[name].partition("(")[2])
+        if len(operands) < sum(word[0].isalpha() for word in wanted) or (
+            len(operands) > len(wanted) and "..." not in wanted
+        ):
+            raise Misfit(f"is written as {SIGNATURES[name]}")
+        match name:
+            case "eval":
+                if self.depth == DEEPEST_EVAL:
+                    raise Misfit(f"may nest {DEEPEST_EVAL} deep")
+                return replace(self, depth=self.depth + 1).of(str(constant(operands[0], "text")))
+            case "attribute":
+                return self.table.series(constant(operands[0], "text"))
+            case "macro":
+                return MacroText(substituted(f"%{{{constant(operands[0], 'text')}}}", self.macros))
+            case "rand":
+                random = (
+                    np.random.default_rng(abs(int(constant(operands[0], "number"))))
+                    if operands
+                    else self.random
+                )
+                return pd.Series(random.random(len(self.table)))
+            case "date_now":
+                return pd.Timestamp.now("UTC").tz_localize(None).as_unit("us")
+        return IMPLEMENTATIONS[name](len(self.table), *operands)

@@ -1,0 +1,90 @@
+"""Random parts of a table. Splits use Java's generator, so that they equal RapidMiner's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from portwire.operators.kernel import inner_kernel
+from portwire.operators.tables.conversion import as_text
+from portwire.ports.runner import INLINE, Runner
+from portwire.ports.schema import require_role
+from portwire.ports.table import AnyTable, Array, Series, Table
+
+_MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, (1 << 48) - 1
+
+
+class JavaRandom:
+    """`java.util.Random`, as its documentation specifies it."""
+
+    def __init__(self, seed: int) -> None:
+        self.state = np.array([(seed ^ _MULTIPLIER) & _MASK], np.int64)
+
+    def shuffled(self, values: Array, may_stay: bool = True) -> Array:
+        """As `Collections.shuffle`. Without `may_stay`, an entry never swaps with itself."""
+        values = values.astype(np.int64)
+        _shuffle(self.state, values, int(may_stay))
+        return values
+
+
+@inner_kernel
+def _shuffle(state: Array, values: Array, extra: int) -> None:
+    seed = state[0]
+    for last in range(len(values) - 1, 0, -1):
+        bound = last + extra
+        while True:
+            seed = (seed * _MULTIPLIER + _INCREMENT) & _MASK
+            bits = seed >> 17
+            other = (bound * bits) >> 31 if bound & (bound - 1) == 0 else bits % bound
+            if bound & (bound - 1) == 0 or bits - other + bound - 1 < 2**31:
+                break
+        values[last], values[other] = values[other], values[last]
+    state[0] = seed
+
+
+def _labels(table: AnyTable, runner: Runner) -> Series:
+    name = require_role(table.schema, "label").name
+    return table.with_schema(table.schema.only([name])).whole(runner).frame[name]
+
+
+def class_rows(table: AnyTable, runner: Runner) -> list[Array]:
+    """The rows of each class, in order of first appearance. Missing is a class too."""
+    codes, classes = pd.factorize(_labels(table, runner), use_na_sentinel=False)
+    order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
+    return np.split(order, np.cumsum(np.bincount(codes))[:-1])
+
+
+def stratified_sample(classes: list[Array], size: int, random: np.random.Generator) -> Array:
+    """The rows left over by rounding down go to the classes with the largest remainders."""
+    counts = np.array([len(rows) for rows in classes])
+    sizes, remainders = np.divmod(counts * size, max(counts.sum(), 1))
+    sizes[np.argsort(-remainders, kind="stable")[: size - sizes.sum()]] += 1
+    return np.concatenate(
+        [
+            random.choice(rows, n, replace=False, shuffle=False)
+            for rows, n in zip(classes, sizes, strict=True)
+        ]
+    )
+
+
+def partition(table: Table, ratios: Sequence[float], method: str, seed: int) -> Array:
+    """Each row's part. `method` is linear, shuffled or stratified."""
+    random, parts = JavaRandom(seed), _in_blocks(len(table), ratios)
+    if method != "stratified":
+        return random.shuffled(parts, may_stay=False) if method == "shuffled" else parts
+    if len(set(ratios)) > 1:
+        for rows in class_rows(table, INLINE):
+            parts[random.shuffled(rows)] = _in_blocks(len(rows), ratios)
+        return parts
+    rows = random.shuffled(np.arange(len(table)))
+    ranks = pd.factorize(as_text(_labels(table, INLINE)).fillna("?"), sort=True)[0]
+    rows = rows[np.argsort(ranks[rows], kind="stable")]
+    parts[np.concatenate([rows[start :: len(ratios)] for start in range(len(ratios))])] = (
+        parts.copy()
+    )
+    return parts
+
+
+def _in_blocks(rows: int, ratios: Sequence[float]) -> Array:
+    cuts = np.floor(rows * np.cumsum(np.divide(ratios, sum(ratios))) + 0.5).astype(int)
+    return np.repeat(np.arange(len(ratios)), np.diff(cuts, prepend=0))

@@ -1,0 +1,71 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from portwire.operators.contract import (
+    ORIGINAL,
+    TABLE_OUT,
+    WHOLE_TABLE_IN,
+    Context,
+    Notes,
+    Schemas,
+    Values,
+)
+from portwire.operators.parameters import (
+    parameter,
+)
+from portwire.operators.table_step import (
+    ChoosesFittingColumns,
+)
+from portwire.operators.tables.selection import FilterType, choose_by
+from portwire.ports.errors import PortwireError
+from portwire.ports.port import Port, PortType
+
+if TYPE_CHECKING:
+    pass
+
+
+class RemoveDuplicates(ChoosesFittingColumns):
+    """Keeps the first of the rows that are equal in the chosen columns. The others come out at dup."""
+
+    key = "remove_duplicates"
+    title = "Remove Duplicates"
+    example = "With only Email ticked, each address stays once."
+    keywords = ("unique", "distinct", "deduplicate", "drop duplicates")
+    inputs = (WHOLE_TABLE_IN,)
+    outputs = (TABLE_OUT, ORIGINAL, Port("dup", PortType.TABLE, "duplicates"))
+
+    attribute_filter_type: FilterType = choose_by("all")
+    treat_missing_values_as_duplicates: bool = parameter(
+        True,
+        "Off: a row with a missing value is never a duplicate.",
+        label="Missing values are equal",
+    )
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        self.require_choice()
+        inputs["exa"].lifted(*self.named)
+        return dict.fromkeys(("exa", "ori", "dup"), inputs["exa"])
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        import numpy as np
+        import pandas as pd
+
+        from portwire.operators.combining.grouping import group_codes
+
+        table = inputs["exa"]
+        keys = [table.frame[column.name] for column in self.chosen(table.schema, table)]
+        for block in table.blocks:
+            if len((chosen := block.select(self.chosen_in_block(table, block))).columns):
+                keys.append(pd.Series(chosen.row_signatures()))
+        if not keys:
+            raise PortwireError(
+                "No column is left to compare rows by. Choose some.", "attribute_filter_type"
+            )
+        repeated = pd.Series(group_codes(keys, context)).duplicated().to_numpy()
+        if not self.treat_missing_values_as_duplicates:
+            repeated = repeated & ~np.any([key.isna() for key in keys], axis=0)
+        kept, dropped = (
+            table.take(np.flatnonzero(mask), context) for mask in (~repeated, repeated)
+        )
+        return {"exa": kept, "ori": table, "dup": dropped}

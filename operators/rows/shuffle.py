@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from portwire.operators.contract import (
+    ORIGINAL,
+    TABLE_OUT,
+    WHOLE_TABLE_IN,
+    Context,
+    Notes,
+    Schemas,
+    Values,
+)
+from portwire.operators.rows.seeded import Seeded
+
+if TYPE_CHECKING:
+    pass
+
+
+class Shuffle(Seeded):
+    """Puts the rows in a random order, the same on every run."""
+
+    key = "shuffle"
+    title = "Shuffle"
+    example = "Before Filter Range, it turns 'the first 100' into a random 100."
+    keywords = ("random order", "permute", "mix")
+    inputs = (WHOLE_TABLE_IN,)
+    outputs = (TABLE_OUT, ORIGINAL)
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        return dict.fromkeys(("exa", "ori"), inputs["exa"])
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        from numpy.random import default_rng
+
+        table = inputs["exa"]
+        return {
+            "exa": table.take(default_rng(self.seed(context)).permutation(len(table)), context),
+            "ori": table,
+        }

@@ -1,0 +1,147 @@
+"""The common shapes of the operators that take one table and give one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from portwire.operators.contract import (
+    ORIGINAL,
+    TABLE_IN,
+    TABLE_OUT,
+    WHOLE_TABLE_IN,
+    Context,
+    Notes,
+    Operator,
+    Schemas,
+    Values,
+)
+from portwire.operators.tables.selection import ChoosesFittingColumns, has_type
+from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.port import Port, PortType
+from portwire.ports.runner import INLINE, Runner
+from portwire.ports.schema import Column, unused_name
+
+if TYPE_CHECKING:
+    from portwire.ports.table import Series, Table
+
+
+class TableStep(Operator):
+    """Its schema is foretold by running it on a table without rows."""
+
+    inputs = (WHOLE_TABLE_IN,)
+    outputs = (TABLE_OUT, ORIGINAL)
+    columns_follow_values: ClassVar[bool] = False
+    """Only the rows tell which columns come out."""
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        raise NotImplementedError
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        from portwire.ports.table import Table
+
+        schema = self.apply(Table.outline(inputs["exa"]), INLINE).schema
+        return {"exa": replace(schema, partial=self.columns_follow_values), "ori": inputs["exa"]}
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        return {"exa": self.apply(inputs["exa"], context), "ori": inputs["exa"]}
+
+
+class RowWiseStep(TableStep):
+    """Treats each row by itself, so an on-demand table stays one."""
+
+    inputs = (TABLE_IN,)
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        return {
+            "exa": inputs["exa"].mapped(lambda rows: self.apply(rows, context)),
+            "ori": inputs["exa"],
+        }
+
+
+class StringStep(RowWiseStep, ChoosesFittingColumns):
+    """Changes each value of some nominal or text columns."""
+
+    def changed(self, values: Series) -> Series:
+        """From text to text."""
+        raise NotImplementedError
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        from portwire.operators.tables.conversion import mapped_strings
+
+        for column in self.fitting(table, "nominal"):
+            table = table.with_column(
+                column, mapped_strings(table.frame[column.name], self.changed)
+            )
+        return table
+
+
+class FittedStep(TableStep, ChoosesFittingColumns):
+    """Learns something from each column. Its model does the same to other rows."""
+
+    outputs = (TABLE_OUT, ORIGINAL, Port("mod", PortType.MODEL, "preprocessing model"))
+    takes: ClassVar[str] = "any"
+
+    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def transformed(
+        self, column: Column, values: Series, fitted: dict[str, Any]
+    ) -> dict[Column, Any]:
+        """The columns that take this one's place."""
+        raise NotImplementedError
+
+    def apply(self, table: Table, runner: Runner) -> Table:
+        return self.apply_fitted(table, self._fit_all(table, runner), runner)
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.ports import model
+
+        fitted = self._fit_all(inputs["exa"], context)
+        step = model.FittedStep(self.key, self.model_dump(), fitted)
+        return {
+            "exa": self.apply_fitted(inputs["exa"], fitted, context),
+            "ori": inputs["exa"],
+            "mod": model.Model((step,)),
+        }
+
+    def apply_fitted(self, table: Table, fitted: Mapping[str, Any], runner: Runner) -> Table:
+        table = table.lifted(fitted)
+        columns = [table.schema.require(name) for name in fitted]
+        if misfits := [column.name for column in columns if not has_type(column, self.takes)]:
+            raise PortwireError(
+                f"Wrong type: the model needs {quoted(misfits)} to be {self.takes}. Use Change Type first."
+            )
+        replaced = dict(
+            zip(columns, runner.map(_transformed, columns, (self, table, fitted)), strict=True)
+        )
+        values: dict[Column, Any] = {}
+        taken = set(table.schema.names) - set(fitted)
+        for old, cells in table.cells().items():
+            for new, own in replaced.get(old, {old: cells}).items():
+                if old in replaced:
+                    taken.add((new := replace(new, name=unused_name(new.name, taken))).name)
+                values[new] = own
+        return table.with_cells(values)
+
+    def _fit_all(self, table: Table, runner: Runner) -> dict[str, dict[str, Any]]:
+        columns = self.fitting(table, self.takes)
+        return dict(
+            zip(
+                (column.name for column in columns),
+                runner.map(_fit, columns, (self, table)),
+                strict=True,
+            )
+        )
+
+
+def _fit(column: Column, job: tuple[FittedStep, Table]) -> dict[str, Any]:
+    return job[0].fit(column, job[1].series(column.name))
+
+
+def _transformed(
+    column: Column, job: tuple[FittedStep, Table, Mapping[str, Any]]
+) -> dict[Column, Any]:
+    step, table, fitted = job
+    return step.transformed(column, table.frame[column.name], fitted[column.name])
