@@ -111,7 +111,8 @@ class FittedStep(TableStep, ChoosesFittingColumns):
         columns = [table.schema.require(name) for name in fitted]
         if misfits := [column.name for column in columns if not has_type(column, self.takes)]:
             raise PortwireError(
-                f"Wrong type: the model needs {quoted(misfits)} to be {self.takes}. Use Change Type first."
+                f"Wrong type: the model needs {quoted(misfits)} to be {self.takes}. "
+                "Use Change Type first."
             )
         replaced = dict(
             zip(columns, runner.map(_transformed, columns, (self, table, fitted)), strict=True)

@@ -4,18 +4,10 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from portwire.operators.parameters import (
-    Parameters,
-    parameter,
-)
-from portwire.operators.table_step import (
-    FittedStep,
-)
+from portwire.operators.parameters import Parameters, parameter
+from portwire.operators.table_step import FittedStep
 from portwire.ports.errors import PortwireError
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-)
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Series
@@ -34,7 +26,7 @@ class Discretize(FittedStep):
 
     key = "discretize"
     title = "Discretize"
-    example = "Two bins of equal width make ages from 10 to 50 into 'range1 [-∞ - 30]' and 'range2 [30 - ∞]'."
+    example = "In two bins, ages from 10 to 50 become 'range1 [-∞ - 30]' and 'range2 [30 - ∞]'."
     keywords = ("bin", "binning", "bucket", "cut", "quantiles", "ranges")
     takes = "numeric"
 
@@ -60,16 +52,14 @@ class Discretize(FittedStep):
                 "names": [r.name for r in ranges],
             }
         numbers = values.to_numpy(np.float64, na_value=np.nan)
-        numbers, shares = (
-            numbers[np.isfinite(numbers)],
-            np.arange(1, self.number_of_bins) / self.number_of_bins,
-        )
+        numbers, bins = numbers[np.isfinite(numbers)], self.number_of_bins
+        steps = np.arange(1, bins)
         if not len(numbers):
             cuts = numbers
-        elif self.method == "equal width":
-            cuts = np.unique(numbers.min() + np.ptp(numbers) * shares)
+        elif self.method == "equal width":  # divided last, so that whole limits are exact
+            cuts = np.unique(numbers.min() + np.ptp(numbers) * steps / bins)
         else:
-            cuts = np.unique(np.quantile(numbers, shares))
+            cuts = np.unique(np.quantile(numbers, steps / bins))
         edges = ["-∞", *(f"{cut:.6g}" for cut in cuts), "∞"]
         names = [
             f"range{place + 1} [{edges[place]} - {edges[place + 1]}]"

@@ -1,26 +1,21 @@
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import (
-    Parameters,
-    parameter,
-)
+from portwire.operators.parameters import Parameters, parameter
 from portwire.operators.patterns import compiled
-from portwire.operators.table_step import (
-    ChoosesFittingColumns,
-    RowWiseStep,
-)
+from portwire.operators.table_step import RowWiseStep
+from portwire.operators.tables.selection import ChoosesFittingColumns
+from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-)
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Table
+    from pandas.api.extensions import ExtensionArray
+
+    from portwire.ports.table import Array, Series, Table
 
 
 class Mapped(Parameters):
@@ -44,38 +39,70 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
     default_value: str = parameter("?", label="By", when={"add_default_mapping": True}, rare=True)
 
     def apply(self, table: Table, runner: Runner) -> Table:
-
-        from portwire.operators.tables.conversion import convert
-        from portwire.ports.table import nominal
-
         table = table.lifted(self.named[0])
-        lookup = self._lookup()
         for column in self.fitting(table, "any"):
-            values = convert(table.frame[column.name], Column(column.name, ColumnType.NOMINAL))
-            new = nominal([lookup(old) for old in (*values.cat.categories, None)])
-            # A missing value has the code -1, which reads the last entry.
-            mapped = new.take(values.cat.codes.to_numpy()).reset_index(drop=True)
             column = replace(column, two_valued=False)
-            table = table.with_column(column, convert(mapped, column))
+            table = table.with_column(column, self._mapped(column, table.frame[column.name]))
         return table
 
-    def _lookup(self) -> Callable[[str | None], str | None]:
-        exact = {row.old_value: row.new_value for row in reversed(self.value_mappings)}
-        patterns = [
-            (compiled(row.old_value, "value_mappings"), row.new_value)
-            for row in self.value_mappings
-            if self.consider_regular_expressions and row.old_value != "?"
-        ]
+    def _mapped(self, column: Column, values: Series) -> Series | ExtensionArray:
+        import numpy as np
+        import pandas as pd
 
-        def lookup(old: str | None) -> str | None:
-            if old is None:
-                new = exact.get("?")
-            else:
-                new = exact.get(
-                    old,
-                    next((value for pattern, value in patterns if pattern.fullmatch(old)), None),
-                )
-                new = self.default_value if new is None and self.add_default_mapping else new
-            return old if new is None else None if new in ("?", "") else new
+        from portwire.ports.table import missing, nominal
 
-        return lookup
+        if column.type is ColumnType.NOMINAL:
+            # A missing value has the code -1, which reads the last entry.
+            entries = pd.concat([pd.Series(values.cat.categories), missing(ColumnType.TEXT, 1)])
+            new = nominal(self._mapped(replace(column, type=ColumnType.TEXT), entries))
+            return new.array.take(values.cat.codes.to_numpy())
+        codes, distinct = values.factorize()
+        rules = np.append(self._rules(column, pd.Series(distinct)), self._rule_for_missing())
+        used = np.unique(rules[rules >= 0])
+        if not len(used):
+            return values
+        news = [*(row.new_value for row in self.value_mappings), self.default_value]
+        pool = pd.concat([pd.Series(distinct), _typed(column, [news[rule] for rule in used])])
+        kept = np.append(np.arange(len(distinct)), -1)
+        places = np.where(rules < 0, kept, len(distinct) + used.searchsorted(rules))
+        return pool.array.take(places.take(codes), allow_fill=True)
+
+    def _rule_for_missing(self) -> int:
+        return next((n for n, row in enumerate(self.value_mappings) if row.old_value == "?"), -1)
+
+    def _rules(self, column: Column, distinct: Series) -> Array:
+        """The first row of the list that each value meets; after the last for the default."""
+        import numpy as np
+        import pandas as pd
+
+        from portwire.operators.tables.conditions import typed_value
+        from portwire.operators.tables.conversion import as_text
+
+        rules = np.full(len(distinct), len(self.value_mappings) if self.add_default_mapping else -1)
+        texts = as_text(distinct).tolist() if self.consider_regular_expressions else []
+        index = pd.Index(distinct)
+        for rule, row in reversed(list(enumerate(self.value_mappings))):
+            old = row.old_value
+            if self.consider_regular_expressions and old != "?":
+                matches = compiled(old, "value_mappings").fullmatch
+                rules[[place for place, text in enumerate(texts) if matches(text)]] = rule
+            with suppress(KeyError, PortwireError):  # it may be meant for another column
+                value = old if column.type.is_string else typed_value(column, old, "")
+                rules[index.get_loc(value)] = rule
+        return rules
+
+
+def _typed(column: Column, texts: list[str]) -> Series:
+    import pandas as pd
+
+    from portwire.operators.tables.conversion import convert
+
+    cells = pd.Series([None if text in ("?", "") else text for text in texts], dtype="str")
+    try:
+        return convert(cells, column)
+    except PortwireError:
+        raise PortwireError(
+            f"Column '{column.name}' is {column.type}, so it cannot take {quoted(texts)}. "
+            "Make it nominal with Change Type first.",
+            "value_mappings",
+        ) from None

@@ -2,17 +2,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    FittedStep,
-)
+from portwire.operators.parameters import parameter
+from portwire.operators.table_step import FittedStep
 from portwire.ports.errors import PortwireError
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-)
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Series
@@ -40,12 +33,14 @@ class NominalToNumerical(FittedStep):
     )
 
     def fit(self, column: Column, values: Series) -> dict[str, Any]:
-        from portwire.operators.tables.conversion import convert
+        from portwire.operators.tables.conversion import convert, in_use
 
-        known = convert(values, Column(column.name, ColumnType.NOMINAL)).cat.categories
+        values = convert(values, Column(column.name, ColumnType.NOMINAL))
+        known = (values if column.two_valued else in_use(values)).cat.categories
         if self.coding_type == "dummy coding" and len(known) > MOST_COLUMNS:
             raise PortwireError(
-                f"'{column.name}' has {len(known):,} values, too many for a column each. Leave it out, or use Process Documents."
+                f"'{column.name}' has {len(known):,} values, too many for a column each. "
+                "Leave it out, or use Process Documents."
             )
         return {"values": known}
 

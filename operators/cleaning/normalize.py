@@ -4,17 +4,11 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    FittedStep,
-)
+from portwire.operators.parameters import parameter
+from portwire.operators.table_step import FittedStep
 from portwire.operators.tables.selection import FilterType, choose_by
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-)
+from portwire.ports.errors import PortwireError
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Series
@@ -51,6 +45,8 @@ class Normalize(FittedStep):
     def fit(self, column: Column, values: Series) -> dict[str, Any]:
         import numpy as np
 
+        if self.min >= self.max:
+            raise PortwireError("'From' must be less than 'To'. Change one.", "min")
         numbers = values.to_numpy(np.float64, na_value=np.nan)
         if not (finite := np.isfinite(numbers)).all():
             numbers = numbers[finite]

@@ -2,13 +2,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import (
-    parameter,
-)
+from portwire.operators.parameters import parameter
 from portwire.operators.patterns import replaced
-from portwire.operators.table_step import (
-    StringStep,
-)
+from portwire.operators.table_step import StringStep
 
 if TYPE_CHECKING:
     from portwire.ports.table import Series

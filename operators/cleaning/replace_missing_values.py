@@ -4,18 +4,11 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    FittedStep,
-)
+from portwire.operators.parameters import parameter
+from portwire.operators.table_step import FittedStep
 from portwire.operators.tables.selection import FilterType, choose_by
 from portwire.ports.errors import PortwireError
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-)
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Series
@@ -35,22 +28,17 @@ class ReplaceMissingValues(FittedStep):
 
     attribute_filter_type: FilterType = choose_by("all")
     default: Literal["average", "median", "minimum", "maximum", "zero", "value"] = parameter(
-        "average", "Text gets its commonest value, unless you give one.", label="Fill with"
+        "average",
+        "Zero fills only numbers. The other figures give text its commonest value.",
+        label="Fill with",
     )
     replenishment_value: str = parameter("", label="Value", when={"default": "value"})
 
     def fit(self, column: Column, values: Series) -> dict[str, Any]:
         import pandas as pd
 
-        from portwire.operators.tables.conditions import typed_value
-
         if self.default == "value":
-            is_typed = not column.type.is_string
-            return {
-                "fill": typed_value(column, self.replenishment_value, "replenishment_value")
-                if is_typed
-                else self.replenishment_value
-            }
+            return {"fill": self._typed(column)}
         if self.default == "zero":
             return {"fill": 0 if column.type.is_number else None}
         if column.type.is_string:
@@ -61,15 +49,32 @@ class ReplaceMissingValues(FittedStep):
         )
         return {"fill": None if pd.isna(fill) else fill.item() if hasattr(fill, "item") else fill}
 
+    def _typed(self, column: Column) -> Any:
+        from portwire.operators.tables.conditions import typed_value
+
+        text, name = self.replenishment_value, "replenishment_value"
+        if not text:
+            raise PortwireError("No value is given. Type one.", name)
+        fill: Any = text if column.type.is_string else typed_value(column, text, name)
+        if column.type is ColumnType.INTEGER and not (abs(fill) < 2**63 and fill % 1 == 0):
+            raise PortwireError(
+                f"Column '{column.name}' cannot take '{text}'. Type a whole number, or make the "
+                "column real with Change Type.",
+                name,
+            )
+        return fill
+
     def transformed(
         self, column: Column, values: Series, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
         fill = fitted["fill"]
         if fill is None or not values.hasnans:
             return {column: values}
-        if isinstance(fill, str) != column.type.is_string:
+        kind = isinstance(fill, str), isinstance(fill, int | float)
+        if kind != (column.type.is_string, column.type.is_number):
             raise PortwireError(
-                f"Wrong type: '{column.name}' is {column.type}, but its gaps were fitted with '{fill}'. Use Change Type first."
+                f"Wrong type: '{column.name}' is {column.type}, but its gaps were fitted "
+                f"with '{fill}'. Use Change Type first."
             )
         if column.type is ColumnType.INTEGER:
             fill = fill if isinstance(fill, int) else math.floor(fill + 0.5)

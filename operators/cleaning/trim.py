@@ -2,9 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.table_step import (
-    StringStep,
-)
+from portwire.operators.table_step import StringStep
 from portwire.operators.tables.selection import FilterType, choose_by
 
 if TYPE_CHECKING:

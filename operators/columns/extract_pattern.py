@@ -2,20 +2,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import (
-    ColumnName,
-    parameter,
-)
+from portwire.operators.parameters import ColumnName, parameter
 from portwire.operators.patterns import compiled
-from portwire.operators.table_step import (
-    RowWiseStep,
-)
+from portwire.operators.table_step import RowWiseStep
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-    unused_name,
-)
+from portwire.ports.schema import Column, ColumnType, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table

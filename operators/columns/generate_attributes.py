@@ -3,25 +3,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from portwire.operators.contract import (
-    Context,
-    Values,
-)
+from portwire.operators.contract import Context, Values
 from portwire.operators.expressions.vocabulary import draws_numbers, is_volatile
 from portwire.operators.macros import substituted
-from portwire.operators.parameters import (
-    Expression,
-    Parameters,
-    parameter,
-)
-from portwire.operators.table_step import (
-    RowWiseStep,
-)
+from portwire.operators.parameters import Expression, Parameters, parameter
+from portwire.operators.table_step import RowWiseStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    REGULAR,
-)
+from portwire.ports.schema import REGULAR
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table

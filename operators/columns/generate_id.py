@@ -3,18 +3,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    TableStep,
-)
+from portwire.operators.parameters import parameter
+from portwire.operators.table_step import TableStep
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-    unused_name,
-)
+from portwire.ports.schema import Column, ColumnType, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table

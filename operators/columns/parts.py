@@ -8,7 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.operators.patterns import between_matches, compiled, means_the_same_to_arrow
-from portwire.operators.tables.conversion import convert, from_arrow, nominal_at, truths
+from portwire.operators.tables.conversion import (
+    as_strings,
+    convert,
+    from_arrow,
+    in_use,
+    nominal_at,
+    truths,
+)
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.schema import Column, ColumnType
@@ -19,28 +26,32 @@ MOST_PARTS = 5000
 
 def _distinct(values: Series) -> tuple[pa.Array, Array]:
     """The distinct strings, and each row's position among them."""
-    values = convert(values, Column("", ColumnType.NOMINAL))
-    strings = pa.chunked_array(
-        pa.array(values.cat.categories.array, pa.large_string()), pa.large_string()
-    )
+    values = in_use(convert(values, Column("", ColumnType.NOMINAL)))
+    strings = as_strings(pd.Series(values.cat.categories))
     return strings.combine_chunks(), values.cat.codes.to_numpy()
+
+
+def _pieces(strings: pa.Array, pattern: str) -> pa.Array:
+    if len(pattern) == 1:  # as patterns, . and | would cut everywhere
+        return pc.split_pattern(strings, pattern)
+    expression = compiled(pattern, "split_pattern")
+    # Arrow searches anew after each cut, where ^ would match again.
+    is_plain = not (expression.search("") or expression.groups or "^" in pattern.replace("[^", ""))
+    if is_plain and means_the_same_to_arrow(pattern):
+        with suppress(pa.ArrowInvalid):
+            return pc.split_pattern_regex(strings, pattern)
+    pieces = (list(between_matches(expression, text)) for text in strings.to_pylist())
+    return pa.array(pieces, pa.list_(pa.large_string()))
 
 
 def split_parts(values: Series, pattern: str, ordered: bool, trim: bool) -> dict[str, Series]:
     """By the suffix of each new column."""
-    expression = compiled(pattern, "split_pattern")
     strings, rows = _distinct(values)
-    lists = None
-    if means_the_same_to_arrow(pattern) and not expression.search("") and not expression.groups:
-        with suppress(pa.ArrowInvalid):
-            lists = pc.split_pattern_regex(strings, pattern)
-    if lists is None:
-        pieces = (list(between_matches(expression, text)) for text in strings.to_pylist())
-        lists = pa.array(pieces, pa.list_(pa.large_string()))
+    lists = _pieces(strings, pattern)
     flat = pc.utf8_trim_whitespace(lists.flatten()) if trim else lists.flatten()
     parts = nominal(from_arrow(pc.if_else(pc.equal(flat, ""), None, flat)).array)
     starts, lengths = lists.offsets.to_numpy()[:-1], np.diff(lists.offsets.to_numpy())
-    count = int(lengths.max(initial=0)) if ordered else len(parts.cat.categories)
+    count = int(lengths.max(initial=1)) if ordered else len(parts.cat.categories)
     if count > MOST_PARTS:
         raise PortwireError(
             f"That would make {count:,} columns. For so many values, use Process Documents.",
@@ -48,11 +59,9 @@ def split_parts(values: Series, pattern: str, ordered: bool, trim: bool) -> dict
         )
     require_memory(2 * count * len(values), f"The {count:,} new columns take", "Split fewer rows.")
     if ordered:
-        places = (
-            np.append(np.where(lengths > place, starts + place, -1), -1) for place in range(count)
-        )
+        places = (np.where(lengths > place, starts + place, -1) for place in range(count))
         return {
-            str(n): _in_use(nominal_at(nominal_at(parts, at), rows))
+            str(n): nominal_at(in_use(nominal_at(parts, at)), rows)
             for n, at in enumerate(places, 1)
         }
     owners, codes = np.repeat(np.arange(len(lengths)), lengths), parts.cat.codes.to_numpy()
@@ -62,18 +71,6 @@ def split_parts(values: Series, pattern: str, ordered: bool, trim: bool) -> dict
         )
         for code, name in enumerate(parts.cat.categories)
     }
-
-
-def _in_use(values: Series) -> Series:
-    """With only its own values in its dictionary, in order of first appearance."""
-    codes = values.cat.codes.to_numpy()
-    used = pd.unique(codes)
-    used = used[used >= 0]
-    places = np.full(len(values.cat.categories) + 1, -1, codes.dtype)
-    places[used] = np.arange(len(used))
-    return pd.Series(
-        pd.Categorical.from_codes(places.take(codes), values.cat.categories[used], validate=False)
-    )
 
 
 def extracted(values: Series, pattern: str) -> list[Series]:

@@ -4,15 +4,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import (
-    ColumnName,
-    Parameters,
-    parameter,
-)
+from portwire.operators.parameters import ColumnName, Parameters, parameter
 from portwire.operators.patterns import replaced
-from portwire.operators.table_step import (
-    RowWiseStep,
-)
+from portwire.operators.table_step import RowWiseStep
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
 
@@ -44,26 +38,24 @@ class Rename(RowWiseStep):
     def apply(self, table: Table, runner: Runner) -> Table:
         import pandas as pd
 
+        from portwire.ports.table import Table
+
         wanted = {
             table.schema.require(r.column, "rename_attributes").name: r.new_name
             for r in self.rename_attributes
         }
         table = table.lifted(wanted)
-        names = pd.Series(table.schema.names, dtype="str")
-        by_pattern = (
-            replaced(names, self.replace_what, self.replace_by, "replace_what")
-            if self.replace_what
-            else names
-        )
+        names = by_pattern = table.schema.names
+        if self.replace_what:
+            texts = pd.Series(names, dtype="str")
+            by_pattern = replaced(
+                texts, self.replace_what, self.replace_by, "replace_what"
+            ).tolist()
         new = [wanted.get(old, changed) for old, changed in zip(names, by_pattern, strict=True)]
         if clashes := [name for name, count in Counter(new).items() if count > 1 or not name]:
             raise PortwireError(
                 f"Names must differ and not be empty, unlike {quoted(clashes)}. Choose others.",
                 "rename_attributes",
             )
-        return table.with_cells(
-            {
-                replace(c, name=name): own
-                for (c, own), name in zip(table.cells().items(), new, strict=True)
-            }
-        )
+        columns = (replace(c, name=name) for c, name in zip(table.schema.columns, new, strict=True))
+        return Table(table.frame.set_axis(new, axis=1), columns, table.blocks)

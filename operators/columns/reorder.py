@@ -3,21 +3,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from portwire.operators.contract import (
-    Context,
-    Values,
-)
-from portwire.operators.parameters import (
-    ColumnNames,
-    parameter,
-)
-from portwire.operators.table_step import (
-    RowWiseStep,
-)
+from portwire.operators.contract import Context, Values
+from portwire.operators.parameters import ColumnNames, parameter
+from portwire.operators.table_step import RowWiseStep
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Schema,
-)
+from portwire.ports.schema import Schema
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table

@@ -2,19 +2,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    ChoosesFittingColumns,
-    TableStep,
-)
+from portwire.operators.parameters import parameter
+from portwire.operators.table_step import TableStep
+from portwire.operators.tables.selection import ChoosesFittingColumns
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-    unused_name,
-)
+from portwire.ports.schema import Column, ColumnType, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -29,7 +21,9 @@ class Split(TableStep, ChoosesFittingColumns):
     keywords = ("separate", "text to columns", "delimiter", "parts")
     columns_follow_values = True
 
-    split_pattern: str = parameter(",", "A regular expression.", label="Split at", min_length=1)
+    split_pattern: str = parameter(
+        ",", "One character, or a regular expression.", label="Split at", min_length=1
+    )
     split_mode: Literal["ordered_split", "unordered_split"] = parameter(
         "ordered_split",
         "Ordered: a column for each place. Unordered: a true-or-false column for each value.",

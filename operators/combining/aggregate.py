@@ -1,26 +1,12 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
-from portwire.operators.contract import (
-    TABLE_IN,
-    Context,
-    Values,
-)
-from portwire.operators.parameters import (
-    ColumnName,
-    ColumnNames,
-    Parameters,
-    parameter,
-)
-from portwire.operators.table_step import (
-    TableStep,
-)
+from portwire.operators.contract import TABLE_IN, Context, Values
+from portwire.operators.parameters import ColumnName, ColumnNames, Parameters, parameter
+from portwire.operators.table_step import TableStep
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    unused_name,
-)
+from portwire.ports.schema import unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -95,6 +81,8 @@ class Aggregate(TableStep):
 
     def run(self, inputs: Values, context: Context) -> Values:
         table = inputs["exa"]
+        if table.schema.blocks:  # a word's name depends on the columns beside it
+            return {"exa": self.apply(table.whole(context), context), "ori": table}
         needed = [*self.group_by_attributes, *(row.column for row in self.aggregation_attributes)]
-        narrow = table.with_schema(replace(table.schema.only(needed), blocks=table.schema.blocks))
+        narrow = table.with_schema(table.schema.only(needed))
         return {"exa": self.apply(narrow.whole(context), context), "ori": table}

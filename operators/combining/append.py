@@ -4,25 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from portwire.operators.contract import (
-    WHOLE_TABLE_IN,
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
+from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Operator, Schemas, Values
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import (
-    Column,
-    Schema,
-    with_unique_roles,
-)
-
-if TYPE_CHECKING:
-    pass
-
+from portwire.ports.schema import Column, Schema, with_unique_roles
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -57,7 +42,7 @@ class Append(Operator):
 
 
 def appended(tables: list[Table]) -> Table:
-    from portwire.operators.tables.conversion import convert
+    from portwire.operators.tables.conversion import widened
     from portwire.ports.block import Block
     from portwire.ports.table import Table, missing, stacked
 
@@ -65,7 +50,7 @@ def appended(tables: list[Table]) -> Table:
     parts = []
     for table in tables:
         values = {
-            c: convert(table.frame[c.name], c)
+            c: widened(table.frame[c.name], c)
             if c.name in table.frame
             else missing(c.type, len(table))
             for c in schema.columns

@@ -2,20 +2,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    ChoosesFittingColumns,
-    TableStep,
-)
+from portwire.operators.parameters import parameter
+from portwire.operators.table_step import TableStep
+from portwire.operators.tables.selection import ChoosesFittingColumns
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-    unused_name,
-)
+from portwire.ports.schema import Column, ColumnType, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -38,7 +30,7 @@ class DePivot(TableStep, ChoosesFittingColumns):
     def apply(self, table: Table, runner: Runner) -> Table:
         import numpy as np
 
-        from portwire.operators.tables.conversion import common_type, convert, nominal_at
+        from portwire.operators.tables.conversion import common_type, nominal_at, widened
         from portwire.ports.memory import require_memory
         from portwire.ports.table import Table, nominal, stacked
 
@@ -61,7 +53,7 @@ class DePivot(TableStep, ChoosesFittingColumns):
             common_type(chosen).type,
         )
         values = stacked(
-            [Table.of({value: convert(table.frame[c.name], value)}) for c in chosen]
+            [Table.of({value: widened(table.frame[c.name], value)}) for c in chosen]
         ).frame[value.name]
         # Row by row, and within a row in the order of the columns.
         is_kept = (values.notna().to_numpy() | self.keep_missings).reshape(len(chosen), len(table))

@@ -11,7 +11,7 @@ from portwire.operators.tables.conversion import as_strings, from_arrow
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Series, Table, sort_keys
+from portwire.ports.table import Array, Series, Table, sort_keys, stable_order
 
 _OF_NUMBERS = {
     "sum": "sum",
@@ -84,13 +84,15 @@ def aggregated(values: Series, column: Column, function: str, codes: Array, size
         is_extreme and column.type.is_string
     ):
         raise PortwireError(
-            f"Wrong type: '{column.name}' is {column.type}, so it has no {function.replace('_', ' ')}. Choose another function."
+            f"Wrong type: '{column.name}' is {column.type}, so it has no "
+            f"{function.replace('_', ' ')}. Choose another function."
         )
     if column.type is ColumnType.INTEGER and function in _OF_NUMBERS:
         largest = max(abs(int(values.min())), abs(int(values.max()))) if values.count() else 0
         if function == "sum" and largest * len(values) >= 2**63:
             raise PortwireError(
-                f"The sum of '{column.name}' may be too large for integers. Make the column real first."
+                f"The sum of '{column.name}' may be too large for integers. "
+                "Make the column real first."
             )
         values = values if function == "sum" else values.astype("float64")
     how = _OF_NUMBERS.get(function) or {
@@ -122,7 +124,7 @@ def _mode(values: Series, column: Column, codes: Array, size: int) -> Series:
 def _concatenation(values: Series, column: Column, codes: Array, size: int) -> Series:
     known = np.flatnonzero(values.notna())
     counts = np.bincount(codes[known], minlength=size)
-    texts = as_strings(values).take(known[np.argsort(codes[known], kind="stable")]).combine_chunks()
+    texts = as_strings(values).take(known[stable_order(codes[known])]).combine_chunks()
     lists = pa.LargeListArray.from_arrays(
         np.append(0, np.cumsum(counts)), texts, mask=pa.array(counts == 0)
     )

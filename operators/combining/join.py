@@ -1,24 +1,11 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
-from portwire.operators.parameters import (
-    ColumnName,
-    Parameters,
-    parameter,
-)
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
+from portwire.operators.parameters import ColumnName, Parameters, parameter
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE
-
-if TYPE_CHECKING:
-    pass
 
 
 class KeyPair(Parameters):
@@ -36,7 +23,7 @@ class Join(Operator):
 
     key = "join"
     title = "Join"
-    example = "A left join of tickets and customers on Customer adds each customer's city to their tickets."
+    example = "A left join of tickets and customers adds each customer's city to their tickets."
     keywords = ("merge", "lookup", "vlookup", "match", "combine")
     inputs = (Port("lef", PortType.TABLE, "left"), Port("rig", PortType.TABLE, "right"))
     outputs = (Port("joi", PortType.TABLE, "join"),)

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.combining.grouping import group_codes
-from portwire.operators.tables.conversion import common_type, convert
+from portwire.operators.tables.conversion import common_type, widened
 from portwire.ports.block import Block
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, Schema, unused_name, with_unique_roles
-from portwire.ports.table import Array, Table, stacked
+from portwire.ports.table import Array, Table, stable_order, stacked
 
 if TYPE_CHECKING:
     from portwire.operators.combining.join import Join
@@ -27,7 +27,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
     for one, other in pairs:
         key = common_type([one, other])
         sides = (
-            convert(table.frame[column.name], key)
+            widened(table.frame[column.name], key)
             for table, column in ((left, one), (right, other))
         )
         both.append((key, stacked([Table.of({key: side}) for side in sides]).frame[key.name]))
@@ -91,8 +91,8 @@ def _key_columns(left: Schema, right: Schema, settings: Join) -> list[tuple[Colu
     for one, other in pairs:
         if (one.type.is_number, one.type.is_string) != (other.type.is_number, other.type.is_string):
             raise PortwireError(
-                f"Keys of different types: '{one.name}' is {one.type}, and '{other.name}' on the right is "
-                f"{other.type}. Use Change Type on one.",
+                f"Keys of different types: '{one.name}' is {one.type}, and '{other.name}' on "
+                f"the right is {other.type}. Use Change Type on one.",
                 "key_attributes",
             )
     return pairs
@@ -103,7 +103,7 @@ def _matches(own: Array, others: Array, how: str, row_bytes: float) -> tuple[Arr
     size = int(max(own.max(initial=0), others.max(initial=0))) + 2  # code -1 reads the empty last
     known = np.flatnonzero(others >= 0)
     counts = np.bincount(others[known], minlength=size)
-    by_code = np.append(known[np.argsort(others[known], kind="stable")], -1)
+    by_code = np.append(known[stable_order(others[known])], -1)
     starts = np.where(counts, np.cumsum(counts) - counts, len(known))
     rows: Array | None = None
     if counts.max() <= 1:

@@ -3,19 +3,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from portwire.operators.combining.aggregate import Summary
-from portwire.operators.parameters import (
-    ColumnName,
-    ColumnNames,
-    parameter,
-)
-from portwire.operators.table_step import (
-    TableStep,
-)
+from portwire.operators.parameters import ColumnName, ColumnNames, parameter
+from portwire.operators.table_step import TableStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    unused_name,
-)
+from portwire.ports.schema import unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -61,8 +53,11 @@ class Pivot(TableStep):
         ).name
         rows, columns = Groups(table, keys, runner), Groups(table, [spread], runner)
         if columns.size > MOST_COLUMNS:
-            message = f"'{spread}' has {columns.size:,} values, too many for a column each. Choose another."
-            raise PortwireError(message, "column_grouping_attribute")
+            raise PortwireError(
+                f"'{spread}' has {columns.size:,} values, too many for a column each. "
+                "Choose another.",
+                "column_grouping_attribute",
+            )
         size = rows.size * columns.size
         require_memory(32 * size, f"The {size:,} cells take", "Choose columns with fewer values.")
         cells = columns.codes * rows.size + rows.codes

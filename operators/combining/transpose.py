@@ -3,15 +3,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from portwire.operators.table_step import (
-    TableStep,
-)
+from portwire.operators.table_step import TableStep
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-)
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -39,13 +34,14 @@ class Transpose(TableStep):
         from scipy.sparse import csr_array, hstack
 
         from portwire.operators.access.names import column_names
-        from portwire.operators.tables.conversion import as_text, common_type, convert
+        from portwire.operators.tables.conversion import as_text, common_type, widened
         from portwire.ports.block import Block
         from portwire.ports.table import Table, nominal, stacked
 
         if len(table) > MOST_COLUMNS and not table.blocks:
             raise PortwireError(
-                f"{len(table):,} rows are too many to become columns. Aggregate or sample them first."
+                f"{len(table):,} rows are too many to become columns. "
+                "Aggregate or sample them first."
             )
         regular, ids = table.schema.regular, table.schema.with_role("id")
         written = (
@@ -63,7 +59,8 @@ class Transpose(TableStep):
                 c.name for c in regular if not c.type.is_number or table.frame[c.name].hasnans
             ]:
                 raise PortwireError(
-                    f"Beside words, only complete numbers can be transposed, not {quoted(misfits)}. Leave those out."
+                    f"Beside words, only complete numbers can be transposed, "
+                    f"not {quoted(misfits)}. Leave those out."
                 )
             dense = csr_array(table.frame[[c.name for c in regular]].to_numpy(float))
             matrix = hstack([dense, *(block.matrix for block in table.blocks)]).T.tocsr()
@@ -74,7 +71,7 @@ class Transpose(TableStep):
             raise PortwireError("The table has no regular column to transpose. Clear a role.")
         common = Column("", common_type(regular).type)
         cells = (
-            stacked([Table.of({common: convert(table.frame[c.name], common)}) for c in regular])
+            stacked([Table.of({common: widened(table.frame[c.name], common)}) for c in regular])
             .frame[""]
             .array
         )

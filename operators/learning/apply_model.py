@@ -2,24 +2,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
-from portwire.operators.table_step import (
-    FittedStep,
-)
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
+from portwire.operators.table_step import FittedStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-
-if TYPE_CHECKING:
-    pass
-
+from portwire.ports.runner import INLINE
 
 MODEL = Port("mod", PortType.MODEL, "model")
 
@@ -41,12 +29,14 @@ class ApplyModel(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.catalogue import catalogue
+        from portwire.ports.table import Table
 
         table = inputs["unl"]
+        runner = context if isinstance(table, Table) else INLINE  # batches outlive this run
         for step in inputs["mod"].steps:
             kind = catalogue().get(step.operator)
             if kind is None or not issubclass(kind, FittedStep):
                 raise PortwireError(f"The model needs the operator '{step.operator}'. Install it.")
             apply = kind.model_validate(step.parameters).apply_fitted
-            table = table.mapped(partial(apply, fitted=step.fitted, runner=context))
+            table = table.mapped(partial(apply, fitted=step.fitted, runner=runner))
         return {"lab": table, "mod": inputs["mod"]}

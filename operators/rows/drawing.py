@@ -58,7 +58,8 @@ def stratified_sample(classes: list[Array], size: int, random: np.random.Generat
     """The rows left over by rounding down go to the classes with the largest remainders."""
     counts = np.array([len(rows) for rows in classes])
     sizes, remainders = np.divmod(counts * size, max(counts.sum(), 1))
-    sizes[np.argsort(-remainders, kind="stable")[: size - sizes.sum()]] += 1
+    lots = random.random(len(classes))  # or ties would always go to the first rows
+    sizes[np.lexsort([lots, -remainders])[: size - sizes.sum()]] += 1
     return np.concatenate(
         [
             random.choice(rows, n, replace=False, shuffle=False)

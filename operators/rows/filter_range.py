@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from portwire.operators.contract import (
     ORIGINAL,
     TABLE_IN,
@@ -12,13 +10,8 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import (
-    parameter,
-)
+from portwire.operators.parameters import parameter
 from portwire.ports.errors import PortwireError
-
-if TYPE_CHECKING:
-    pass
 
 
 class FilterRange(Operator):

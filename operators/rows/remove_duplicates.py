@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from portwire.operators.contract import (
     ORIGINAL,
     TABLE_OUT,
@@ -11,22 +9,18 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import (
-    parameter,
-)
-from portwire.operators.table_step import (
-    ChoosesFittingColumns,
-)
-from portwire.operators.tables.selection import FilterType, choose_by
+from portwire.operators.parameters import parameter
+from portwire.operators.tables.selection import ChoosesFittingColumns, FilterType, choose_by
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 
-if TYPE_CHECKING:
-    pass
-
 
 class RemoveDuplicates(ChoosesFittingColumns):
-    """Keeps the first of the rows that are equal in the chosen columns. The others come out at dup."""
+    """Keeps the first of the rows that are equal in the chosen columns.
+
+    The others come out at dup. Columns with a role, such as the id and the label, are compared
+    only if you name or include them.
+    """
 
     key = "remove_duplicates"
     title = "Remove Duplicates"
@@ -54,9 +48,10 @@ class RemoveDuplicates(ChoosesFittingColumns):
         from portwire.operators.combining.grouping import group_codes
 
         table = inputs["exa"]
-        keys = [table.frame[column.name] for column in self.chosen(table.schema, table)]
-        for block in table.blocks:
-            if len((chosen := block.select(self.chosen_in_block(table, block))).columns):
+        lifted = table.lifted(self.named[0])
+        keys = [lifted.frame[column.name] for column in self.chosen(lifted.schema, lifted)]
+        for block in lifted.blocks:
+            if len((chosen := block.select(self.chosen_in_block(lifted, block))).columns):
                 keys.append(pd.Series(chosen.row_signatures()))
         if not keys:
             raise PortwireError(

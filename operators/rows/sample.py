@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from portwire.operators.contract import (
     ORIGINAL,
@@ -12,17 +12,10 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import (
-    parameter,
-)
+from portwire.operators.parameters import parameter
 from portwire.operators.rows.seeded import Seeded
 from portwire.ports.errors import counted
-from portwire.ports.schema import (
-    require_role,
-)
-
-if TYPE_CHECKING:
-    pass
+from portwire.ports.schema import require_role
 
 
 class Sample(Seeded):

@@ -1,17 +1,7 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from portwire.operators.contract import (
-    Context,
-    Operator,
-)
-from portwire.operators.parameters import (
-    parameter,
-)
-
-if TYPE_CHECKING:
-    pass
+from portwire.operators.contract import Context, Operator
+from portwire.operators.parameters import parameter
 
 
 class Seeded(Operator):

@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from portwire.operators.contract import (
     ORIGINAL,
     TABLE_OUT,
@@ -12,9 +10,6 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.rows.seeded import Seeded
-
-if TYPE_CHECKING:
-    pass
 
 
 class Shuffle(Seeded):

@@ -2,19 +2,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from portwire.operators.contract import (
-    TABLE_IN,
-    Context,
-    Values,
-)
-from portwire.operators.parameters import (
-    ColumnName,
-    Parameters,
-    parameter,
-)
-from portwire.operators.table_step import (
-    TableStep,
-)
+from portwire.operators.contract import TABLE_IN, Context, Values
+from portwire.operators.parameters import ColumnName, Parameters, parameter
+from portwire.operators.table_step import TableStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
 
@@ -41,9 +31,7 @@ class Sort(TableStep):
     sort_by: list[SortKey] = parameter([], "Text is ordered by code point: Z before a.")
 
     def apply(self, table: Table, runner: Runner) -> Table:
-        import numpy as np
-
-        from portwire.ports.table import sort_keys
+        from portwire.ports.table import sort_keys, stable_order
 
         if not self.sort_by:
             raise PortwireError("No column is chosen. Add one.", "sort_by")
@@ -52,9 +40,10 @@ class Sort(TableStep):
             sort_keys(table.series(n), key.direction == "descending", fold_case=False)
             for n, key in zip(names, self.sort_by, strict=True)
         ]
-        return table.take(
-            np.lexsort(keys[::-1]) if len(keys) > 1 else np.argsort(keys[0], kind="stable"), runner
-        )
+        rows = stable_order(keys.pop())
+        for earlier in reversed(keys):
+            rows = rows[stable_order(earlier[rows])]
+        return table.take(rows, runner)
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.ports.memory import require_memory

@@ -2,28 +2,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from portwire.operators.contract import (
-    WHOLE_TABLE_IN,
-    Context,
-    Notes,
-    Schemas,
-    Values,
-)
-from portwire.operators.parameters import (
-    Parameters,
-    parameter,
-)
+from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Schemas, Values
+from portwire.operators.parameters import Parameters, parameter
 from portwire.operators.rows.seeded import Seeded
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import (
-    require_role,
-)
-
-if TYPE_CHECKING:
-    pass
-
+from portwire.ports.schema import require_role
 
 PARTITION = Port("par", PortType.TABLE, "partition", many=True)
 

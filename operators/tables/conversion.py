@@ -108,19 +108,37 @@ def nominal_at(entries: Series, positions: Array) -> Series:
     return pd.Series(pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False))
 
 
+def in_use(values: Series) -> Series:
+    """A nominal column without the entries of its dictionary that no row has."""
+    codes, dictionary = values.cat.codes.to_numpy(), values.cat.categories
+    is_used = np.zeros(len(dictionary) + 1, bool)
+    is_used[codes] = True
+    if (is_used := is_used[:-1]).all():
+        return values
+    places = np.where(is_used, np.cumsum(is_used) - 1, -1)
+    return nominal_at(pd.Series(pd.Categorical.from_codes(places, dictionary[is_used])), codes)
+
+
+def widened(values: Series, column: Column) -> Series:
+    """In the type that `common_type` chose. Nobody asked for that, so it may change no value."""
+    if column.type is ColumnType.REAL and values.dtype.kind == "i":
+        for number in values[~values.between(-(2**53), 2**53)].dropna():
+            if float(number) != int(number):
+                raise PortwireError(
+                    f"Beside real numbers, {number} in '{values.name}' would be rounded. "
+                    "Use Change Type to give the columns one type."
+                )
+    return convert(values, column)
+
+
 def common_type(columns: Sequence[Column]) -> Column:
     """The first column, with a type that can hold the values of all."""
     types = {column.type for column in columns}
     if len(types) == 1:
         return replace(columns[0], two_valued=columns[0].two_valued and len(columns) == 1)
     is_numeric = all(kind.is_number for kind in types)
-    wide = (
-        ColumnType.REAL
-        if is_numeric
-        else ColumnType.TEXT
-        if ColumnType.TEXT in types
-        else ColumnType.NOMINAL
-    )
+    of_strings = ColumnType.TEXT if ColumnType.TEXT in types else ColumnType.NOMINAL
+    wide = ColumnType.REAL if is_numeric else of_strings
     return replace(columns[0], type=wide, two_valued=False)
 
 

@@ -163,8 +163,8 @@ class ChoosesFittingColumns(SelectsColumns):
         chosen = self.chosen(table.schema.lifted(names, parameter), table)
         if misfits := [c.name for c in chosen if c.name in names and not has_type(c, wanted)]:
             raise PortwireError(
-                f"Wrong type: {self.title} takes {wanted} columns, not {quoted(misfits)}. Leave those "
-                "out, or use Change Type first.",
+                f"Wrong type: {self.title} takes {wanted} columns, not {quoted(misfits)}. "
+                "Leave those out, or use Change Type first.",
                 parameter,
             )
         return [column for column in chosen if has_type(column, wanted)]
