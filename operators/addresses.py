@@ -3,12 +3,16 @@
 import re
 
 HIDDEN = "***"
-_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/]*(?=@)|([?&;](?:password|pwd)=)[^&;\s]+", re.IGNORECASE)
+_NAMED_PASSWORD = re.compile(r"([?&;](?:\w*password|passwd|pwd)=)[^&;]+", re.IGNORECASE)
+# People type a password unescaped, even its / and @. Digits before a slash are a port.
+_PASSWORD = re.compile(r"(://[^/:\s\[]*:)(?:(?!\d+/).*|[^/]*)(?=@)")
 
 
 def is_url(text: str) -> bool:
-    return re.match(r"[A-Za-z][\w+]+://", text) is not None
+    return re.match(r"\s*(jdbc:)?[A-Za-z][\w+]+://", text) is not None
 
 
 def without_password(text: str) -> str:
-    return _PASSWORD.sub(rf"\1\2{HIDDEN}", text) if is_url(text) else text
+    if not is_url(text):
+        return text
+    return _PASSWORD.sub(rf"\1{HIDDEN}", _NAMED_PASSWORD.sub(rf"\1{HIDDEN}", text))

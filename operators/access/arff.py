@@ -8,12 +8,16 @@ from portwire.operators.access.names import column_names
 from portwire.operators.tables.conversion import convert
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
-from portwire.ports.schema import Column, ColumnType
+from portwire.ports.schema import Column, ColumnType, unused_name
 from portwire.ports.table import Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*?)\s*(?:,|$)")
+_WEIGHT = re.compile(r",\s*\{\s*(\d+\.?\d*)\s*\}$")
+_JAVA = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d"}
+_JAVA |= {"d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S"}
+_JAVA |= {"SSS": "%f", "a": "%p", "EEE": "%a", "Z": "%z"}
 _TYPES = {
     "numeric": ColumnType.REAL,
     "real": ColumnType.REAL,
@@ -24,8 +28,8 @@ _TYPES = {
 
 
 def read_arff(text: str, date_format: str) -> Table:
-    lines = ((n, line.strip()) for n, line in enumerate(re.split(r"\r\n|\r|\n", text), 1))
-    lines = ((n, line) for n, line in lines if line and not line.startswith("%"))
+    bare = map(_without_comment, re.split(r"\r\n|\r|\n", text))
+    lines = ((number, line) for number, line in enumerate(bare, 1) if line)
     declared: list[tuple[str, str]] = []
     for number, line in lines:
         if line.lower().startswith("@data"):
@@ -50,7 +54,11 @@ def read_arff(text: str, date_format: str) -> Table:
         "The table takes",
         "Save it as SVMlight, which stays sparse.",
     )
-    rows = [_row(number, line, zeros) for number, line in body]
+    weights = [_WEIGHT.search(line) if line.endswith("}") else None for _, line in body]
+    rows = [
+        _row(number, line[: weight.start()] if weight else line, zeros)
+        for (number, line), weight in zip(body, weights, strict=True)
+    ]
     values = {}
     for place, name in enumerate(column_names(name for name, _ in declared)):
         cells, known = pd.Series([row[place] for row in rows], dtype="str"), classes[place]
@@ -60,13 +68,35 @@ def read_arff(text: str, date_format: str) -> Table:
                 pd.Categorical(cells, dictionary)
             )
         elif kind := _TYPES.get(declared[place][1].split()[0].lower()):
-            values[column := Column(name, kind)] = convert(cells, column, date_format=date_format)
+            if kind is ColumnType.INTEGER and cells.str.contains(r"\.\d*[1-9]").any():
+                kind = ColumnType.REAL  # Weka does not tell them apart
+            pattern = date_format or _date_format(declared[place][1])
+            values[Column(name, kind)] = convert(cells, Column(name, kind), date_format=pattern)
         else:
             raise PortwireError(
                 f"The type of '{name}', {declared[place][1]}, cannot be read. Flatten it in Weka.",
                 "file",
             )
+    if any(weights):
+        name = unused_name("weight", [column.name for column in values])
+        values[Column(name, ColumnType.REAL, "weight")] = pd.Series(
+            [float(weight[1]) if weight else 1.0 for weight in weights]
+        )
     return Table.of(values, len(rows))
+
+
+def _without_comment(line: str) -> str:
+    if "%" in line:
+        line = re.sub(rf"({_QUOTED})|(?<!\S)%.*", r"\1", line)
+    return line.strip()
+
+
+def _date_format(declaration: str) -> str:
+    """From Java's pattern. One that then fits no value is passed over, and the format guessed."""
+    pattern = _plain(declaration[len("date") :].strip()) or ""
+    return re.sub(
+        r"'([^']*)'|([A-Za-z])\2*|%", lambda found: found[1] or _JAVA.get(found[0], ""), pattern
+    )
 
 
 def _values(text: str) -> list[str]:

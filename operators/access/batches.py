@@ -25,7 +25,8 @@ def require_disk(table: AnyTable, path: Path, runner: Runner) -> None:
     least = 2 * table.count(runner) * len(all_names(table, runner))
     if least > shutil.disk_usage(path.absolute().parent).free:
         raise PortwireError(
-            f"'{path.name}' would take at least {least / 1e9:,.0f} GB, more than the disk has free. "
+            f"'{path.name}' would take at least {least / 1e9:,.0f} GB, more than the disk has "
+            "free. "
             "Filter the rows or prune the words first, or use Store."
         )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import reduce
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -22,7 +23,7 @@ from portwire.operators.access.layout import (
     warn_of_title,
 )
 from portwire.operators.access.names import column_names
-from portwire.operators.access.quoting import Quotes, mend_quotes, quotes_in, without_comments
+from portwire.operators.access.quoting import mend_quotes, record_ends, without_comments
 from portwire.operators.access.sources import Source
 from portwire.operators.contract import Notes
 from portwire.ports.errors import PortwireError, counted
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
 
 MOST_COLUMNS = 200_000
-BLOCK_BYTES = 4 << 20
+LARGEST_BLOCK = 2**31 - 1
 LAYOUT_BYTES = 4 << 20
 
 
@@ -44,7 +45,7 @@ def read_cells(
     A sound file goes to Arrow as it is. Only one that needs mending is first made a string.
     """
     data = memoryview(source.data)[3 * (source.data[:3] == b"\xef\xbb\xbf") :]
-    data = data[: len(data) - (data[-1:] == b"\x1a")]
+    data = data[: len(data) - (source.data[-1:] == b"\x1a")]
     separator = separator_for(settings.column_separators)
     if hint := re.match(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', data):  # Excel's way to name it
         separator, data = separator or hint[1].decode("latin-1"), data[hint.end() :]
@@ -70,11 +71,12 @@ def read_cells(
         if source.complete
         else memoryview(_whole_records(text_of(data[start:]), layout).encode())
     )
-    quotes = quotes_in(data, layout.separator, runner) if settings.use_quotes else Quotes.NONE
-    if quotes is Quotes.STRAY:
+    ends = record_ends(data, layout.separator, settings.use_quotes, runner)
+    if ends is None:
         data = memoryview(mend_quotes(text_of(data), layout, notes).encode())
     try:
-        return _named(_split(data, layout, quotes), layout, settings, notes), layout.separator
+        cells = pa.concat_tables(runner.map(_split, _pieces(data, ends or [], layout), layout))
+        return _named(cells, layout, settings, notes), layout.separator
     except pa.ArrowInvalid:
         raise _malformed(text_of(data), layout) from None
 
@@ -110,38 +112,40 @@ def _whole_records(head: str, layout: Layout) -> str:
     return head[: starts[-1]] if len(starts) > 1 else head
 
 
-def _split(data: memoryview, layout: Layout, quotes: Quotes) -> pa.Table:
+def _pieces(data: memoryview, ends: list[int], layout: Layout) -> list[memoryview]:
+    """Whole records. Cutting here spares Arrow its own search for quoted line breaks."""
+    # Both sides keep the line break, or Arrow would drop a byte-order mark that starts a row.
+    first, *rest = (data[start : end + 1] for start, end in pairwise([0, *ends, len(data)]))
+    padding = layout.separator.encode() * (layout.width - len(layout.header))
+    end = layout.header_bytes
+    return [memoryview(b"".join([first[:end], padding, first[end:], b"\n"])), *rest]
+
+
+def _split(piece: memoryview, layout: Layout) -> pa.Table:
     """The header too is a row here. Lines of another width are an error, unless they are blank."""
     blank = layout.separator + " \t"
     names = [str(position) for position in range(layout.width)]
-    if layout.width > len(layout.header) or len(data) < BLOCK_BYTES:
-        end = layout.header_bytes
-        padding = layout.separator.encode() * (layout.width - len(layout.header))
-        data = memoryview(b"".join([data[:end], padding, data[end:], b"\n"]))
-
-    def read(block_size: int) -> pa.Table:
-        return pa.csv.read_csv(
-            pa.py_buffer(data),
-            pa.csv.ReadOptions(column_names=names, block_size=block_size),
-            pa.csv.ParseOptions(
-                delimiter=layout.separator,
-                quote_char=quotes is not Quotes.NONE and '"',
-                newlines_in_values=quotes is not Quotes.NONE,
-                invalid_row_handler=lambda row: "error" if row.text.strip(blank) else "skip",
-            ),
-            pa.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.large_string()),
-                strings_can_be_null=True,
-                null_values=[""],
-            ),
-        )
-
-    try:
-        return read(BLOCK_BYTES)
-    except pa.ArrowInvalid as error:
-        if "straddl" not in str(error):
-            raise
-    return read(min(len(data) + 1, 2**31 - 1))  # a row must fit in a block
+    buffer, edges = pa.py_buffer(piece), pa.array([0, len(piece)]).buffers()[1]
+    # As one string, which is faster than cell by cell.
+    pa.LargeStringArray.from_buffers(1, edges, buffer).validate(full=True)
+    return pa.csv.read_csv(
+        buffer,
+        pa.csv.ReadOptions(
+            column_names=names, block_size=min(len(piece) + 1, LARGEST_BLOCK), use_threads=False
+        ),
+        pa.csv.ParseOptions(
+            delimiter=layout.separator,
+            quote_char=layout.use_quotes and '"',
+            newlines_in_values=len(piece) >= LARGEST_BLOCK,
+            invalid_row_handler=lambda row: "error" if row.text.strip(blank) else "skip",
+        ),
+        pa.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.large_string()),
+            strings_can_be_null=True,
+            null_values=[""],
+            check_utf8=False,
+        ),
+    )
 
 
 def _named(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) -> pa.Table:

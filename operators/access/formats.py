@@ -7,11 +7,12 @@ TableFormat: TypeAlias = Literal[
     "delimited", "lines", "spreadsheet", "parquet", "json", "xml", "arff", "svmlight"
 ]
 STORED_SUFFIX = ".pwdata"
+JSON_LINES = (".jsonl", ".ndjson")
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 SUFFIXES = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "spreadsheet"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".json", *JSON_LINES), "json"),
     **dict.fromkeys((".svm", ".svmlight", ".libsvm"), "svmlight"),
     ".parquet": "parquet",
     ".xml": "xml",

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -18,11 +19,12 @@ from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Series, Table
 
 SAMPLE_ROWS = 1000
-MOSTLY = 0.75
+MOSTLY = 0.6
 # Postal codes, phone numbers and long ids are written like numbers, but must stay as written.
 _CODE = r"^([-+]?0[\dxX]|\+\d{7,}$)"
 _TOO_LONG = r"^[-+]?\d{16,}$"
 _AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
+_WIDE_NUMBER = r"^[-－]?[０-９][０-９.,．，]*$"
 _UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
 
 
@@ -86,6 +88,11 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         sample = without_blanks(cells).drop_null()[:SAMPLE_ROWS]
     if not len(sample):
         return _strings(name, cells, options)
+    if options.numbers and pc.any(pc.match_substring_regex(sample, _WIDE_NUMBER)).as_py():
+        is_wide = pc.match_substring_regex(trimmed := without_blanks(cells), _WIDE_NUMBER)
+        narrow = pc.if_else(is_wide, pc.utf8_normalize(trimmed, "NFKC"), trimmed)
+        if (reading := _guess((name, narrow), options)).column.type.is_number:
+            return reading
     marks = ".," if options.decimal == "automatic" else options.decimal
     shares = {mark: pc.mean(spells_number(sample, mark)).as_py() for mark in marks}
     if options.numbers and max(shares.values()) >= MOSTLY:
@@ -101,7 +108,13 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
 
 def _typed(name: str, values: Cells) -> _Reading:
     types = {pa.int64(): ColumnType.INTEGER, pa.float64(): ColumnType.REAL}
-    return _Reading(Column(name, types.get(values.type, ColumnType.DATE_TIME)), from_arrow(values))
+    column = Column(name, types.get(values.type, ColumnType.DATE_TIME))
+    if column.type is ColumnType.INTEGER and not values.null_count:  # pandas would copy it twice
+        whole = pd.arrays.IntegerArray(
+            np.require(np.asarray(values), requirements="W"), np.zeros(len(values), bool)
+        )
+        return _Reading(column, pd.Series(whole, copy=False))
+    return _Reading(column, from_arrow(values))
 
 
 def _strings(name: str, cells: Cells, options: GuessOptions) -> _Reading:

@@ -3,34 +3,37 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
 
 from portwire.operators.access.names import column_names
-from portwire.operators.access.python_cells import arrow_column
+from portwire.operators.access.python_cells import arrow_column, spelled
 from portwire.operators.contract import Notes
 from portwire.ports.errors import Fix, PortwireError, quoted, suggestion
 from portwire.ports.memory import require_memory
+from portwire.ports.schema import unused_name
 
 DEEPEST = 100
 _GAP = re.compile(r"\s*")
 
 
-def read_json(text: str, row_path: str, notes: Notes, complete: bool) -> pa.Table:
+def read_json(text: str, row_path: str, notes: Notes, complete: bool, as_lines: bool) -> pa.Table:
     try:
         documents = list(_documents(text, complete))
     except json.JSONDecodeError as error:
-        message = f"Line {error.lineno:,} is not valid JSON ({error.msg}, at column {error.colno}). Correct it."
+        where = f"{error.msg}, at column {error.colno}"
+        message = f"Line {error.lineno:,} is not valid JSON ({where}). Correct it."
         raise PortwireError(message, "file") from None
     except (RecursionError, ValueError):
         raise PortwireError(
             "The JSON is nested too deeply, or has an absurdly long number.", "file"
         ) from None
-    rows = _rows(documents[0], row_path, notes) if len(documents) == 1 else documents
-    return table_of(
-        [dict(_flat(row if isinstance(row, dict) else _numbered(row), "", 0)) for row in rows]
-    )
+    rows = documents
+    if row_path or (len(documents) == 1 and not as_lines):
+        rows = [row for document in documents for row in _rows(document, row_path, notes)]
+    return table_of([_fields(row if isinstance(row, dict) else _numbered(row)) for row in rows])
 
 
 def table_of(rows: list[dict[str, Any]]) -> pa.Table:
@@ -40,17 +43,14 @@ def table_of(rows: list[dict[str, Any]]) -> pa.Table:
         f"{len(rows):,} rows with {len(names):,} different fields take",
         "Choose another row path.",
     )
-    return pa.table(
-        [arrow_column([row.get(name) for row in rows]) for name in names], column_names(names)
-    )
+    columns = [arrow_column([row.get(name) for row in rows]) for name in names]
+    return pa.table(columns, column_names(spelled(name) or "" for name in names))
 
 
 def _documents(text: str, complete: bool) -> Iterator[Any]:
     """One, or one after another as in JSON Lines."""
-    decoder, text = (
-        json.JSONDecoder(strict=False),
-        text if complete else text[: text.rfind("\n") + 1],
-    )
+    decoder = json.JSONDecoder(strict=False)
+    text = text if complete else text[: text.rfind("\n") + 1]
     position = 0
     while (position := _GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         document, position = decoder.raw_decode(text, position)
@@ -63,6 +63,13 @@ def _numbered(row: Any) -> dict[str, Any]:
         if isinstance(row, list)
         else {"value": row}
     )
+
+
+def _fields(row: dict[str, Any]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in _flat(row, "", 0):
+        fields[unused_name(name, fields) if name in fields else name] = value
+    return fields
 
 
 def _flat(row: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
@@ -78,7 +85,7 @@ def _flat(row: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, A
 def _rows(document: Any, row_path: str, notes: Notes) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
-    fields = dict(_flat(document, "", 0))
+    fields = _fields(document)
     lists = {name: value for name, value in fields.items() if isinstance(value, list)}
     if row_path:
         if (path := row_path.strip("/").replace("/", ".")) not in lists:
@@ -93,12 +100,31 @@ def _rows(document: Any, row_path: str, notes: Notes) -> list[Any]:
         if len(tables) > 1:
             fixes = [Fix(f"Read {name}", {"row_path": name}) for name in tables[:3]]
             notes.warn(
-                f"Several lists: '{tables[0]}' is read, not {quoted(tables[1:])}. Set the row path.",
+                f"Several lists: '{tables[0]}' is read, not {quoted(tables[1:])}. "
+                "Set the row path.",
                 "row_path",
                 fixes,
             )
         notes.guessed("row_path", tables[0])
         return lists[tables[0]]
-    if len(lists) == len(fields) and len(set(map(len, lists.values()))) == 1:  # a list a column
-        return [dict(zip(lists, cells, strict=True)) for cells in zip(*lists.values(), strict=True)]
+    return _reshaped(document)
+
+
+def _reshaped(document: dict[str, Any]) -> list[Any]:
+    """The rows of an object that holds a table as pandas and R write one; else it is one row."""
+    names, data, values = document.get("columns"), document.get("data"), list(document.values())
+    if isinstance(names, list) and isinstance(data, list):
+        with suppress(TypeError, ValueError):
+            header = column_names(map(str, names))
+            return [dict(zip(header, row, strict=True)) for row in data]
+    if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
+        return [dict(zip(document, cells, strict=True)) for cells in zip(*values, strict=True)]
+    if not values or not all(isinstance(value, dict) and value for value in values):
+        return [document]
+    keys = dict.fromkeys(key for value in values for key in value)
+    if all(map(str.isdecimal, keys)):  # columns, each by row number
+        return [{name: column.get(key) for name, column in document.items()} for key in keys]
+    if len(values) > 1 and set(keys).intersection(*values):  # rows, each under its key
+        name = unused_name("key", keys)
+        return [{name: key, **row} for key, row in document.items()]
     return [document]

@@ -131,7 +131,8 @@ def is_title(cells: list[str], usual_width: int) -> bool:
 
 def warn_of_title(line: int, title: str, notes: Notes) -> None:
     notes.warn(
-        f"The table is taken to start on line {line}, below {quoted([title])}. If that is wrong, set "
+        f"The table is taken to start on line {line}, below {quoted([title])}. "
+        "If that is wrong, set "
         "the starting row.",
         "starting_row",
     )

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from portwire.operators.tables.spelling import Cells
+from portwire.operators.tables.spelling import BLANKS, Cells
 
 NO_VALUE = type(None)
 
@@ -17,10 +17,13 @@ NO_VALUE = type(None)
 def arrow_column(values: Sequence[Any]) -> Cells:
     """Values of one kind keep it. A mixture becomes strings, so that none is lost."""
     kinds = set(map(type, values)) - {NO_VALUE}
-    if kinds == {dt.date, dt.datetime}:
+    if str in kinds and kinds - {str} and kinds - {str} <= {int, float, dt.date, dt.datetime}:
+        if all(value.strip() in BLANKS for value in values if type(value) is str):
+            return arrow_column([None if type(value) is str else value for value in values])
+    elif kinds == {dt.date, dt.datetime}:
         values = [dt.datetime.combine(v, dt.time()) if type(v) is dt.date else v for v in values]
     if len(kinds) == 1 or kinds in ({int, float}, {dt.date, dt.datetime}):
-        with suppress(pa.ArrowException, OverflowError):
+        with suppress(pa.ArrowException, OverflowError, UnicodeError):
             if not kinds & {list, dict}:
                 return plain(pa.chunked_array([pa.array(values)]))
     return pa.array(map(spelled, values), pa.large_string())
@@ -50,6 +53,9 @@ def plain(values: pa.ChunkedArray) -> Cells:
 
 
 def spelled(value: object) -> str | None:
+    if value is None:
+        return None
     if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return None if value is None else value.hex() if isinstance(value, bytes) else str(value)
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    text = value.hex() if isinstance(value, bytes) else str(value)
+    return text.encode(errors="backslashreplace").decode()  # JSON can hold half an emoji

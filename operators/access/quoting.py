@@ -1,6 +1,6 @@
 """Quotation marks and comments in delimited text."""
 
-from enum import Enum, auto
+import re
 
 import numpy as np
 import regex
@@ -11,29 +11,36 @@ from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
-
-
 SCANNED_BYTES = 1 << 20
+SCANS_A_CUT = 4
 
 
-class Quotes(Enum):
-    NONE = auto()
-    SOUND = auto()
-    STRAY = auto()
+def record_ends(
+    data: memoryview, separator: str, use_quotes: bool, runner: Runner
+) -> list[int] | None:
+    """Some line breaks at which the data can be cut, or None if it has stray quotes.
 
-
-def quotes_in(data: memoryview, separator: str, runner: Runner) -> Quotes:
-    """Quotes are sound if they open and close by turns, each at the edge of a field or doubled."""
-    edges = np.zeros(256, bool)
-    edges[list(f'{separator}"\r\n'.encode())] = True
-    total = 0
-    for count, is_sound in runner.map(
-        _scan, range(0, len(data), SCANNED_BYTES), (np.frombuffer(data, np.uint8), edges)
-    ):
-        if not is_sound[total % 2]:
-            return Quotes.STRAY
-        total += count
-    return Quotes.STRAY if total % 2 else Quotes.SOUND if total else Quotes.NONE
+    Quotes are sound if they open and close by turns, each at the edge of a field or doubled.
+    """
+    starts = range(0, len(data), SCANNED_BYTES)
+    is_inside = [False] * (len(starts) + 1)
+    if use_quotes:
+        edges = np.zeros(256, bool)
+        edges[list(f'{separator}"\r\n'.encode())] = True
+        scans = runner.map(_scan, starts, (np.frombuffer(data, np.uint8), edges))
+        for piece, (count, is_sound) in enumerate(scans):
+            if not is_sound[is_inside[piece]]:
+                return None
+            is_inside[piece + 1] = is_inside[piece] != count % 2
+        if is_inside[-1]:
+            return None
+    rest = rb'(?:[^"\r\n]++|"[^"]*+")*+' if use_quotes else rb"[^\r\n]*+"
+    to_line_end = re.compile(rest), re.compile(rb'[^"]*+"' + rest)
+    ends = [0]
+    for start, inside in list(zip(starts, is_inside, strict=False))[::SCANS_A_CUT]:
+        if start > ends[-1] and (found := to_line_end[inside].match(data, start)):
+            ends.append(found.end())
+    return [end for end in ends[1:] if end < len(data)]
 
 
 def _scan(start: int, job: tuple[Array, Array]) -> tuple[int, list[bool]]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from portwire.operators.access.delimited import read_cells
 from portwire.operators.access.files import as_utf8, decode
-from portwire.operators.access.formats import SUFFIXES, data_suffix
+from portwire.operators.access.formats import JSON_LINES, SUFFIXES, data_suffix
 from portwire.operators.access.guessing import GuessOptions, guess_columns
 from portwire.operators.access.sources import Source, is_pattern, sources, stream_of
 from portwire.operators.combining.append import appended
@@ -38,11 +39,20 @@ MOST_HEAD_FILES = 20
 PEAK_BYTES_PER_BYTE = {"delimited": 3, "text": 3, "lines": 6, "parquet": 4, "stored": 2}
 """Formats that pass through Python objects take some twenty."""
 _MAGIC = {
-    b"PAR1": "parquet",
+    b"PAR1\x15": "parquet",
     b"\xd0\xcf\x11\xe0": "spreadsheet",
     b"PK\x03\x04": "spreadsheet",
     b"<?xml": "xml",
 }
+_JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
+
+
+class _Part(NamedTuple):
+    """One file: cells whose types are still to be found, or a table if the format declares them."""
+
+    name: str
+    content: pa.Table | Table
+    options: GuessOptions
 
 
 def read_file(
@@ -63,7 +73,7 @@ def read_sources(
         date_format=settings.date_format,
         as_written=frozenset(row.column for row in settings.columns if row.type != "automatic"),
     )
-    parts: dict[str, pa.Table | Table] = {}
+    parts: list[_Part] = []
     for source in found:
         kind = _format(source, settings.format)
         notes.guessed("format", kind)
@@ -75,27 +85,26 @@ def read_sources(
         if kind == "stored":
             if not isinstance(value := _stored(source), Table):
                 return value
-            parts[source.name] = value
+            parts.append(_Part(source.name, value, options))
             continue
         try:
-            parts[source.name], options = _read(
-                source, kind, settings, options, notes, head_only, runner
-            )
+            read = _read(source, kind, settings, options, notes, head_only, runner)
+            parts.append(_Part(source.name, *read))
         except PortwireError as error:
             where = f"In '{source.name}': " * (
                 source.name not in str(error) and source.name != Path(settings.file).name
             )
             raise PortwireError(where + str(error), error.parameter, error.fixes) from None
-    table, decimal = _combined(parts, options, notes, runner)
+    table, decimal = _combined(parts, notes, runner)
+    files = [part.name for part in parts]
     if len(parts) > 1 or set("*?") & set(settings.archive_member) or is_pattern(settings.file):
-        names = nominal_at(
-            nominal(list(parts)), np.repeat(np.arange(len(parts)), list(map(len, parts.values())))
-        )
+        lengths = [len(part.content) for part in parts]
+        names = nominal_at(nominal(files), np.repeat(np.arange(len(parts)), lengths))
         table = table.with_column(
             Column(unused_name("file", table.schema.names), ColumnType.NOMINAL, METADATA), names
         )
     if not len(table) and not head_only:
-        notes.warn(f"No rows: {quoted(parts)} has none. Check the file.", "file")
+        notes.warn(f"No rows: {quoted(files)} has none. Check the file.", "file")
     for row in settings.columns:
         if not (column := table.schema.find(row.column)):
             raise unknown_column(row.column, table.schema.names, "columns")
@@ -116,7 +125,7 @@ def _format(source: Source, chosen: str) -> str:
     by_name = SUFFIXES.get(data_suffix(source.name))
     if chosen != "automatic" or by_name == "stored":
         return by_name if by_name == "stored" else chosen
-    return by_content or by_name or "text"
+    return by_content or by_name or ("json" if _JSON_START.match(source.data[:200]) else "text")
 
 
 def _read(
@@ -128,7 +137,6 @@ def _read(
     head_only: bool,
     runner: Runner,
 ) -> tuple[pa.Table | Table, GuessOptions]:
-    """Cells whose types are still to be found, or a table if the format declares them."""
     if len(source.data) <= 4096 and not source.data[:].removeprefix(b"\xef\xbb\xbf").strip():
         raise PortwireError(f"The file '{source.name}' is empty. Choose one with data.", "file")
     if kind == "parquet":
@@ -139,10 +147,8 @@ def _read(
         from portwire.operators.access.spreadsheets import read_sheet
 
         return read_sheet(source, settings, notes), options
-    has_head = kind in ("text", "delimited", "lines", "xml") or data_suffix(source.name) in (
-        ".jsonl",
-        ".ndjson",
-    )
+    is_json_lines = data_suffix(source.name) in JSON_LINES
+    has_head = kind in ("text", "delimited", "lines", "xml") or is_json_lines
     if head_only and has_head and len(source.data) > HEAD_BYTES:
         source = Source(source.name, source.data[:HEAD_BYTES], complete=False)
     if kind == "xml":
@@ -159,9 +165,7 @@ def _read(
     if kind == "json":
         from portwire.operators.access.json_rows import read_json
 
-        return read_json(text, settings.row_path, notes, source.complete), replace(
-            options, numbers=False
-        )
+        return read_json(text, settings.row_path, notes, source.complete, is_json_lines), options
     if kind == "arff":
         from portwire.operators.access.arff import read_arff
 
@@ -171,25 +175,28 @@ def _read(
     return read_svmlight(text), options
 
 
-def _combined(
-    parts: dict[str, pa.Table | Table], options: GuessOptions, notes: Notes, runner: Runner
-) -> tuple[Table, str]:
+def _combined(parts: list[_Part], notes: Notes, runner: Runner) -> tuple[Table, str]:
     """Types are guessed over all files together, so that 007 in one keeps the others' zeros too."""
-    names = [set(part.schema.names) for part in parts.values()]
+    names = [set(part.content.schema.names) for part in parts]
     if uneven := sorted(set.union(*names) - set.intersection(*names)):
         notes.warn(
-            f"The files' columns differ: not all have {quoted(uneven)}. Those rows get missing values.",
+            f"The files' columns differ: not all have {quoted(uneven)}. "
+            "Those rows get missing values.",
             "file",
         )
-    if not any(isinstance(part, Table) for part in parts.values()):
+    options = parts[0].options
+    if all(isinstance(part.content, pa.Table) for part in parts) and (
+        len({part.options.numbers for part in parts}) == 1
+    ):
         with suppress(pa.ArrowException):
-            cells = pa.concat_tables(parts.values(), promote_options="permissive")
+            cells = pa.concat_tables([part.content for part in parts], promote_options="permissive")
             return guess_columns(cells, options, notes, runner)
     tables = [
-        part if isinstance(part, Table) else guess_columns(part, options, notes, runner)[0]
-        for part in parts.values()
+        content if isinstance(content, Table) else guess_columns(content, own, notes, runner)[0]
+        for _, content, own in parts
     ]
-    return appended(tables), "." if options.decimal == "automatic" else options.decimal
+    decimal = "." if options.decimal == "automatic" else options.decimal
+    return tables[0] if len(tables) == 1 else appended(tables), decimal
 
 
 def _stored(source: Source) -> Value:

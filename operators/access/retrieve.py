@@ -35,7 +35,7 @@ class ColumnSetting(Parameters):
 
 
 class Retrieve(Operator):
-    """Reads a table from a file: CSV, Excel, OpenDocument, Parquet, JSON, XML, ARFF, SVMlight or text.
+    """Reads a table from CSV, Excel, OpenDocument, Parquet, JSON, XML, ARFF, SVMlight or text.
 
     The file may be packed or inside a zip, and named by a path, a wildcard or a URL. Its format,
     encoding, separator and column types are found unless you set them. It also brings back

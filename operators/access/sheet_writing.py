@@ -20,7 +20,8 @@ _URN = "urn:oasis:names:tc:opendocument:xmlns"
 _ODS_START = (
     '<?xml version="1.0" encoding="UTF-8"?><office:document-content office:version="1.2" '
     + " ".join(f'xmlns:{name}="{_URN}:{name}:1.0"' for name in ("office", "table", "text", "style"))
-    + f' xmlns:number="{_URN}:datastyle:1.0"><office:automatic-styles><number:date-style style:name="iso">'
+    + f' xmlns:number="{_URN}:datastyle:1.0"><office:automatic-styles>'
+    + '<number:date-style style:name="iso">'
     + "".join(
         f'<number:{unit} number:style="long"/><number:text>{mark}</number:text>'
         for unit, mark in zip(("year", "month", "day", "hours", "minutes"), "-- ::", strict=True)
@@ -43,7 +44,8 @@ def _rows(table: AnyTable, runner: Runner) -> Iterator[list[object]]:
     names = all_names(table, runner)
     if table.count(runner) > MOST_ROWS or len(names) > MOST_COLUMNS:
         raise PortwireError(
-            f"A sheet holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns. Write CSV or Parquet instead."
+            f"A sheet holds {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns. "
+            "Write CSV or Parquet instead."
         )
     yield [*names]
     for batch in dense_batches(table, runner):
@@ -75,9 +77,13 @@ def write_xlsx(table: AnyTable, stream: IO[bytes], runner: Runner) -> None:
                 if isinstance(cell, str):
                     if len(cell) > LONGEST_TEXT:
                         raise PortwireError(
-                            f"Row {down:,} has a text over Excel's {LONGEST_TEXT:,} characters. Write CSV or Parquet instead."
+                            f"Row {down:,} has a text over Excel's {LONGEST_TEXT:,} characters. "
+                            "Write CSV or Parquet instead."
                         )
-                    sheet.write_string(down, across, cell, None if down else bold)
+                    if cell.startswith("<r>"):  # in one piece, it would be taken for markup
+                        sheet.write_rich_string(down, across, "<", "r", cell[2:])
+                    else:
+                        sheet.write_string(down, across, cell, None if down else bold)
                 elif cell is not None:
                     sheet.write(down, across, cell)
 
@@ -99,7 +105,10 @@ def _ods_cell(cell: object) -> str:
     if cell is None:
         return "<table:table-cell/>"
     if isinstance(cell, datetime):
-        return f'<table:table-cell table:style-name="date" office:value-type="date" office:date-value="{cell.isoformat()}"/>'
+        return (
+            '<table:table-cell table:style-name="date" office:value-type="date" '
+            f'office:date-value="{cell.isoformat()}"/>'
+        )
     if not isinstance(cell, str):
         return f'<table:table-cell office:value-type="float" office:value="{cell!r}"/>'
     text = re.sub(r"(?<![^\n ]) | (?=\n|$)", "<text:s/>", escape(xml_safe(cell), {"\r": "&#13;"}))

@@ -13,7 +13,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -21,7 +21,7 @@ from urllib.parse import unquote, urlsplit
 
 from portwire.operators.access.files import read_bytes
 from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES, data_suffix
-from portwire.operators.addresses import HIDDEN, is_url
+from portwire.operators.addresses import HIDDEN, is_url, without_password
 from portwire.ports.errors import Fix, PortwireError, quoted
 
 FREE_BYTES = 64 << 20
@@ -58,12 +58,9 @@ def matching_files(file: str) -> list[Path]:
 def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
     """With `head`, a packed text is unpacked only so far."""
     if is_url(file):
-        yield from _unpacked(
-            PurePosixPath(unquote(urlsplit(file).path)).name or "download",
-            _download(file),
-            members,
-            head,
-        )
+        data = _download(file)
+        name = PurePosixPath(unquote(urlsplit(file).path)).name or "download"
+        yield from _unpacked(name, data, members, head)
         return
     paths = matching_files(file)
     if file and not paths:
@@ -73,7 +70,9 @@ def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
         name = (
             path.relative_to(os.path.commonpath(paths)).as_posix() if len(paths) > 1 else path.name
         )
-        yield from _unpacked(name, _contents(path), members, head)
+        for source in _unpacked(name, _contents(path), members, head):
+            is_member = len(paths) > 1 and source.name != name
+            yield replace(source, name=f"{name}/{source.name}") if is_member else source
 
 
 def _contents(path: Path) -> bytes | mmap.mmap:
@@ -106,9 +105,10 @@ def _download(url: str) -> bytes:
         UnknownHandler,
     )
 
-    if urlsplit(url).scheme not in ("http", "https") or HIDDEN in url:
+    if not url.lower().startswith(("http:", "https:")) or HIDDEN in without_password(url):
         raise PortwireError(
-            "Only http and https addresses without a password can be read. Download the file instead.",
+            "Only http and https addresses without a password can be read. "
+            "Download the file instead.",
             "file",
         )
     opener = OpenerDirector()  # without the handlers for ftp and files, which a redirect could name
@@ -164,7 +164,8 @@ def unpacking(name: str) -> Iterator[None]:
 
 def _too_large(name: str) -> PortwireError:
     return PortwireError(
-        f"'{name}' would unpack to over {MOST_GROWTH} times its size. If you trust it, unpack it yourself.",
+        f"'{name}' would unpack to over {MOST_GROWTH} times its size. "
+        "If you trust it, unpack it yourself.",
         "file",
     )
 
@@ -220,7 +221,7 @@ def _unpacked(
         has_head = SUFFIXES.get(data_suffix(plain), "delimited") in ("delimited", "xml")
         unpacked, complete = _decompressed(name, data, head if has_head else None)
         for source in _unpacked(plain, unpacked, members, head, 2):
-            yield Source(source.name, source.data, complete)
+            yield Source(name, source.data, complete)
 
 
 def _decompressed(name: str, data: bytes | mmap.mmap, head: int | None) -> tuple[bytes, bool]:
@@ -259,7 +260,8 @@ def _chosen_members(name: str, archive: zipfile.ZipFile, pattern: str) -> list[s
         chosen = [file for file in files if data_suffix(file) in SUFFIXES] or files
     if not chosen or (len(chosen) > 1 and not pattern):
         raise PortwireError(
-            f"Which file? '{name}' holds {quoted(files) or 'nothing'}. Name one, or a pattern such as *.csv.",
+            f"Which file? '{name}' holds {quoted(files) or 'nothing'}. "
+            "Name one, or a pattern such as *.csv.",
             "archive_member",
             [Fix(f"Read {file}", {"archive_member": file}) for file in (chosen or files)[:3]],
         )

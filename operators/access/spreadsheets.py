@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
 
 MOST_CELLS = 50_000_000
+_ODS_TAG = re.compile(
+    rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^>]*+)(?:[^<]++|<(?!table:))*+"
+)
+_ODS_REPEATS = re.compile(rb"""-repeated\s*=\s*["']\+?(\d{1,18})""")
 _RANGE = re.compile(r"([A-Z]{1,3})(\d{0,7})(?::([A-Z]{1,3})(\d{0,7}))?")
 
 
@@ -71,6 +76,7 @@ def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
         _require_modest_sheets(source)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        sheet_of = partial(book.get_sheet_by_name, load_merged_cells=False)
         names, wanted = book.sheet_names, settings.sheet_name
         if wanted not in names and wanted.isdecimal() and 0 < int(wanted[:9]) <= len(names):
             wanted = names[int(wanted) - 1]
@@ -84,19 +90,18 @@ def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
             if sheet.visible == SheetVisibleEnum.Visible
         ] or names
         filled = (
-            [wanted]
-            if wanted
-            else [name for name in visible if book.get_sheet_by_name(name).height] or visible
+            [wanted] if wanted else [name for name in visible if sheet_of(name).height] or visible
         )
         if len(filled) > 1:
             fixes = [Fix(f"Read '{name}'", {"sheet_name": name}) for name in filled[:4]]
             notes.warn(
-                f"Several sheets: '{filled[0]}' is read, not {quoted(filled[1:])}. Name the one you mean.",
+                f"Several sheets: '{filled[0]}' is read, not {quoted(filled[1:])}. "
+                "Name the one you mean.",
                 "sheet_name",
                 fixes,
             )
         notes.guessed("sheet_name", filled[0])
-        sheet = book.get_sheet_by_name(filled[0])
+        sheet = sheet_of(filled[0])
         return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     except (CalamineError, IndexError) as error:
         message = (
@@ -110,24 +115,40 @@ def _require_modest_sheets(source: Source) -> None:
     archive = checked_zip(source.name, source.data)
     for member in archive.namelist():
         xml = member_bytes(archive, member)
-        if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-            columns = max(
-                map(
-                    _column_number,
-                    {
-                        m.decode()
-                        for m in re.findall(rb""" r=["']([A-Z]{2,7})\d+["'][^>]*[^/]>""", xml)
-                    },
-                ),
-                default=26,
+        if (_ods_cells if member.lower() == "content.xml" else _xlsx_cells)(xml) > MOST_CELLS:
+            raise PortwireError(
+                f"A sheet of '{source.name}' spans over {MOST_CELLS:,} cells. Clear its far "
+                "cells, or save it as CSV.",
+                "file",
             )
-            rows = max(
-                map(int, re.findall(rb""" r=["'][A-Z]+(\d{5,12})["'][^>]*[^/]>""", xml)),
-                default=9999,
-            )
-            if rows * columns > MOST_CELLS and columns > 26 and rows > 9999:
-                message = f"A sheet of '{source.name}' spans over {MOST_CELLS:,} cells. Clear its far cells, or save it as CSV."
-                raise PortwireError(message, "file")
+
+
+def _xlsx_cells(xml: bytes) -> int:
+    """At most so many. Near columns and rows are not looked at, nor cells that are only styled."""
+    filled = rb"""\sr=["']%b["'][^<>]*+(?<!/)>"""
+    letters = set(re.findall(filled % rb"([A-Za-z]{2,7})\d+", xml))
+    columns = max((_column_number(found.decode().upper()) for found in letters), default=26)
+    rows = re.finditer(filled % rb"[A-Za-z]+(\d{4,12})", xml)
+    return columns * max((int(found[1]) for found in rows), default=999)
+
+
+def _ods_cells(xml: bytes) -> int:
+    """Of all sheets, as they are loaded together. Repeated text counts by its size."""
+    spanned = text_bytes = sum(map(int, re.findall(rb"""text:c=["'](\d{1,18})""", xml)))
+    row = column = width = height = 0
+    row_repeats = 1
+    for tag in _ODS_TAG.finditer(xml):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        if not tag[1]:
+            spanned, row, width, height = spanned + width * height, 0, 0, 0
+        elif tag[1] == b"-row":
+            row, column, row_repeats = row + repeats, 0, repeats
+        else:
+            column += repeats
+            if b"value" in tag[2]:
+                width, height = max(width, column), row
+                text_bytes += repeats * row_repeats * len(tag[0])
+    return max(spanned + width * height, (text_bytes - len(xml)) // 32)
 
 
 def _column_number(letters: str) -> int:

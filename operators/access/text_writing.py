@@ -5,6 +5,9 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
+from itertools import chain, count, filterfalse
+from xml.etree.ElementTree import ParseError, fromstring
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -13,9 +16,10 @@ from portwire.operators.access.batches import batches, dense_batches, rows_of
 from portwire.operators.tables.conversion import as_text, convert
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
-from portwire.ports.schema import Column, ColumnType, unused_name
+from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable
 
+_ARFF_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _ARFF_TYPES = {
     ColumnType.INTEGER: "integer",
     ColumnType.REAL: "numeric",
@@ -47,32 +51,36 @@ def json_rows(table: AnyTable, runner: Runner, as_lines: bool) -> Iterator[bytes
 def xml_safe(text: str) -> str:
     if found := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", text):
         raise PortwireError(
-            f"This format cannot hold the control character in {text[:40]!r} ({found[0]!r}). Remove it with Replace."
+            f"This format cannot hold the control character in {text[:40]!r} ({found[0]!r}). "
+            "Remove it with Replace."
         )
     return text
+
+
+@cache
+def _is_xml_name(name: str) -> bool:
+    """Asked of the parser, since it allows only the letters of early Unicode."""
+    try:
+        return fromstring(f"<{name}/>").tag == name
+    except ParseError:
+        return False
+
+
+def _xml_names(names: list[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        stem = "".join(letter if _is_xml_name("a" + letter) else "_" for letter in name)
+        stem = stem if _is_xml_name(stem[:1]) and stem != "xmlns" else f"_{stem}"
+        candidates = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        taken[next(filterfalse(taken.__contains__, candidates))] = None
+    return list(taken)
 
 
 def xml(table: AnyTable, runner: Runner) -> Iterator[bytes]:
     """A row element with an attribute for each value. Names lose what XML does not allow."""
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<table>\n'
     for batch in dense_batches(table, runner):
-        names: dict[str, None] = {}
-        for name in batch.schema.names:
-            name = re.sub(
-                r"[^A-Za-z0-9_.\-\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0131\u0410-\u044f\u4e00-\u9fa5]",
-                "_",
-                name,
-            )
-            name = name if (name[0].isalpha() or name[0] == "_") and name != "xmlns" else f"_{name}"
-            names[
-                re.sub(
-                    r" \((\d+)\)$",
-                    r"_\1",
-                    unused_name(
-                        name, [re.sub(r"_(\d+)$", r" (\1)", n) for n in names] + list(names)
-                    ),
-                )
-            ] = None
+        names = _xml_names(batch.schema.names)
         for row in rows_of(batch):
             cells = (
                 f" {n}={quoteattr(xml_safe(str(json_value(cell))))}"
@@ -85,13 +93,7 @@ def xml(table: AnyTable, runner: Runner) -> Iterator[bytes]:
 
 def _arff_value(cell: object) -> str:
     if isinstance(cell, str):
-        return (
-            "'"
-            + cell.translate(
-                str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
-            )
-            + "'"
-        )
+        return f"'{cell.translate(_ARFF_ESCAPES)}'"
     return "?" if cell is None else str(json_value(cell))
 
 
@@ -128,7 +130,8 @@ def svmlight(table: AnyTable, runner: Runner) -> Iterator[bytes]:
         if c and (c.type is ColumnType.DATE_TIME or whole.frame[c.name].hasnans)
     ]:
         raise PortwireError(
-            f"SVMlight holds only numbers, none of them missing, unlike {quoted(misfits)}. Convert or fill them first."
+            f"SVMlight holds only numbers, none of them missing, unlike {quoted(misfits)}. "
+            "Convert or fill them first."
         )
     labels = whole.frame[label.name] if label else np.zeros(len(whole))
     if label and label.type.is_string:
@@ -153,6 +156,7 @@ def lines(table: AnyTable, runner: Runner) -> Iterator[bytes]:
         texts = as_text(batch.frame.iloc[:, 0]).fillna("")
         if texts.str.contains(r"[\r\n]").any():
             raise PortwireError(
-                "A value has a line break, so it would become two rows. Remove those with Replace, or write CSV."
+                "A value has a line break, so it would become two rows. "
+                "Remove those with Replace, or write CSV."
             )
         yield "".join(text + "\n" for text in texts.tolist()).encode()

@@ -1,21 +1,13 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from portwire.operators.access.files import ENCODINGS
 from portwire.operators.access.formats import SUFFIXES, TableFormat, data_suffix
 from portwire.operators.access.writer import Writer, require_output_file
-from portwire.operators.contract import (
-    Context,
-)
-from portwire.operators.parameters import (
-    OutputFile,
-    parameter,
-)
+from portwire.operators.contract import Context
+from portwire.operators.parameters import OutputFile, parameter
 from portwire.ports.errors import PortwireError
-
-if TYPE_CHECKING:
-    pass
 
 
 class WriteTable(Writer):

@@ -1,22 +1,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from portwire.operators.addresses import is_url
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-
-if TYPE_CHECKING:
-    pass
-
 
 THROUGH = Port("thr", PortType.TABLE, "through")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import os
 import zipfile
@@ -19,6 +20,7 @@ from portwire.operators.access import sheet_writing, text_writing
 from portwire.operators.access.atomic import replacing
 from portwire.operators.access.batches import dense_batches, require_disk
 from portwire.operators.access.csv_writing import csv_pieces
+from portwire.operators.access.formats import JSON_LINES
 from portwire.operators.access.layout import separator_for
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
@@ -42,18 +44,16 @@ def write_table(table: AnyTable, settings: WriteTable, runner: Runner) -> None:
             case "lines":
                 _write_encoded(text_writing.lines(table, runner), settings.encoding, stream)
             case "spreadsheet":
-                (
-                    sheet_writing.write_ods
-                    if settings.suffix == ".ods"
-                    else sheet_writing.write_xlsx
-                )(table, stream, runner)
+                is_ods, book = settings.suffix == ".ods", io.BytesIO()  # a packed file cannot seek
+                (sheet_writing.write_ods if is_ods else sheet_writing.write_xlsx)(
+                    table, book, runner
+                )
+                stream.write(book.getvalue())
             case "parquet":
                 _write_parquet(table, stream, runner)
             case "json":
                 stream.writelines(
-                    text_writing.json_rows(
-                        table, runner, as_lines=settings.suffix in (".jsonl", ".ndjson")
-                    )
+                    text_writing.json_rows(table, runner, as_lines=settings.suffix in JSON_LINES)
                 )
             case _:
                 stream.writelines(getattr(text_writing, kind)(table, runner))

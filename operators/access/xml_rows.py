@@ -25,7 +25,8 @@ DEEPEST = 100
 
 def parse_xml(data: bytes, complete: bool = True) -> Element:
     """Without namespaces. Entities are refused, so nothing expands and nothing else is read."""
-    root, depth = None, 0
+    root: Element | None = None
+    depth = 0
     try:
         for event, element in iterparse(io.BytesIO(data.lstrip()), ("start", "end")):
             if (depth := depth + (1 if event == "start" else -1)) > DEEPEST:
@@ -60,12 +61,7 @@ def read_xml(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
                 for row in rows
             ]
         )
-    return table_of(
-        [
-            _joined(_fields(row, "") if len(row) or row.attrib else [(row.tag, _text(row))])
-            for row in rows
-        ]
-    )
+    return table_of([_joined(_fields(row, "")) for row in rows])
 
 
 def _found(parent: Element, path: str, parameter: str) -> list[Element]:

@@ -59,6 +59,7 @@ def test_the_study_file_keeps_its_accents(study):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("\n", "\n\n  \n,,\n"),
+        CLEAN.replace("1234.5", "１２３４．５"),
         "sep=,\n" + CLEAN,
         "Prices of the year\n\n" + CLEAN,
         "Prices,,\n,,\n" + CLEAN,
@@ -164,7 +165,7 @@ def test_one_column_with_commas_is_not_split(read):
         ("age\n1", {"columns": [{"column": "Age"}]}, "Did you mean 'age'"),
         ("a\n1\nx", {"columns": [{"column": "a", "type": "real"}]}, "row 2 holds 'x'"),
         ("a\n1 May 2020", {"date_format": "%Q"}, "not a date format"),
-        (b"PAR1 and no more", {}, "no Parquet file"),
+        (b"PAR1\x15 and no more", {}, "no Parquet file"),
     ],
 )
 def test_bad_input_names_its_cause(read, content, parameters, message):
@@ -174,6 +175,24 @@ def test_bad_input_names_its_cause(read, content, parameters, message):
 
 def test_a_cell_larger_than_a_read_block(read):
     assert len(read('a,b\n1,"' + "word\n" * 4_000_000 + '"\n2,x')["b"][0]) == 20_000_000
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("ending", ["\r\n", "\r\n\r\n", ""])
+def test_a_file_can_be_cut_anywhere(read, monkeypatch, quoting, ending):
+    rng, text = random.Random(0), io.StringIO()
+    pieces = ["é", '"', ",", "\n", "\r\n", "\ufeff"]
+    words = ["".join(rng.choices(pieces, k=rng.randint(0, 5))) + "x" for _ in range(60)]
+    csv.writer(text, quoting=quoting).writerows([["a", "b"], *zip(words, words, strict=True)])
+    for size in (1, 7, 100):
+        monkeypatch.setattr("portwire.operators.access.quoting.SCANNED_BYTES", size)
+        found = read(text.getvalue().removesuffix("\r\n") + ending, encoding="utf-8")
+        assert found == {"a": words, "b": words}
+
+
+def test_a_bad_byte_far_into_the_file_is_named(read):
+    with pytest.raises(PortwireError, match="Line 50,002 is not utf-8"):
+        read(b"a,b\n" + (b"x" * 100 + b",1\n") * 50_000 + b"\xe9,2", encoding="utf-8")
 
 
 def test_the_head_alone_gives_the_schema_wherever_it_is_cut(tmp_path):
