@@ -140,7 +140,7 @@ def check(
 
 @app.command()
 def show(
-    datafile: Annotated[Path, typer.Argument(help="A CSV, TSV, text or Parquet file.")],
+    datafile: Annotated[Path, typer.Argument(help="Any file that Retrieve reads.")],
     setting: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="PARAMETER=VALUE", help="Set one of Retrieve's parameters."),

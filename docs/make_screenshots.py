@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from portwire.examples import FOLDER
@@ -17,7 +18,7 @@ from portwire.gui.start import open_window
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from driver import Driver
+from driver import Driver, wait_until
 from screen import start_virtual_screen
 
 
@@ -25,6 +26,14 @@ def add(user, typed):
     user.type(typed)
     user.press("Return")
     user.settle()
+
+
+def import_dialog(user, pictures):
+    dialog = QApplication.activeModalWidget()
+    user.activate(dialog)
+    wait_until(lambda: dialog.is_settled and dialog.grid.tiles.headings)
+    dialog.grab().save(str(pictures / "import.png"))
+    user.click(user.button("Cancel", dialog))
 
 
 def tutorial(user, pictures, work):
@@ -37,6 +46,11 @@ def tutorial(user, pictures, work):
     user.press("Escape")
     user.settle()
     user.screenshot(pictures / "table.png")
+
+    QTimer.singleShot(200, lambda: import_dialog(user, pictures))
+    user.click(user.button("Preview and adjust…"))
+    user.activate()
+    user.click(user.box("made-up-tasks"))
 
     add(user, "select")
     for name in ("Title", "Description"):

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     LINES = "lines"
     CHOICE = "choice"
     COLUMN = "column"
+    SECOND_COLUMN = "column of the second input"
     COLUMNS = "columns"
     CELL = "cell"
     FILE = "file"
@@ -37,6 +38,7 @@ class Kind(StrEnum):
 
 
 ColumnName = Annotated[str, Kind.COLUMN]
+SecondColumnName = Annotated[str, Kind.SECOND_COLUMN]
 ColumnNames = Annotated[list[str], Kind.COLUMNS]
 CellValue = Annotated[str, Kind.CELL]
 """Text for which the values of the column that is named beside it are suggested."""

@@ -91,10 +91,10 @@ class Cache:
         with suppress(OSError, PortwireError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if size < min(self.disk_bytes, shutil.disk_usage(self.folder).free) // 2:
-                self._make_room(self.folder, size)
                 warnings = [astuple(replace(problem, fixes=())) for problem in result.warnings]
                 with replacing(self.folder / f"{key}.result", durable=False) as stream:
                     codec.write((outputs, warnings, result.macros, result.seconds), stream)
+                self._trim_disk(self.folder)
 
     def _read(self, key: str) -> Result | None:
         if self.folder is None:
@@ -108,11 +108,12 @@ class Cache:
         except Exception:  # absent or damaged: it is computed again
             return None
 
-    def _make_room(self, folder: Path, size: int) -> None:
+    def _trim_disk(self, folder: Path) -> None:
         for draft in folder.glob(".*.part"):
             if draft.stat().st_mtime < time.time() - ABANDONED_SECONDS:
                 draft.unlink(missing_ok=True)
         files = [(path.stat(), path) for path in folder.glob("*.result")]
+        size = 0
         for found, path in sorted(files, key=lambda file: -file[0].st_mtime):
             size += found.st_size
             if size > self.disk_bytes:

@@ -4,9 +4,11 @@ from typing import Any, Literal, NamedTuple
 
 LANES = {
     "check": "check",
-    **dict.fromkeys(("run", "refresh", "compute", "rows_behind", "suggestions"), "run"),
+    **dict.fromkeys(
+        ("run", "refresh", "compute", "rows_behind", "suggestions", "try_expression"), "run"
+    ),
     **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
-    **dict.fromkeys(("arrange", "statistics", "make_chart", "export"), "scan"),
+    **dict.fromkeys(("arrange", "statistics", "make_chart", "export", "preview_file"), "scan"),
     **dict.fromkeys(("details", "picture", "copy"), "draw"),
 }
 """The service's methods, and the lane in which each waits its turn."""

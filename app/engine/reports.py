@@ -27,7 +27,7 @@ class Problem:
     @property
     def brief(self) -> str:
         """The opening words of the message, which name the cause."""
-        return re.split(r"[,.:](?: |$)", self.message)[0]
+        return re.split(r"[,.:](?: |$)", re.sub(r"^In '.*?': ", "", self.message))[0]
 
     @classmethod
     def of(cls, operator: str, error: Exception) -> Problem:

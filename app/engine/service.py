@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
 from portwire.engine.cache import Cache, cache_folder
 from portwire.engine.cells import cell_texts
 from portwire.engine.check import Predictions, check
+from portwire.engine.context import RunContext
 from portwire.engine.details import Analyse, document_details, match_details, row_details
 from portwire.engine.evaluation import Evaluation
 from portwire.engine.forecast import Report
@@ -17,17 +19,20 @@ from portwire.engine.reports import State, Status
 from portwire.engine.schedule import schedule
 from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, TableSheet
 from portwire.engine.showcase import Showcase
-from portwire.engine.views import Details, Gone, SheetInfo, View
+from portwire.engine.trials import TRIED_ROWS, head_of_file, try_expression
+from portwire.engine.views import Details, FilePreview, Gone, SheetInfo, Trial, View
 from portwire.operators.tables.conditions import custom_test
 from portwire.operators.tables.row_filters import Tests
 from portwire.ports.documents import Documents, Field, strings
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.pair_table import PairTable
-from portwire.ports.schema import require_role
+from portwire.ports.schema import Schema, require_role
+from portwire.ports.table import Table
 from portwire.ports.values import as_table
 from portwire.process.model import ROOT, Outlet, Process
 
 SUGGESTIONS = 50
+PREVIEWED_ROWS = 1000
 
 
 class Service(Showcase):
@@ -116,6 +121,31 @@ class Service(Showcase):
             common = counts[counts > 0].index[:SUGGESTIONS].to_series()
             common = common.sort_values() if values.dtype.kind in "ifM" else common
         return [text for text in cell_texts(common, None) if text and len(text) < 200]
+
+    def preview_file(self, job: Job, process: Process, name: str) -> FilePreview:
+        said = RunContext()
+        table = head_of_file(process, name, said)
+        preview = FilePreview(guesses=said.guesses, problems=tuple(said.warnings))
+        if table is None:
+            return preview
+        head = table.page(0, PREVIEWED_ROWS)
+        return replace(preview, sheet=self._hold(TableSheet(head), head), schema=head.schema)
+
+    def try_expression(
+        self,
+        job: Job,
+        process: Process,
+        rows: Outlet | Schema,
+        text: str,
+        earlier: list[tuple[str, str]],
+    ) -> Trial | None:
+        """On the first rows at a port. With only a schema, it finds errors but no values."""
+        if isinstance(rows, Schema):
+            return try_expression(text, earlier, Table.outline(rows), process.macros)
+        flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=rows))
+        return flow and try_expression(
+            text, earlier, as_table(flow.value).page(0, TRIED_ROWS), process.macros
+        )
 
     def _evaluate(self, job: Job, process: Process, work: Callable[[Evaluation], Any]) -> Any:
         def observe(status: Status) -> None:

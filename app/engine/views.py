@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from portwire.engine.reports import Problem
 from portwire.ports.port import PortType
 from portwire.ports.schema import Schema
 
@@ -78,6 +79,23 @@ class Canvas:
     background: str = "#ffffff"
     ink: str = "#1c2330"
     rules: str = "#e1e4ea"
+
+
+@dataclass(frozen=True)
+class FilePreview:
+    sheet: SheetInfo | None = None
+    schema: Schema = field(default_factory=Schema)
+    guesses: dict[str, object] = field(default_factory=dict)
+    """By the name of the parameter that would overrule each."""
+    problems: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An expression's first values, or its error and the character at which that starts."""
+
+    said: str
+    error_at: int | None = None
 
 
 class Gone(Exception):

@@ -49,10 +49,9 @@ class Builder:
         wire, point = self.aim(offer, on_screen), self._on_canvas(on_screen)
         if point is not None:
             self.canvas.follows_content = False
-            position = (
-                _centred_at(point) if wire else free_position(self.editor.graph, _centred_at(point))
-            )
-            self._add(offer, position, into=wire, may_move_view=wire is not None)
+            wanted = _centred_at(point)
+            position = wanted if wire else free_position(self.editor.graph, wanted)
+            self._add(offer, position, into=wire, may_move_view=bool(wire) or position != wanted)
 
     def add_files(self, paths: Sequence[Path], on_screen: QPoint | None = None) -> None:
         point = self._on_canvas(on_screen) if on_screen else None
@@ -109,7 +108,7 @@ class Builder:
         )
         wired_to = (socket.end, socket.is_input) if socket else None
         options = []
-        for offer in offers():
+        for offer in sorted(offers(), key=lambda offer: bool(port) and offer.takes_anything):
             fits = port is None or offer.fits(port.type, bool(socket and socket.is_input))
             act = partial(self.add_next, offer)
             if point is not None:

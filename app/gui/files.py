@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
 from portwire.gui.document import Document
-from portwire.gui.forms.fields import ask_for_data_file
+from portwire.gui.forms.fields import ask_for_path
 from portwire.gui.widgets import ask, ask_where_to_save
 from portwire.gui.workbench import Workbench
 from portwire.ports.errors import PortwireError
@@ -20,7 +21,16 @@ from portwire.process.model import Process
 if TYPE_CHECKING:
     from portwire.gui.window import Window
 
-PROCESS_SUFFIXES = (SUFFIX, ".rmp", ".xml")
+
+def is_process(path: Path) -> bool:
+    """An .xml file may hold rows or a RapidMiner process."""
+    if path.suffix.lower() != ".xml":
+        return path.suffix.lower() in (SUFFIX, ".rmp")
+    try:
+        with path.open("rb") as file:
+            return re.search(rb"<operator\b[^>]*\bclass=", file.read(1 << 16)) is not None
+    except OSError:
+        return False  # Retrieve says why
 
 
 class Files:
@@ -39,7 +49,7 @@ class Files:
             self.open(Path(path))
 
     def choose_data(self) -> None:
-        if path := ask_for_data_file(self.window, Path.cwd()):
+        if path := ask_for_path(self.window, Path.cwd()):
             self.take([Path(path)])
 
     def open(self, path: Path, run: bool = False) -> Workbench | None:
@@ -56,15 +66,13 @@ class Files:
 
     def take(self, paths: Sequence[Path], on_screen: QPoint | None = None) -> None:
         """A process is opened; a data file becomes a Retrieve, whose table is shown."""
-        if data := [
-            path.absolute() for path in paths if path.suffix.lower() not in PROCESS_SUFFIXES
-        ]:
+        if data := [path.absolute() for path in paths if not is_process(path)]:
             on_screen = on_screen if self.window.bench else None
             bench = self.window.bench or self.new()
             bench.builder.add_files(data, on_screen)
             bench.inspect_next_port()
         for path in paths:
-            if path.suffix.lower() in PROCESS_SUFFIXES:
+            if is_process(path):
                 self.open(path)
 
     def save(self, bench: Workbench) -> bool:

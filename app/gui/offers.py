@@ -32,6 +32,10 @@ class Offer:
     def is_preset(self) -> bool:
         return bool(self.parameters)
 
+    @property
+    def takes_anything(self) -> bool:
+        return any(port.type is PortType.ANY for port in self.kind.inputs)
+
     def fits(self, port_type: PortType, is_input: bool) -> bool:
         """Whether it can be wired to such a port."""
         if is_input:

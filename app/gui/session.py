@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
+from uuid import uuid4
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -53,6 +54,8 @@ class Session(QObject):
         self.problems: list[Problem] = []
         self._checked: Process | None = None
         self._plan = Plan()
+        self._moment = uuid4().hex
+        """Databases and URLs are read once in each moment. Run starts a new one."""
         self._statuses: dict[str, Status] = {}
         self._last_seconds: dict[str, float] = {}
         self._running: dict[str, Status] = {}
@@ -77,7 +80,13 @@ class Session(QObject):
 
     @property
     def is_settled(self) -> bool:
-        return self.is_checked and self.link.is_idle and not self._news_timer.isActive()
+        is_waiting = self._news_timer.isActive() or self._check_timer.isActive()
+        return self.is_checked and self.link.is_idle and not is_waiting
+
+    @property
+    def process(self) -> Process:
+        """As the worker gets it."""
+        return replace(self.document.process, moment=self._moment)
 
     def check(self) -> None:
         process = self.document.process
@@ -85,7 +94,7 @@ class Session(QObject):
         self.link.cancel(self._check_call)
         self._check_call = self.link.call(
             "check",
-            process,
+            self.process,
             on_answer=lambda report: self._on_report(process, report),
             on_end=self.tell_failure,
         )
@@ -95,6 +104,7 @@ class Session(QObject):
             return
         for call in self._unasked:
             self.link.interrupt(call)
+        self._moment = uuid4().hex
         self.check()  # a file may have changed since the last edit
         started = time.monotonic()
 
@@ -128,7 +138,7 @@ class Session(QObject):
 
         call = self.link.call(
             method,
-            self.document.process,
+            self.process,
             *arguments,
             on_answer=partial(end, on_answer),
             on_end=partial(end, on_end),
@@ -283,6 +293,8 @@ class Session(QObject):
             earlier = self._statuses.pop(status.key, None)
             if earlier and earlier.state is status.state is State.DONE:
                 status = replace(status, cached=earlier.cached)
+            if not earlier and any(f.schema.partial for f in self.report.forecasts.values()):
+                self._check_timer.start()  # the result may tell columns that were unknown
             self._statuses[status.key] = status
             self._last_seconds[status.operator] = status.seconds
             if len(self._statuses) > MOST_STATUSES:

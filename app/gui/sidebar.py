@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from portwire.engine.reports import Problem
+from portwire.engine.views import Trial
 from portwire.gui.editor import Editor
-from portwire.gui.forms.fields import Surroundings, ask_for_data_file
+from portwire.gui.forms.fields import Surroundings, ask_for_path
 from portwire.gui.forms.form import Form
 from portwire.gui.forms.subjects import (
     NOTE_SPECS,
@@ -19,9 +21,10 @@ from portwire.gui.forms.subjects import (
     with_process_value,
 )
 from portwire.gui.help_page import help_page
+from portwire.gui.import_dialog import ImportDialog
 from portwire.gui.problems import ProblemCards
 from portwire.gui.session import Session
-from portwire.gui.widgets import STRETCH, bar, column, frame, label, row, scrolling, styled
+from portwire.gui.widgets import STRETCH, bar, button, column, frame, label, row, scrolling, styled
 from portwire.operators.parameters import Kind, specs
 from portwire.ports.errors import Fix
 from portwire.ports.schema import Schema
@@ -53,7 +56,9 @@ class Sidebar(QFrame):
             "No problems. The process is checked after every edit.", "muted", wrap=True
         )
         pages = QStackedWidget()
-        heading = column(self.name, self.about, margins=(6, 8, 12, 0), gap=0)
+        self.import_button = button("Preview and adjust…", self.preview_import)
+        self._import_row = frame(row(self.import_button, margins=(6, 8, 0, 0)))
+        heading = column(self.name, self.about, self._import_row, margins=(6, 8, 12, 0), gap=0)
         pages.addWidget(frame(column(heading, self._form_area, gap=0)))
         pages.addWidget(self._help_area)
         pages.addWidget(
@@ -89,9 +94,17 @@ class Sidebar(QFrame):
             fix.label.rstrip("…"), lambda process: apply_fix(process, problem.operator, fix)
         )
 
-    def choose_file(self) -> str:
+    def preview_import(self) -> None:
+        if not (node := self.editor.node):
+            return
+        dialog = ImportDialog(self, self.session.link, self.editor.process, node.name)
+        if dialog.exec():
+            self.editor.apply("Change import settings", lambda _: dialog.draft)
+        dialog.deleteLater()
+
+    def choose_file(self, kind: Kind = Kind.FILE) -> str:
         folder = self.editor.process.folder
-        path = ask_for_data_file(self, folder)
+        path = ask_for_path(self, folder, kind)
         return relative(path, folder) if path and self.editor.document.path else path
 
     def _show_selection(self) -> None:
@@ -111,6 +124,8 @@ class Sidebar(QFrame):
             self.form.show_values(vars(editor.graph.notes[place]))
         else:
             self.form.show_values(process_values(editor.process))
+        self._import_row.setVisible(bool(node and node.operator == "retrieve"))
+        self.import_button.setEnabled(bool(node and node.parameters.get("file")))
         if not (self.name.hasFocus() and self.name.isModified()):
             self.name.setText(node.name if node else "Process" if place is None else "Note")
             self.name.setCursorPosition(0)
@@ -118,7 +133,13 @@ class Sidebar(QFrame):
 
     def _replace_form(self, note: int | None) -> None:
         node = self.editor.node
-        around = Surroundings(self._schema() or Schema(), False, self.choose_file, self._suggest)
+        around = Surroundings(
+            self._schema() or Schema(),
+            self._schema(1) or Schema(),
+            choose_file=self.choose_file,
+            suggest=self._suggest,
+            try_expression=self._try_expression,
+        )
         if node:
             self.form = Form(specs(node.kind) if node.kind else {}, around, self.fix)
             self.form.edited.connect(partial(self._set_parameter, node.name))
@@ -154,7 +175,7 @@ class Sidebar(QFrame):
             self._all_clear.setVisible(not problems)
         if node:
             if schema := self._schema():
-                self.form.show_schema(schema)
+                self.form.show_schema(schema, self._schema(1) or Schema())
             found = self.session.problems_of(node.name)
             self.form.show_problems(
                 [
@@ -163,20 +184,20 @@ class Sidebar(QFrame):
                 ]
             )
 
-    def _columns_outlet(self) -> Outlet | None:
-        """Where the columns that a form offers come from: the first input, or else the output."""
+    def _columns_outlet(self, place: int = 0) -> Outlet | None:
+        """Where the columns that a form offers come from: an input, or else the output."""
         if not (node := self.editor.node):
             return None
         inputs, outputs = visible_ports(self.editor.process, self.editor.level, node.name)
-        ports = inputs or outputs
+        ports = (inputs or outputs)[place:]
         return (
             self.session.outlet_at(self.editor.level, End(node.name, ports[0].name), bool(inputs))
             if ports
             else None
         )
 
-    def _schema(self) -> Schema | None:
-        forecast = self.session.forecast(self._columns_outlet())
+    def _schema(self, place: int = 0) -> Schema | None:
+        forecast = self.session.forecast(self._columns_outlet(place))
         return forecast.schema if forecast else None
 
     def _suggest(self, column_name: str, deliver: Callable[[list[str]], None]) -> None:
@@ -189,6 +210,28 @@ class Sidebar(QFrame):
                 on_end=lambda _: None,
                 unasked=True,
             )
+
+    def _try_expression(self, text: str, deliver: Callable[[Trial], None]) -> None:
+        outlet, schema = self._columns_outlet(), self._schema()
+        if outlet is None or schema is None:
+            return
+        is_cheap = self.session.is_cheap(outlet)
+        if schema.partial and not is_cheap:
+            return
+        formulas = self.form.values.get("function_descriptions")
+        rows = [
+            (str(row.get("name")), str(row.get("expression")))
+            for row in (formulas if isinstance(formulas, list) else [])
+        ]
+        self.session.evaluate(
+            "try_expression",
+            outlet if is_cheap else schema,
+            text,
+            list(takewhile(lambda row: row[1] != text, rows)),
+            on_answer=lambda trial: trial and deliver(trial),
+            on_end=lambda _: None,
+            unasked=True,
+        )
 
     def _set_parameter(self, operator: str, name: str, value: object) -> None:
         spec = self.form.specs[name]

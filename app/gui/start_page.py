@@ -60,7 +60,7 @@ class StartPage(QFrame):
             row(STRETCH, label("Drop a data file here", "title"), STRETCH),
             row(
                 STRETCH,
-                label("CSV, TSV, text or Parquet, or", "muted"),
+                label("CSV, Excel, JSON and more, or", "muted"),
                 button("choose one", self.data_asked.emit, "link"),
                 STRETCH,
                 gap=2,

@@ -110,19 +110,24 @@ def _mark_ascii(source: Array, text: Array, marks: Array) -> bool:
 
 @inner_kernel
 def _mark_others(text: Array, size: int, classes: Array, marks: Array) -> None:
-    position = 0
-    while position < size:
-        lead = np.int64(text[position])
-        if lead < 0xC0:
-            position += 1
+    one, position = U64(1), U64(0)  # unsigned, which spares the test for negative indices
+    while position < U64(size):
+        lead = U64(text[position])
+        if lead < U64(0xC0):
+            position += one
             continue
-        width = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
-        code = lead & (0x7F >> width)
-        for following in range(position + 1, position + width):
-            code = code << 6 | (text[following] & 0x3F)
-        kind = classes[code] if code < len(classes) else 0
+        code = (lead & U64(0x1F)) << U64(6) | U64(text[position + one]) & U64(0x3F)
+        if lead < U64(0xE0) and classes[code] == LETTER:  # most alphabets: a short cut
+            marks[position] = marks[position + one] = 1
+            position += U64(2)
+            continue
+        width = U64(2 if lead < U64(0xE0) else 3 if lead < U64(0xF0) else 4)
+        code = lead & (U64(0x7F) >> width)
+        for following in range(position + one, position + width):
+            code = code << U64(6) | U64(text[following]) & U64(0x3F)
+        kind = classes[code] if code < U64(len(classes)) else 0
         # A combining mark belongs to a word only if it follows one.
-        if kind == LETTER or (kind == MARK and position > 0 and marks[position - 1]):
+        if kind == LETTER or (kind == MARK and position > 0 and marks[position - one]):
             for byte in range(position, position + width):
                 marks[byte] = 1
         position += width

@@ -1,7 +1,9 @@
 """What every registered operator must do. A new one needs a line in SETTINGS at most."""
 
 import io
+import sqlite3
 import zipfile
+from contextlib import closing
 from importlib.resources import files
 
 import pytest
@@ -27,10 +29,43 @@ SETTINGS = {
     "change_type": {"attributes": ["ID"]},
     "filter_examples": {"filters_list": [{"column": "ID", "comparator": "gt", "value": "3"}]},
     "chart": {"x": "ID"},
+    "read_documents": {"folder": "documents"},
+    "read_database": {"database": "in.sqlite", "query": "select * from tasks"},
+    "write_table": {"file": "out.csv"},
+    "write_database": {"database": "out.sqlite", "table_name": "tasks", "if_exists": "replace"},
+    "store": {"file": "out.pwdata"},
+    "generate_attributes": {"function_descriptions": [{"name": "next", "expression": "ID + 1"}]},
+    "rename": {"rename_attributes": [{"column": "ID", "new_name": "Number"}]},
+    "reorder": {"attribute_ordering": ["Title"]},
+    "split": {"attributes": ["Title"], "split_pattern": " "},
+    "extract_pattern": {"attribute": "Title", "regular_expression": r"(\w+) (\w+)"},
+    "sort": {"sort_by": [{"column": "Title"}]},
+    "sample": {"sample": "relative"},
+    "replace": {"attributes": ["Title"], "replace_what": "a", "replace_by": "b"},
+    "map": {"attributes": ["Title"], "value_mappings": [{"old_value": "a", "new_value": "b"}]},
+    "discretize": {"attributes": ["ID"]},
+    "nominal_to_numerical": {"attributes": ["Project"]},
+    "join": {"key_attributes": [{"left": "ID", "right": "ID"}]},
+    "aggregate": {"group_by_attributes": ["Project"], "aggregation_attributes": [{"column": "ID"}]},
+    "pivot": {
+        "group_by_attributes": ["Project"],
+        "column_grouping_attribute": "Category",
+        "aggregation_attributes": [{"column": "ID"}],
+    },
+    "de_pivot": {"attributes": ["ID"]},
 }
 ROLES = [{"column": "Project", "role": "label"}, {"column": "Category", "role": "prediction"}]
 
 each_operator = pytest.mark.parametrize("kind", catalogue().values(), ids=list(catalogue()))
+
+
+@pytest.fixture(autouse=True)
+def things_to_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "documents").mkdir()
+    (tmp_path / "documents" / "a.txt").write_text("A made-up note.")
+    with closing(sqlite3.connect("in.sqlite")) as database:
+        database.execute("create table tasks as select 1 as id, 'made up' as title")
 
 
 def around(kind, path=TASKS):
@@ -43,7 +78,12 @@ def around(kind, path=TASKS):
     if kind.inputs[0].type is PortType.DOCUMENTS:
         process = chain(Process(), ROOT, [read, ("Words", "process_documents", {})])
         return chain(process, "Words", [("Split", "tokenize", {}), subject], End("", "doc"))
+    if kind.key == "apply_model":
+        process = chain(Process(), ROOT, [read, ("Fit", "normalize", {}), subject])
+        return wired(process, "Fit:mod > Subject:mod")
     process = chain(Process(), ROOT, [read, subject])
+    if kind.key == "join":
+        return wired(process, "Read:out > Subject:rig")
     if kind.inlined:
         return wired(process, "inp 1 > out 1", level="Subject")
     if kind.inner_sinks:
@@ -80,11 +120,12 @@ def test_predicts_its_schemas(kind):
     for port in outputs(kind):
         value = result(process, port)
         if isinstance(value, AnyTable):
-            assert (
-                report.forecasts[Outlet(*End.parse(port))].schema
-                == value.schema
-                == value.whole().schema
-            )
+            foretold = report.forecasts[Outlet(*End.parse(port))].schema
+            assert value.schema == value.whole().schema
+            if foretold.partial:
+                assert set(foretold.columns) <= set(value.schema.columns)
+            else:
+                assert foretold == value.schema
 
 
 @each_operator
@@ -132,7 +173,12 @@ def test_saves_and_loads(kind, tmp_path):
 @each_operator
 def test_says_what_it_lacks_when_just_dropped(kind):
     process = edits.add(Process(), ROOT, edits.new_node("Subject", kind.key))
-    needs_something = any(not port.optional for port in kind.inputs) or kind.key == "retrieve"
+    needs_something = any(not port.optional for port in kind.inputs) or kind.key in (
+        "retrieve",
+        "read_documents",
+        "read_database",
+        "append",
+    )
     messages = [problem.message for problem in check(process).problems]
     assert bool(messages) == needs_something
     assert not any("unexpectedly" in message for message in messages)

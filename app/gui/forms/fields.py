@@ -22,13 +22,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from portwire.engine.views import Trial
 from portwire.gui import OBJECT
 from portwire.gui.forms.labels import option_label
 from portwire.gui.widgets import row, tool
-from portwire.operators.parameters import Kind, Spec
+from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES
+from portwire.operators.parameters import PATHS, Kind, Spec
 from portwire.ports.schema import Schema
 
-DATA_FILES = "Data files (*.csv *.tsv *.tab *.txt *.parquet);;All files (*)"
+_PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".txt", ".zip", *COMPRESSIONS))
+DATA_FILES = f"Data files ({_PATTERNS});;All files (*)"
+COLUMN_KINDS = (Kind.COLUMN, Kind.SECOND_COLUMN)
 
 
 @dataclass
@@ -36,14 +40,20 @@ class Surroundings:
     """What a form's editors know of the process around them."""
 
     schema: Schema = field(default_factory=Schema)
+    second_schema: Schema = field(default_factory=Schema)
     is_cramped: bool = False
     """Help then shows as tooltips."""
-    choose_file: Callable[[], str] = lambda: ""
+    choose_file: Callable[[Kind], str] = lambda kind: ""
     suggest: Callable[[str, Callable[[list[str]], None]], None] = lambda column, deliver: None
+    try_expression: Callable[[str, Callable[[Trial], None]], None] = lambda text, deliver: None
 
 
-def ask_for_data_file(parent: QWidget, folder: Path) -> str:
-    return QFileDialog.getOpenFileName(parent, "Choose a file", str(folder), DATA_FILES)[0]
+def ask_for_path(parent: QWidget, folder: Path, kind: Kind = Kind.FILE) -> str:
+    if kind is Kind.FOLDER:
+        return QFileDialog.getExistingDirectory(parent, "Choose a folder", str(folder))
+    ask = QFileDialog.getOpenFileName if kind is Kind.FILE else QFileDialog.getSaveFileName
+    hide_patterns = QFileDialog.Option.HideNameFilterDetails
+    return ask(parent, "Choose a file", str(folder), DATA_FILES, options=hide_patterns)[0]
 
 
 class Field(QWidget):
@@ -101,7 +111,7 @@ class Typed(Field):
     def show_value(self, value: Any) -> None:
         if self._parsed(self.line.text()) != value:
             self.line.setText(f"{value:.15g}" if isinstance(value, float) else str(value))
-            if self.spec.kind is not Kind.FILE:  # of a path, the end says most
+            if self.spec.kind not in PATHS:  # of a path, the end says most
                 self.line.setCursorPosition(0)
 
     def _parsed(self, text: str) -> object:
@@ -119,6 +129,9 @@ class Paragraph(Field):
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setFixedHeight(130)
         self.text.textChanged.connect(lambda: self.edited.emit(self.value()))
+        self.lay_out()
+
+    def lay_out(self) -> None:
         self.hold(self.text)
 
     def value(self) -> object:
@@ -135,11 +148,13 @@ class Paragraph(Field):
 
 class FilePath(Typed):
     def __init__(self, spec: Spec, around: Surroundings) -> None:
-        self.browse = tool("open", "Choose a file", self._choose)
+        self.browse = tool(
+            "open", "Choose a folder" if spec.kind is Kind.FOLDER else "Choose a file", self._choose
+        )
         super().__init__(spec, around, self.browse)
 
     def _choose(self) -> None:
-        if path := self.around.choose_file():
+        if path := self.around.choose_file(self.spec.kind):
             self.show_value(path)
             self.edited.emit(path)
 
@@ -179,7 +194,7 @@ class Suggesting(Field):
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         line.setPlaceholderText(
-            {Kind.COLUMN: "column", Kind.CELL: "value"}.get(
+            {**dict.fromkeys(COLUMN_KINDS, "column"), Kind.CELL: "value"}.get(
                 spec.kind, "automatic" * (not spec.default)
             )
         )
@@ -202,6 +217,8 @@ class Suggesting(Field):
     def show_columns(self) -> None:
         if self.spec.kind is Kind.COLUMN:
             self.offer(self.around.schema.names)
+        elif self.spec.kind is Kind.SECOND_COLUMN:
+            self.offer(self.around.second_schema.names)
 
     def show_value(self, value: Any) -> None:
         if self.combo.currentText() != str(value) and (line := self.combo.lineEdit()):
@@ -219,12 +236,12 @@ def _combo() -> QComboBox:
 
 
 def single_field(spec: Spec, around: Surroundings) -> Field:
-    if spec.kind in (Kind.COLUMN, Kind.CELL) or (spec.kind is Kind.TEXT and spec.choices):
+    if spec.kind in (*COLUMN_KINDS, Kind.CELL) or (spec.kind is Kind.TEXT and spec.choices):
         return Suggesting(spec, around)
     kinds: dict[Kind, type[Field]] = {
         Kind.SWITCH: Switch,
         Kind.CHOICE: Choice,
-        Kind.FILE: FilePath,
+        **dict.fromkeys(PATHS, FilePath),
         Kind.LINES: Paragraph,
     }
     return kinds.get(spec.kind, Typed)(spec, around)

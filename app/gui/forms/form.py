@@ -109,9 +109,9 @@ class Form(QFrame):
                 entry.show_value(self.values[name])
         self._arrange()
 
-    def show_schema(self, schema: Schema) -> None:
-        if schema != self.around.schema:
-            self.around.schema = schema
+    def show_schema(self, schema: Schema, second: Schema) -> None:
+        if (schema, second) != (self.around.schema, self.around.second_schema):
+            self.around.schema, self.around.second_schema = schema, second
             for entry in self.entries.values():
                 entry.field.show_columns()
 

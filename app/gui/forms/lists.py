@@ -17,12 +17,14 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from portwire.gui.forms.expression import ExpressionField
 from portwire.gui.forms.fields import (
     Choice,
     Field,
     Paragraph,
     Suggesting,
     Surroundings,
+    Typed,
     single_field,
 )
 from portwire.gui.widgets import (
@@ -129,7 +131,7 @@ class Row(QFrame):
         super().__init__(objectName="row")
         self.around = around
         self.values = {spec.name: values.get(spec.name, spec.default) for spec in specs}
-        self.fields = {spec.name: single_field(spec, around) for spec in specs}
+        self.fields = {spec.name: field_for(spec, around) for spec in specs}
         self._suggested_for: str | None = None
         for name, field in self.fields.items():
             field.show_value(self.values[name])
@@ -140,11 +142,13 @@ class Row(QFrame):
         remove = tool("close", "Remove", self.removed.emit)
         lines = (
             [row(first, remove, gap=4), row(*others, gap=4)]
-            if len(others) > 1 or specs[-1].kind is Kind.FILE
+            if len(others) > 1 or specs[-1].kind in (Kind.FILE, Kind.EXPRESSION)
             else [row(first, *others, remove, gap=4)]
         )
         for field in self.fields.values():
-            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            if isinstance(field, Typed):
+                field.line.setPlaceholderText(field.spec.label.lower())
         self.setLayout(column(*lines, margins=5, gap=4))
         self._fit_comparisons()
 
@@ -227,5 +231,10 @@ class Rows(Field):
 
 
 def field_for(spec: Spec, around: Surroundings) -> Field:
-    lists: dict[Kind, type[Field]] = {Kind.COLUMNS: Columns, Kind.WORDS: WordList, Kind.ROWS: Rows}
+    lists: dict[Kind, type[Field]] = {
+        Kind.COLUMNS: Columns,
+        Kind.WORDS: WordList,
+        Kind.ROWS: Rows,
+        Kind.EXPRESSION: ExpressionField,
+    }
     return lists[spec.kind](spec, around) if spec.kind in lists else single_field(spec, around)

@@ -18,7 +18,7 @@ from portwire.gui.widgets import button, column, frame, row, scrolling, split
 from portwire.gui.worker_link import Call, WorkerLink
 from portwire.operators.catalogue import catalogue
 from portwire.operators.parameters import defaults, specs
-from portwire.ports.schema import ColumnType
+from portwire.ports.schema import ColumnType, Schema
 
 
 class Picture(QWidget):
@@ -114,7 +114,7 @@ class ChartTab(QWidget):
         if view.sheet.handle == self._handle:
             return
         if view.schema != self.form.around.schema or not self.form.values:
-            self.form.show_schema(view.schema)
+            self.form.show_schema(view.schema, Schema())
             self.form.show_values(defaults(catalogue()["chart"]) | first_chart(view))
         self._handle = view.sheet.handle
         self.picture.show_message("Drawing…")

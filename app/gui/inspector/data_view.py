@@ -152,7 +152,7 @@ class DataView(QWidget):
         arguments = (
             self.grid.sheet.handle,
             self.grid.cell[0],
-            self.session.document.process,
+            self.session.process,
             self.outlet,
             self._input("doc"),
         )
@@ -196,7 +196,7 @@ class DataView(QWidget):
             self.show_row()
         elif self.grid.cell and (labelled := self._input("lab")):
             arguments = (
-                self.session.document.process,
+                self.session.process,
                 labelled,
                 self.grid.sheet.handle,
                 *self.grid.cell,
