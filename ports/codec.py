@@ -81,6 +81,8 @@ class _Writer:
         match value:
             case ColumnType():
                 return ["type", value.value]
+            case np.number() | np.bool_():
+                return value.item()
             case None | str() | int() | float():
                 return value
             case pd.Timestamp():
@@ -116,7 +118,10 @@ class _Writer:
             self.archive.open(name, "w", force_zip64=True) as stream,
             pa.ipc.new_stream(stream, table.schema) as writer,
         ):
-            writer.write_table(table)
+            if len(table):
+                writer.write_table(table)
+            else:  # `write_table` would write no batch, and so no dictionary
+                writer.write_batch(pa.record_batch([table[0].chunk(0)], table.schema))
         return name
 
 

@@ -206,6 +206,13 @@ def test_text_operators(load, kind, values, expected):
             },
             [1],
         ),
+        (
+            {
+                "condition_class": "expression",
+                "parameter_expression": 'id >= eval(%{m.x}) && !missing([size]) || kind == "a.b"',
+            },
+            [1, 2],
+        ),
     ],
 )
 def test_filters(load, values, ids):
@@ -249,7 +256,7 @@ def test_multiply_subprocess_and_macros(load):
 
 def test_what_is_not_honoured_is_a_placeholder_and_the_rest_runs(load, tmp_path):
     process = load(
-        operator("filter_examples", condition_class="expression", parameter_expression="id > 1"),
+        operator("select_attributes", attribute_filter_type="block_type"),
         operator("naive_bayes", "Learn"),
         operator("k_nn", "Off", active=False),
         *(
@@ -267,8 +274,8 @@ def test_what_is_not_honoured_is_a_placeholder_and_the_rest_runs(load, tmp_path)
         "Learn",
     }
     assert json.loads(command("check", tmp_path / "p.rmp", "--json").stdout)["unsupported"] == [
-        "filter_examples",
         "naive_bayes",
+        "select_attributes",
     ]
 
 

@@ -1,20 +1,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from portwire.operators.addresses import HIDDEN
-from portwire.operators.contract import (
-    Operator,
-)
-from portwire.operators.parameters import (
-    InputFile,
-    parameter,
-)
+from portwire.operators.contract import Operator
+from portwire.operators.parameters import InputFile, parameter
 from portwire.ports.errors import PortwireError
-
-if TYPE_CHECKING:
-    pass
 
 
 class Connects(Operator):
@@ -25,8 +16,8 @@ class Connects(Operator):
     )
     password_variable: str = parameter(
         "",
-        "The environment variable that holds the password. Left empty, the system's keyring is asked "
-        "for the service portwire and the user name user@host.",
+        "The environment variable that holds the password. Left empty, the system's keyring is "
+        "asked for the service portwire and the user name user@host.",
     )
 
     def files(self) -> list[Path]:

@@ -1,25 +1,18 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any, Literal
 
 from portwire.operators.access.retrieve import ColumnSetting, Retrieve
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
-from portwire.operators.parameters import (
-    Lines,
-    parameter,
-)
-from portwire.ports.errors import PortwireError
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
+from portwire.operators.parameters import Lines, parameter
+from portwire.operators.tables.change_type import DATE_FORMAT_HELP
+from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE
 
-if TYPE_CHECKING:
-    pass
+_NAME = "typed.csv"  # by its suffix, an uneven line is an error, not a sign of plain text
+_AS_IN_RETRIEVE = ("columns", "decimal_character", "date_format")
 
 
 class CreateTable(Operator):
@@ -38,6 +31,10 @@ class CreateTable(Operator):
     columns: list[ColumnSetting] = parameter(
         [], "Columns that are not listed are guessed.", label="Types and roles"
     )
+    decimal_character: Literal["automatic", ".", ","] = parameter(
+        "automatic", "How numbers are written.", rare=True
+    )
+    date_format: str = parameter("", DATE_FORMAT_HELP, rare=True)
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         return {"out": self._table(notes).schema}
@@ -53,13 +50,30 @@ class CreateTable(Operator):
             raise PortwireError(
                 "The table is empty. Type a line of column names, then the rows.", "text"
             )
-        settings = Retrieve(
-            file="typed.csv", encoding="utf-8", columns=self.columns, format="delimited"
-        )
-        return read_sources(
-            [Source("typed.csv", self.text.encode(errors="replace"))],
-            settings,
-            notes,
-            False,
-            INLINE,
-        )
+        shared = {name: getattr(self, name) for name in _AS_IN_RETRIEVE}
+        settings = Retrieve(file=_NAME, encoding="utf-8", format="delimited", **shared)
+        source = Source(_NAME, self.text.encode(errors="replace"))
+        try:
+            return read_sources([source], settings, _OwnNotes(notes), False, INLINE)
+        except PortwireError as error:
+            raise PortwireError(str(error), *_own(error.parameter, error.fixes)) from None
+
+
+def _own(name: str | None, fixes: Iterable[Fix]) -> tuple[str | None, Iterable[Fix]]:
+    """A remark on one of Retrieve's other parameters is one on the text here."""
+    return (name, fixes) if name in _AS_IN_RETRIEVE else ("text", ())
+
+
+class _OwnNotes:
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+
+    def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
+        self.notes.warn(message, *_own(parameter, fixes))
+
+    def set_macro(self, name: str, value: str) -> None:
+        pass
+
+    def guessed(self, parameter: str, value: object) -> None:
+        if parameter in _AS_IN_RETRIEVE:
+            self.notes.guessed(parameter, value)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,8 @@ from portwire.operators.access.python_cells import arrow_column
 from portwire.operators.addresses import HIDDEN, is_url
 from portwire.operators.contract import Context
 from portwire.operators.macros import MACRO, substituted
-from portwire.ports.errors import Fix, PortwireError
+from portwire.operators.tables.spelling import Cells
+from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.schema import ColumnType
 from portwire.ports.table import AnyTable, Table
 
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 
 FETCHED_ROWS = 20_000
 MOST_COLUMNS = 1600
+LONGEST_POSTGRESQL_NAME = 63
 _SQL_TYPES: dict[ColumnType, Any] = {
     ColumnType.INTEGER: sa.BigInteger,
     ColumnType.REAL: sa.Double,
@@ -68,21 +71,35 @@ def read_query(settings: ReadDatabase, context: Context) -> Table:
         # A server-side cursor takes one query and nothing else.
         result = connection.execution_options(stream_results=True).execute(sa.text(query), values)
         names = column_names(result.keys())
+        is_sqlite = connection.dialect.name == "sqlite"
         while batch := result.fetchmany(FETCHED_ROWS):
             rows += batch
             context.progress(0)
     columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    # SQLite keeps its dates as text.
-    options = GuessOptions(settings.guess_text, "automatic", "", frozenset(), numbers=False)
-    return guess_columns(
-        pa.table(list(map(arrow_column, columns)), names), options, context, context
-    )[0]
+    cells = pa.table([_cells(column, is_sqlite) for column in columns], names)
+    options = GuessOptions(
+        settings.guess_text, "automatic", "", frozenset(), numbers=False, dates=False
+    )
+    return guess_columns(cells, options, context, context)[0]
+
+
+def _cells(values: Sequence[Any], is_sqlite: bool) -> Cells:
+    if set(map(type, values)) - {type(None)} == {Decimal}:  # Arrow's have no NaN or infinity
+        values = [None if value is None or value.is_nan() else value for value in values]
+        if any(value and value.is_infinite() for value in values):
+            values = [None if value is None else float(value) for value in values]
+    cells = arrow_column(values)
+    if is_sqlite and pa.types.is_large_string(cells.type) and cells.null_count < len(cells):
+        with suppress(pa.ArrowInvalid):  # SQLite keeps its dates as ISO text
+            return cells.cast(pa.timestamp("us"))
+    return cells
 
 
 def write_rows(table: AnyTable, settings: WriteDatabase, context: Context) -> None:
     if len(names := all_names(table, context)) > MOST_COLUMNS:
         raise PortwireError(
-            f"{len(names):,} columns are too many for a database table. Prune the words, or use Store."
+            f"{len(names):,} columns are too many for a database table. "
+            "Prune the words, or use Store."
         )
     types = {column.name: _SQL_TYPES.get(column.type, sa.Text) for column in table.schema.columns}
     # Keys of our own, since a name's odd characters would confuse the placeholders.
@@ -94,28 +111,49 @@ def write_rows(table: AnyTable, settings: WriteDatabase, context: Context) -> No
         settings.table_name, sa.MetaData(), *columns, schema=settings.schema_name or None
     )
     with _connected(settings, read_only=False) as connection:
+        if connection.dialect.name == "postgresql":
+            _require_short([target.name, *names])
         if sa.inspect(connection).has_table(target.name, target.schema):
-            if settings.if_exists == "fail":
-                fixes = [
-                    Fix(f"{how.title()} its rows", {"if_exists": how})
-                    for how in ("append", "replace")
-                ]
-                raise PortwireError(
-                    f"Table exists: '{target.name}'. Choose to append or to replace.",
-                    "if_exists",
-                    fixes,
-                )
-            if settings.if_exists == "replace":
-                if connection.dialect.name not in ("sqlite", "postgresql", "mssql"):
-                    message = f"{connection.dialect.name} could not undo a failed replacement. Write a new table instead."
-                    raise PortwireError(message, "if_exists")
-                target.drop(connection)
+            _make_way(target, settings.if_exists, connection)
         target.create(connection, checkfirst=True)
         keys = [column.key for column in columns]
         for batch in dense_batches(table, context):
             if rows := [dict(zip(keys, row, strict=True)) for row in rows_of(batch)]:
                 connection.execute(target.insert(), rows)
         connection.commit()
+
+
+def _require_short(names: list[str]) -> None:
+    if long := [name for name in names if len(name.encode()) > LONGEST_POSTGRESQL_NAME]:
+        raise PortwireError(
+            f"Name too long: PostgreSQL would cut {quoted(long, 3)} to "
+            f"{LONGEST_POSTGRESQL_NAME} bytes. Choose a shorter one, with Rename for a column."
+        )
+
+
+def _make_way(target: sa.Table, if_exists: str, connection: sa.Connection) -> None:
+    """For a table that is already there."""
+    dialect = connection.dialect.name
+    if if_exists == "fail":
+        raise PortwireError(
+            f"Table exists: '{target.name}'. Choose to append or to replace.",
+            "if_exists",
+            [Fix(f"{how.title()} its rows", {"if_exists": how}) for how in ("append", "replace")],
+        )
+    if if_exists == "replace":
+        if dialect not in ("sqlite", "postgresql", "mssql"):
+            message = f"{dialect} could not undo a failed replacement. Write a new table instead."
+            raise PortwireError(message, "if_exists")
+        target.drop(connection)
+    elif dialect != "sqlite":  # SQLite keeps a fraction in any column
+        reals = {column.name for column in target.columns if isinstance(column.type, sa.Double)}
+        for old in sa.inspect(connection).get_columns(target.name, target.schema):
+            if old["name"] in reals and isinstance(old["type"], sa.Integer):
+                raise PortwireError(
+                    f"The database would round '{old['name']}', which is an integer there. Make "
+                    "it one with Change Type first, or replace the table.",
+                    "if_exists",
+                )
 
 
 def _password(settings: Connects, url: sa.URL) -> str | None:
@@ -137,7 +175,7 @@ def _password(settings: Connects, url: sa.URL) -> str | None:
 def _url(settings: Connects) -> sa.URL:
     if not is_url(settings.database):
         return sa.URL.create("sqlite", database=settings.database)
-    url = sa.make_url(settings.database)
+    url = sa.make_url(settings.database.strip().removeprefix("jdbc:"))
     return (
         url.set(drivername="postgresql+psycopg")
         if url.drivername in ("postgres", "postgresql")
@@ -145,11 +183,21 @@ def _url(settings: Connects) -> sa.URL:
     )
 
 
+def _require_file(path: str) -> None:
+    """SQLite would make an empty database in the place of a missing one."""
+    try:
+        read_bytes(path, 0)
+    except PortwireError as error:
+        fix = Fix("Find the file…", choose_file="database")
+        raise PortwireError(str(error), "database", [fix]) from None
+
+
 def _prepare_sqlite(connection: sa.Connection, read_only: bool) -> None:
     driver: Any = connection.connection.dbapi_connection
     driver.isolation_level = None  # else the driver would commit before CREATE and DROP
     driver.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
-    connection.exec_driver_sql("PRAGMA query_only = ON" if read_only else "SELECT 1")
+    if read_only:
+        connection.exec_driver_sql("PRAGMA query_only = ON")
     connection.exec_driver_sql("BEGIN")
 
 
@@ -161,8 +209,8 @@ def _connected(settings: Connects, read_only: bool) -> Iterator[sa.Connection]:
         url = _url(settings)
         if is_sqlite := url.get_backend_name() == "sqlite":
             if read_only:
-                read_bytes(url.database or "", 0)
-            elif url.database and not Path(url.database).exists():
+                _require_file(url.database or "")
+            elif url.database and not os.path.lexists(url.database):
                 made = Path(url.database)
         else:
             url = url.set(password=(password := _password(settings, url)))
@@ -181,15 +229,20 @@ def _connected(settings: Connects, read_only: bool) -> Iterator[sa.Connection]:
         made = None
     except ImportError as error:
         raise PortwireError(
-            f"This database needs a driver ({error.name}). Install it with pip, into Portwire's environment.",
+            f"This database needs a driver ({error.name}). Install it with pip, into "
+            "Portwire's environment.",
             "database",
         ) from None
     except (sa.exc.SQLAlchemyError, ValueError) as error:
-        cause = " ".join(str(getattr(error, "orig", None) or error).split())[:400]
-        cause = cause.replace(password, HIDDEN) if password else cause
+        cause = str(getattr(error, "orig", None) or error)
+        cause = cause.replace(password, HIDDEN) if password else cause  # before it may be cut
+        cause = re.sub(r'DECLARE "\w+" CURSOR FOR |\s+\^$', "", cause)  # not the user's own SQL
+        cause = " ".join(cause.split())[:400].rstrip(".")
         raise PortwireError(
-            f"The database refused: {cause}. Nothing was changed. Check the address, the password and the names."
+            f"The database refused: {cause}. Nothing was changed. "
+            "Check the address, the password and the names."
         ) from None
     finally:
         if made:
-            made.unlink(missing_ok=True)
+            with suppress(OSError):
+                made.unlink()

@@ -12,7 +12,10 @@ from portwire.ports.errors import Fix, PortwireError
 
 LARGEST_BYTES = 1 << 30
 _PDF_LOCK = threading.Lock()  # PDFium allows one caller at a time
-_BLOCKS = "p,div,br,li,tr,td,th,dt,dd,h1,h2,h3,h4,h5,h6,title,pre,blockquote,section,article,header,footer,option,figcaption"
+_BLOCKS = (
+    "p,div,br,hr,li,tr,td,th,dt,dd,h1,h2,h3,h4,h5,h6,title,pre,blockquote,section,article,"
+    "header,footer,nav,aside,main,address,caption,option,figcaption"
+)
 
 
 class _Doubts(list[str]):
@@ -33,26 +36,24 @@ def text_of(path: Path, encoding: str) -> tuple[str | None, str]:
         data = read_bytes(str(path), LARGEST_BYTES + 1)
         if len(data) > LARGEST_BYTES:
             return None, "It is over 1 GB. Split it."
-        if data.startswith(b"%PDF"):
-            text = _of_pdf(data)
-            return text or None, "It has no text; it may be a scan. Run OCR on it first." * (
-                not text
-            )
-        if data.startswith(b"\xd0\xcf\x11\xe0"):
-            return None, "It is an old or encrypted Word file. Save it as .docx."
-        text = (
-            _of_word(path.name, data)
-            if data.startswith(b"PK\x03\x04")
-            else decode(data, encoding, doubts)
-        )
+        text = _text(path, data, encoding, doubts)
     except PortwireError as error:
         return None, str(error)
-    text = (
-        _of_html(text)
-        if path.suffix.lower() in (".html", ".htm", ".xhtml")
-        else re.sub(r"\r\n?", "\n", text)
-    )
     return text or None, "".join(doubts)
+
+
+def _text(path: Path, data: bytes, encoding: str, doubts: _Doubts) -> str:
+    suffix = path.suffix.lower()
+    if data.startswith(b"%PDF") or suffix == ".pdf":
+        if not (text := _of_pdf(data)):
+            doubts.warn("It has no text; it may be a scan. Run OCR on it first.")
+        return text
+    if data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise PortwireError("It is an old or encrypted Word file. Save it as .docx.")
+    if data.startswith(b"PK\x03\x04") or suffix == ".docx":
+        return _of_word(path.name, data)
+    text = decode(data, encoding, doubts)
+    return _of_html(text) if suffix in (".html", ".htm", ".xhtml") else re.sub(r"\r\n?", "\n", text)
 
 
 def _of_pdf(data: bytes) -> str:

@@ -1,26 +1,11 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from portwire.operators.access.connection import Connects
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Schemas,
-    Values,
-)
-from portwire.operators.parameters import (
-    Lines,
-    parameter,
-)
+from portwire.operators.contract import Context, Notes, Schemas, Values
+from portwire.operators.parameters import Lines, parameter
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import (
-    Schema,
-)
-
-if TYPE_CHECKING:
-    pass
+from portwire.ports.schema import Schema
 
 
 class ReadDatabase(Connects):

@@ -3,31 +3,13 @@ from __future__ import annotations
 import os
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from portwire.operators.access.files import ENCODINGS
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
-from portwire.operators.parameters import (
-    Folder,
-    parameter,
-)
+from portwire.operators.access.files import ENCODINGS, decode
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
+from portwire.operators.parameters import Folder, parameter
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-    Schema,
-)
-
-if TYPE_CHECKING:
-    pass
-
+from portwire.ports.schema import Column, ColumnType, Schema
 
 SUFFIXES = (".txt", ".text", ".md", ".rst", ".html", ".htm", ".xhtml", ".pdf", ".docx", ".doc", "")
 COLUMNS = (
@@ -66,6 +48,8 @@ class ReadDocuments(Operator):
         if not self.folder or not Path(self.folder).is_dir():
             cause = f"Folder not found: '{self.folder}'" if self.folder else "No folder is chosen"
             raise PortwireError(f"{cause}. Choose one.", "folder")
+        if self.encoding:  # a wrong name is no fault of any one file
+            decode(b"", self.encoding, notes)
         if not (files := self.files()):
             raise PortwireError(
                 f"No documents in '{self.folder}'. Check the folder and the pattern.", "folder"
@@ -73,7 +57,8 @@ class ReadDocuments(Operator):
         others = [path.name for path in self._all_files() if not self._is_wanted(path)]
         if others and not self.file_pattern:
             notes.warn(
-                f"Files of other kinds are left out: {quoted(others, 3)}. A pattern chooses files yourself.",
+                f"Files of other kinds are left out: {quoted(others, 3)}. "
+                "To choose the files yourself, set a pattern.",
                 "file_pattern",
             )
         return {
@@ -90,9 +75,8 @@ class ReadDocuments(Operator):
         texts, faults = zip(*context.map(text_of, files, self.encoding), strict=True)
         names = [path.relative_to(self.folder) for path in files]
         for fault in dict.fromkeys(filter(None, faults)):
-            context.warn(
-                f"{quoted(name.as_posix() for name, own in zip(names, faults, strict=True) if own == fault)}: {fault}"
-            )
+            faulty = (name for name, own in zip(names, faults, strict=True) if own == fault)
+            context.warn(f"{quoted(name.as_posix() for name in faulty)}: {fault}")
         labels = [name.parts[0] if len(name.parts) > 1 else None for name in names]
         cells = (
             nominal([name.as_posix() for name in names]),

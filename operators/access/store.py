@@ -2,22 +2,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from portwire.operators.access.formats import STORED_SUFFIX
 from portwire.operators.access.writer import THROUGH, Writer, require_output_file
-from portwire.operators.contract import (
-    Context,
-)
-from portwire.operators.parameters import (
-    OutputFile,
-    parameter,
-)
+from portwire.operators.contract import Context
+from portwire.operators.parameters import OutputFile, parameter
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
-
-if TYPE_CHECKING:
-    pass
 
 
 class Store(Writer):

@@ -1,18 +1,11 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from portwire.operators.access.connection import Connects
 from portwire.operators.access.writer import Writer
-from portwire.operators.contract import (
-    Context,
-)
-from portwire.operators.parameters import (
-    parameter,
-)
-
-if TYPE_CHECKING:
-    pass
+from portwire.operators.contract import Context
+from portwire.operators.parameters import parameter
 
 
 class WriteDatabase(Writer, Connects):

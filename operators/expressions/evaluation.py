@@ -12,17 +12,20 @@ import numpy as np
 import pandas as pd
 from lark import Token, Tree
 
-from portwire.operators.expressions.functions import IMPLEMENTATIONS
+from portwire.operators.expressions.functions import IMPLEMENTATIONS, Function
 from portwire.operators.expressions.operands import (
+    FREE_TEXT,
+    TOO_LONG,
     MacroText,
     Misfit,
     Operand,
+    as_constant,
     column,
     constant,
     kind_of,
 )
 from portwire.operators.expressions.operators import infix, prefix
-from portwire.operators.expressions.parsing import ExpressionError, parse
+from portwire.operators.expressions.parsing import LONGEST, ExpressionError, parse
 from portwire.operators.expressions.vocabulary import CONSTANTS, SIGNATURES
 from portwire.operators.macros import substituted
 from portwire.operators.tables.conversion import convert, truths
@@ -92,6 +95,8 @@ class _Evaluation:
     macros: Mapping[str, str]
     random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
     depth: int = 0
+    evaluated: list[int] = field(default_factory=list)
+    """The lengths of the texts that eval has read, at any depth."""
 
     def of(self, text: str) -> Operand:
         """Without recursion, so that a long chain of terms is no deep stack."""
@@ -108,16 +113,19 @@ class _Evaluation:
             try:
                 with np.errstate(all="ignore"):
                     values.append(self._value(node.data, str(token), operands))
+                if operands:
+                    self._require_room(values[-1])
             except (
                 Misfit,
                 OverflowError,
                 pd.errors.OutOfBoundsDatetime,
                 pd.errors.OutOfBoundsTimedelta,
             ) as error:
-                cause = error if isinstance(error, Misfit) else "gives a value that is out of range"
+                cause = str(error) if isinstance(error, Misfit) else "is out of range"
                 raise ExpressionError(f"'{token}' {cause}.", token.start_pos or 0) from None
             except PortwireError as error:
-                raise ExpressionError(str(error), token.start_pos or 0) from None
+                cause = error.cause if isinstance(error, ExpressionError) else str(error)
+                raise ExpressionError(cause, token.start_pos or 0) from None
         return values[0]
 
     def is_from_text(self, text: str) -> bool:
@@ -136,14 +144,21 @@ class _Evaluation:
             ]
         return False
 
+    def _require_room(self, value: Operand) -> None:
+        if kind_of(value) == "text":
+            size = len(value) if isinstance(value, str) else value.nbytes
+            # A nominal column takes far less room than its values do as text.
+            if size > FREE_TEXT and size > 8 * self.table.nbytes + 2000 * len(self.table):
+                raise Misfit(TOO_LONG)
+
     def _column_name(self, token: str) -> str:
         return str(substituted(re.sub(r"\\(.)", r"\1", token[1:-1]), self.macros))
 
     def _value(self, rule: str, token: str, operands: list[Operand]) -> Operand:
-        rows = len(self.table)
         match rule:
             case "number":
-                return int(token) if token.isdigit() and len(token) < 19 else float(token)
+                is_whole = token.isdigit() and len(token) < 20 and int(token) < 2**63
+                return int(token) if is_whole else float(token)
             case "string":
                 # An unknown escape stays, so that "\d" can be written in a pattern.
                 text = re.sub(
@@ -163,9 +178,9 @@ class _Evaluation:
             case "macro_column":
                 return self.table.series(substituted("%" + token[1:], self.macros))
             case "prefix":
-                return prefix(token, operands[0], rows)
+                return self._applied(lambda rows, x: prefix(token, x, rows), operands)
             case "infix":
-                return infix(token, operands[0], operands[1], rows)
+                return self._applied(lambda rows, x, y: infix(token, x, y, rows), operands)
         return self._call(token, operands)
 
     def _call(self, name: str, operands: list[Operand]) -> Operand:
@@ -180,7 +195,11 @@ class _Evaluation:
             case "eval":
                 if self.depth == DEEPEST_EVAL:
                     raise Misfit(f"may nest {DEEPEST_EVAL} deep")
-                return replace(self, depth=self.depth + 1).of(str(constant(operands[0], "text")))
+                text = str(constant(operands[0], "text"))
+                self.evaluated.append(len(text))
+                if sum(self.evaluated) > LONGEST:
+                    raise Misfit(f"may read {LONGEST:,} characters in all")
+                return replace(self, depth=self.depth + 1).of(text)
             case "attribute":
                 return self.table.series(constant(operands[0], "text"))
             case "macro":
@@ -194,4 +213,13 @@ class _Evaluation:
                 return pd.Series(random.random(len(self.table)))
             case "date_now":
                 return pd.Timestamp.now("UTC").tz_localize(None).as_unit("us")
-        return IMPLEMENTATIONS[name](len(self.table), *operands)
+        return self._applied(IMPLEMENTATIONS[name], operands)
+
+    def _applied(self, function: Function, operands: list[Operand]) -> Operand:
+        """Of constants it is computed once, and may then stand where a constant is needed."""
+        if any(isinstance(operand, pd.Series) for operand in operands):
+            return function(len(self.table), *operands)
+        value = as_constant(function(1, *operands))
+        if isinstance(value, pd.Series):
+            return value.repeat(len(self.table)).reset_index(drop=True)
+        return value

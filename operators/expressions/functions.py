@@ -11,6 +11,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from portwire.operators.expressions.operands import (
+    FREE_TEXT,
+    TOO_LONG,
     Misfit,
     Operand,
     as_kind,
@@ -31,8 +33,14 @@ from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Series
 
 Function = Callable[..., Operand]
-MOST_GROWTH = 1 << 28
-"""Characters that one replacement may add, since nested ones multiply."""
+_SPANS = {
+    "week": "7D",
+    "day": "1D",
+    "hour": "1h",
+    "minute": "1min",
+    "second": "1s",
+    "millisecond": "1ms",
+}
 _DATE_LETTERS = {
     "yyyy": "%Y",
     "yy": "%y",
@@ -50,7 +58,9 @@ _DATE_LETTERS = {
     "hh": "%I",
     "h": "%I",
     "mm": "%M",
+    "m": "%M",
     "ss": "%S",
+    "s": "%S",
     "a": "%p",
     "Z": "%z",
 }
@@ -81,16 +91,23 @@ def _of_reals(function: Callable[..., Any]) -> Function:
     return lambda rows, *numbers: function(*map(reals, numbers))
 
 
+def _half_up(x: Operand) -> Operand:
+    """Adding 0.5 would itself round."""
+    return np.floor(x) + (x - np.floor(x) >= 0.5)
+
+
 def _rounding(function: Callable[[Any], Any]) -> Function:
     def rounded(rows: int, x: Operand, digits: Operand = None) -> Operand:
+        numbers = column(x, "number", rows)
         if digits is not None:
-            return function(reals(x) * 10.0 ** reals(digits)) / 10.0 ** reals(digits)
-        whole = column(x, "number", rows)
-        return (
-            whole
-            if is_whole(whole)
-            else function(whole).where(whole.abs() < 2.0**63).astype("Int64")
-        )
+            numbers, scale = reals(numbers), 10.0 ** reals(digits)
+            scaled = numbers * scale
+            return (function(scaled) / scale).mask(np.isinf(scaled) | np.isinf(scale), numbers)
+        if is_whole(numbers):
+            return numbers
+        if (numbers.abs() >= 2.0**63).any():
+            raise Misfit("gives a number too large for an integer. Use round(x, 0) for a real one")
+        return function(numbers).astype("Int64")
 
     return rounded
 
@@ -133,7 +150,7 @@ def _with_part(
         return (
             truth(result, texts, part)
             if is_test
-            else result.astype("Int64").mask(texts.isna() | pd.isna(part))
+            else result.astype("Int64").mask(texts.isna() | np.asarray(pd.isna(part)))
         )
 
     return function
@@ -176,10 +193,16 @@ def _replace(texts: Series, part: Operand, by: Operand, is_pattern: bool) -> Ope
     if not part:
         raise Misfit("needs something to look for")
     size = int(texts.str.len().sum())
-    if size * len(by) > MOST_GROWTH and int(
-        texts.str.count(part if is_pattern else re.escape(part)).sum()
-    ) * len(by) > max(MOST_GROWTH, 4 * size):
-        raise Misfit("would make the text far too long")
+    allowed = max(FREE_TEXT, 4 * size)
+    if (size + len(texts)) * len(by) > allowed:  # else it fits, however much matches
+        if is_pattern:
+            pattern = compiled(part, "")
+            matches = sum(pattern.subn("", text)[1] for text in texts.dropna())
+        else:
+            matches = pc.sum(pc.count_substring(as_strings(texts), part)).as_py() or 0
+        groups = len(re.findall(r"\$\d", by)) * is_pattern  # each may be as long as the text
+        if matches * len(by) + groups * size > allowed:
+            raise Misfit(TOO_LONG)
     return replaced(texts, part, by, "") if is_pattern else texts.str.replace(part, by, regex=False)
 
 
@@ -190,39 +213,38 @@ def _parse(texts: Series) -> Operand:
     ).astype("float64")
 
 
-def _date_format(pattern: Operand) -> str:
-    """From Java's letters to strftime's."""
+def _date_format(pattern: Operand, short_mark: str = "") -> str:
+    """From Java's letters to strftime's. The mark precedes a number that has no leading zero."""
 
     def translated(match: re.Match[str]) -> str:
         if match[2] and match[0] not in _DATE_LETTERS:
             raise Misfit(f"does not know the date letters '{match[0]}'")
-        return (
-            _DATE_LETTERS[match[0]]
-            if match[2]
-            else (match[1] or "'" if match[0] != "%" else "%").replace("%", "%%")
-        )
+        if match[2]:
+            return short_mark * (match[0] in tuple("MdHhms")) + _DATE_LETTERS[match[0]]
+        return "%%" if match[0] == "%" else (match[1] or "'").replace("%", "%%")
 
     return re.sub(r"'([^']*)'|([A-Za-z])\2*|%", translated, constant(pattern, "text"))
 
 
 def _date_parse(rows: int, value: Operand) -> Operand:
     if kind_of(value) == "number":
-        return pd.to_datetime(
-            reals(column(value, "number", rows)), unit="ms", errors="coerce"
-        ).dt.as_unit("us")
-    dates = convert(
-        column(value, "text", rows if isinstance(value, pd.Series) else 1),
-        Column("date_parse", ColumnType.DATE_TIME),
-    )
-    return dates if isinstance(value, pd.Series) else None if dates.hasnans else dates[0]
+        millis: Series = reals(column(value, "number", rows))
+        return pd.to_datetime(millis, unit="ms", errors="coerce").dt.as_unit("us")
+    return convert(column(value, "text", rows), Column("date_parse", ColumnType.DATE_TIME))
 
 
 def _date_parse_custom(texts: Series, pattern: Operand) -> Operand:
-    return (
-        pd.to_datetime(texts, format=_date_format(pattern), errors="coerce", utc=True)
-        .dt.tz_localize(None)
-        .dt.as_unit("us")
-    )
+    try:
+        dates = pd.to_datetime(texts, format=_date_format(pattern), errors="coerce", utc=True)
+    except (re.error, ValueError):
+        raise Misfit("cannot read that pattern. Name each part of the date once") from None
+    return dates.dt.tz_localize(None).dt.as_unit("us")
+
+
+def _date_str_custom(dates: Series, pattern: Operand) -> Operand:
+    mark = "\x01"  # strftime has no portable way to leave out a leading zero
+    written = dates.dt.tz_localize("UTC").dt.strftime(_date_format(pattern, mark))
+    return written.astype("str").str.replace(f"{mark}0?", "", regex=True)
 
 
 def _of_dates(function: Callable[..., Operand]) -> Function:
@@ -241,7 +263,7 @@ def _unit(unit: Operand) -> str:
 
 
 def _date_get(dates: Series, unit: Operand) -> Operand:
-    special = {
+    special: dict[str, Callable[[], Operand]] = {
         "month": lambda: dates.dt.month - 1,
         "week": lambda: dates.dt.isocalendar()["week"],
         "millisecond": lambda: dates.dt.microsecond // 1000,
@@ -254,7 +276,7 @@ def _date_add(dates: Series, count: Operand, unit: Operand) -> Operand:
         return dates + pd.DateOffset(
             months=int(constant(count, "number")) * (12 if unit == "year" else 1)
         )
-    return (dates + reals(count) * pd.Timedelta(**{f"{unit}s": 1})).dt.as_unit("us")  # type: ignore[arg-type]
+    return (dates + reals(count) * pd.Timedelta(_SPANS[unit])).dt.as_unit("us")
 
 
 _NUMPY = {
@@ -280,7 +302,7 @@ IMPLEMENTATIONS: dict[str, Function] = {
     "missing": lambda rows, x: truth(pd.isna(x)),
     "abs": lambda rows, x: column(x, "number", rows).abs(),
     "mod": lambda rows, x, y: infix("%", x, y, rows),
-    "round": _rounding(lambda x: np.floor(x + 0.5)),
+    "round": _rounding(_half_up),
     "rint": _rounding(np.rint),
     "floor": _rounding(np.floor),
     "ceil": _rounding(np.ceil),
@@ -323,9 +345,7 @@ IMPLEMENTATIONS: dict[str, Function] = {
     "date_parse": _date_parse,
     "date_parse_custom": _of_text(_date_parse_custom),
     "date_str": _of_dates(lambda dates: dates.dt.strftime("%Y-%m-%d %H:%M:%S").astype("str")),
-    "date_str_custom": _of_dates(
-        lambda dates, pattern: dates.dt.strftime(_date_format(pattern)).astype("str")
-    ),
+    "date_str_custom": _of_dates(_date_str_custom),
     "date_millis": lambda rows, date: _millis(rows, pd.Timestamp(0), date),
     "date_diff": _millis,
     "date_before": lambda rows, a, b: infix("<", as_kind(a, "date"), as_kind(b, "date"), rows),

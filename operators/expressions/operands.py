@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.tables.conversion import as_text
+from portwire.ports.memory import require_memory
 from portwire.ports.table import Series
 
 Operand: TypeAlias = Any
 """A Series; or a number, text, truth value or date; or None, the missing value of any kind."""
 STORAGE = {"number": "float64", "text": "str", "date": "datetime64[us]", "truth value": "boolean"}
+FREE_TEXT = 1 << 25
+"""So much text may be made from any table. Without a limit, nested replacements multiply."""
+TOO_LONG = "would make the text far too long"
 
 
 class Misfit(Exception):
@@ -59,6 +63,8 @@ def column(value: Operand, kind: str, rows: int) -> Series:
     value = as_kind(value, kind)
     if isinstance(value, pd.Series):
         return as_text(value) if kind == "text" else value
+    if isinstance(value, str) and len(value) * rows > FREE_TEXT:
+        require_memory(len(value) * rows, "That text in every row takes", "Make it shorter.")
     storage = "Int64" if kind == "number" and isinstance(value, int | np.integer) else STORAGE[kind]
     return pd.Series(str(value) if isinstance(value, str) else value, pd.RangeIndex(rows), storage)
 
@@ -81,9 +87,20 @@ def is_whole(value: Operand) -> bool:
 
 
 def constant(value: Operand, kind: str) -> Any:
-    if isinstance(value, pd.Series) or value is None:
+    if isinstance(value, pd.Series):
         raise Misfit(f"needs a constant {kind} there, not a column")
-    return as_kind(value, kind)
+    if pd.isna(value := as_kind(value, kind)):
+        raise Misfit(f"needs a {kind} there, but it is missing")
+    return value
+
+
+def as_constant(value: Operand) -> Operand:
+    """From a column of one row, unless that is missing."""
+    if not isinstance(value, pd.Series):
+        return value
+    if pd.isna(cell := value.iloc[0]):
+        return value  # None would forget its kind
+    return cell.item() if isinstance(cell, np.generic) else cell
 
 
 def spelled(value: Operand, rows: int) -> Series:

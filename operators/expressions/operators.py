@@ -1,6 +1,7 @@
 """What + - * / % ^, the comparisons, && || and ! do."""
 
 import operator
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from portwire.operators.expressions.operands import (
 )
 
 _WHOLE = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_REAL = {**_WHOLE, "/": np.divide, "^": np.power, "%": np.fmod}
+_REAL: dict[str, Callable[..., Operand]] = {**_WHOLE, "/": np.divide, "^": np.power, "%": np.fmod}
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -53,13 +54,9 @@ def _arithmetic(sign: str, left: Operand, right: Operand) -> Operand:
         return _REAL[sign](reals(left), reals(right))
     if sign == "%":
         remainder = np.fmod(left, right)
-        return (
-            remainder.mask(np.broadcast_to(pd.Series(right).fillna(0) == 0, len(remainder)))
-            if isinstance(remainder, pd.Series)
-            else int(remainder)
-            if right
-            else None
-        )
+        if not isinstance(remainder, pd.Series):
+            return int(remainder) if right else None
+        return remainder.mask(np.broadcast_to(pd.Series(right).fillna(0) == 0, len(remainder)))
     if _WHOLE["*" if sign == "*" else "+"](_size(left), _size(right)) >= 2**63:
         raise Misfit("may give an integer too large for 64 bits. Multiply one side by 1.0 first")
     return _WHOLE[sign](left, right)

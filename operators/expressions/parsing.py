@@ -51,6 +51,7 @@ HINTS = {
 class ExpressionError(PortwireError):
     def __init__(self, message: str, position: int) -> None:
         super().__init__(f"{message} (At character {position + 1:,}.)")
+        self.cause = message
         self.position = position
 
 
@@ -68,11 +69,13 @@ def parse(text: str) -> Tree[Token]:
     try:
         reader, depth = _parser().parse_interactive(text), 0
         for token in reader.iter_parse():
-            if (depth := depth + {"LPAR": 1, "RPAR": -1}.get(token.type, 0)) > DEEPEST:
+            depth += {"LPAR": 1, "RPAR": -1}.get(token.type, 0)
+            # Signs and powers nest without brackets, which only the parser's stack shows.
+            if depth > DEEPEST or len(reader.parser_state.value_stack) > 10 * DEEPEST:
                 raise ExpressionError(
-                    f"Brackets may nest {DEEPEST} deep. Split it.", token.start_pos or 0
+                    f"An expression may nest {DEEPEST} deep. Split it.", token.start_pos or 0
                 )
-        tree: Tree[Token] = reader.feed_eof()
+        tree: Tree[Token] = reader.feed_eof()  # type: ignore[no-untyped-call]
     except UnexpectedInput as error:
         if (
             not isinstance(error, UnexpectedCharacters)

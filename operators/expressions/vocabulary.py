@@ -59,7 +59,7 @@ FUNCTIONS = {
     "escape_html(text)": "with <, > and & escaped",
     "date_now()": "the present time, in UTC",
     "date_parse(x)": "the date in a text, or from milliseconds since 1970",
-    "date_parse_custom(text, pattern)": "the date in a text with a pattern such as dd.MM.yyyy HH:mm",
+    "date_parse_custom(text, pattern)": "the date by a pattern such as dd.MM.yyyy HH:mm",
     "date_str(date)": "as ISO text",
     "date_str_custom(date, pattern)": "as text with a pattern such as yyyy-MM",
     "date_millis(date)": "its milliseconds since 1970",
