@@ -1,8 +1,10 @@
 """URLs, as opposed to paths, and the passwords that people type into them."""
 
+import os
 import re
 
 HIDDEN = "***"
+PASSWORD_VARIABLE = "password_variable"
 _NAMED_PASSWORD = re.compile(r"([?&;](?:\w*password|passwd|pwd)=)[^&;]+", re.IGNORECASE)
 # People type a password unescaped, even its / and @. Digits before a slash are a port.
 _PASSWORD = re.compile(r"(://[^/:\s\[]*:)(?:(?!\d+/).*|[^/]*)(?=@)")
@@ -16,3 +18,9 @@ def without_password(text: str) -> str:
     if not is_url(text):
         return text
     return _PASSWORD.sub(rf"\1{HIDDEN}", _NAMED_PASSWORD.sub(rf"\1{HIDDEN}", text))
+
+
+def only_variable_name(text: str) -> str:
+    """What is typed where a variable's name belongs may well be the password itself."""
+    is_name = text in os.environ or re.fullmatch(r"([A-Z_][A-Z0-9_]*|%\{\w+\})?", text)
+    return text if is_name else HIDDEN

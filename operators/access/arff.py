@@ -119,7 +119,9 @@ def _plain(value: str) -> str | None:
 def _row(number: int, line: str, zeros: list[str]) -> list[str | None]:
     try:
         if not line.startswith("{"):
-            return [_plain(value) for value, _ in zip(_values(line), zeros, strict=True)]
+            if len(values := _values(line)) == 1 < len(zeros):
+                values = re.findall(rf"{_QUOTED}|\S+", line)
+            return [_plain(value) for value, _ in zip(values, zeros, strict=True)]
         row: list[str | None] = [*zeros]
         for entry in filter(None, _values(line[1 : line.rindex("}")])):
             place, value = entry.split(None, 1)

@@ -23,7 +23,9 @@ def csv_pieces(table: AnyTable, runner: Runner, separator: str = ",") -> Iterato
 
 
 def _lines(table: Table, separator: str) -> bytes:
-    columns = [_fields(table.frame[name], separator) for name in table.schema.names]
+    # With one column, no header shows a reader which of these is the separator.
+    marks = separator + ",;|\t" * (len(table.schema.names) == 1 and not table.blocks)
+    columns = [_fields(table.frame[name], marks) for name in table.schema.names]
     columns += [_block_fields(block, separator) for block in table.blocks if len(block.columns)]
     if not columns or not len(table):
         return b""
@@ -35,17 +37,16 @@ def _lines(table: Table, separator: str) -> bytes:
     return bytes(pc.binary_join(whole, newline)[0].as_buffer().to_pybytes() + b"\n")
 
 
-def _fields(values: Series, separator: str) -> pa.Array:
+def _fields(values: Series, marks: str) -> pa.Array:
     texts = as_strings(values).combine_chunks().fill_null("")
-    if values.dtype.kind in "ifM" and separator in ",;|\t":
+    if values.dtype.kind in "ifM" and set(marks) <= set(",;|\t"):
         return texts
     quote, nothing = (pa.scalar(mark, texts.type) for mark in ('"', ""))
     in_quotes = pc.binary_join_element_wise(
         quote, pc.replace_substring(texts, '"', '""'), quote, nothing
     )
-    return pc.if_else(
-        pc.match_substring_regex(texts, rf'["\x{{{ord(separator):x}}}\r\n]|^ '), in_quotes, texts
-    )
+    escaped = "".join(rf"\x{{{ord(mark):x}}}" for mark in marks)
+    return pc.if_else(pc.match_substring_regex(texts, rf'["{escaped}\r\n]|^ '), in_quotes, texts)
 
 
 def _block_fields(block: Block, separator: str) -> pa.Array:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -20,6 +19,7 @@ from portwire.operators.access.layout import (
     find_layout,
     records,
     separator_for,
+    warn_of_numbers,
     warn_of_title,
 )
 from portwire.operators.access.names import column_names
@@ -159,12 +159,7 @@ def _named(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) ->
         del header[-1], columns[-1]
     if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):  # typed as "a, b"
         columns = [_trimmed(column) for column in columns]
-    if _are_numbers(header):
-        notes.warn(
-            "The first row holds only numbers, yet is taken for the column names. If it is data, "
-            "turn off 'First row as names'.",
-            "first_row_as_names",
-        )
+    warn_of_numbers(header, notes)
     table = pa.table(columns, column_names(header))
     if len(columns) > 1 and all(column.null_count for column in columns):
         table = table.filter(reduce(pc.or_, map(pc.is_valid, columns)))
@@ -174,10 +169,6 @@ def _named(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) ->
 def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
     trimmed = pc.utf8_trim(column, " ")
     return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
-
-
-def _are_numbers(cells: Iterable[str]) -> bool:
-    return all(re.fullmatch(r"\s*-?\d+([.,]\d+)?\s*", cell) for cell in cells)
 
 
 def _malformed(text: str, layout: Layout) -> PortwireError:

@@ -138,6 +138,15 @@ def warn_of_title(line: int, title: str, notes: Notes) -> None:
     )
 
 
+def warn_of_numbers(header: list[str], notes: Notes) -> None:
+    if all(re.fullmatch(r"\s*-?\d+([.,]\d+)?\s*", name) for name in header):
+        notes.warn(
+            "The first row holds only numbers, yet is taken for the column names. If it is data, "
+            "turn off 'First row as names'.",
+            "first_row_as_names",
+        )
+
+
 def separator_for(typed: str) -> str:
     separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(typed.lower(), typed)
     if len(separator.encode()) > 1 or separator in ('"', "\r", "\n", "\0"):

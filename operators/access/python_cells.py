@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -26,7 +27,14 @@ def arrow_column(values: Sequence[Any]) -> Cells:
         with suppress(pa.ArrowException, OverflowError, UnicodeError):
             if not kinds & {list, dict}:
                 return plain(pa.chunked_array([pa.array(values)]))
+    if float in kinds and any(type(v) is str and re.search(r"\d", v) for v in values):
+        values = [_unmistakable(v) if type(v) is float else v for v in values]
     return pa.array(map(spelled, values), pa.large_string())
+
+
+def _unmistakable(number: float) -> str:
+    """Beside numbers typed with a decimal comma, 1.234 would pass for thousands."""
+    return re.sub(r"^-?[1-9]\d{0,2}\.\d{3}$", r"\g<0>0", str(number))
 
 
 def plain(values: pa.ChunkedArray) -> Cells:

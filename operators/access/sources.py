@@ -203,6 +203,8 @@ def _unpacked(
         is_zip = not {"xl/workbook.xml", "content.xml", "value.json"} & set(
             archive.namelist()
         ) or name.lower().endswith(".zip")
+    if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
+        raise PortwireError(f"'{name}' is a tar archive. Unpack it, or make it a zip.", "file")
     if not (is_stream or is_zip):
         yield Source(name, data)
     elif depth == 2 or (is_zip and depth):

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from portwire.operators.access.layout import MOST_TITLE_LINES, is_title, warn_of_title
+from portwire.operators.access.layout import (
+    MOST_TITLE_LINES,
+    is_title,
+    warn_of_numbers,
+    warn_of_title,
+)
 from portwire.operators.access.names import column_names
 from portwire.operators.access.python_cells import arrow_column, spelled
 from portwire.operators.access.sources import Source, checked_zip, member_bytes
@@ -20,6 +25,7 @@ if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
 
 MOST_CELLS = 50_000_000
+_BARE_FORMULA = re.compile(rb'<c r="\w+"( s="\d+")?><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 _ODS_TAG = re.compile(
     rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^>]*+)(?:[^<]++|<(?!table:))*+"
 )
@@ -56,6 +62,7 @@ def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
     header = [
         spelled(_whole(c[start])) or "" if settings.first_row_as_names else "" for c in columns
     ]
+    warn_of_numbers(header, notes)
     body = (c[start + settings.first_row_as_names :] for c in columns)
     return pa.table(
         [arrow_column(list(map(_whole, cells))) for cells in body], column_names(header)
@@ -73,7 +80,7 @@ def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     if source.data[:2] == b"PK":
-        _require_modest_sheets(source)
+        _inspect(source, notes)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheet_of = partial(book.get_sheet_by_name, load_merged_cells=False)
@@ -104,23 +111,32 @@ def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
         sheet = sheet_of(filled[0])
         return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     except (CalamineError, IndexError) as error:
-        message = (
-            f"'{source.name}' is damaged, encrypted or no spreadsheet ({error}). Save it again."
-        )
-        raise PortwireError(message, "file") from None
+        raise PortwireError(
+            f"'{source.name}' is damaged, encrypted or no spreadsheet ({error}). Save it again, "
+            "or set its format.",
+            "file",
+        ) from None
 
 
-def _require_modest_sheets(source: Source) -> None:
+def _inspect(source: Source, notes: Notes) -> None:
     """One cell in a far corner would make the library set aside memory for all before it."""
     archive = checked_zip(source.name, source.data)
+    is_uncalculated = False
     for member in archive.namelist():
         xml = member_bytes(archive, member)
+        is_uncalculated |= b"</f>" in xml and bool(_BARE_FORMULA.search(xml))
         if (_ods_cells if member.lower() == "content.xml" else _xlsx_cells)(xml) > MOST_CELLS:
             raise PortwireError(
                 f"A sheet of '{source.name}' spans over {MOST_CELLS:,} cells. Clear its far "
                 "cells, or save it as CSV.",
                 "file",
             )
+    if is_uncalculated:
+        notes.warn(
+            f"Some formulas in '{source.name}' were never calculated, so their values are "
+            "missing. Open it in a spreadsheet program and save it.",
+            "file",
+        )
 
 
 def _xlsx_cells(xml: bytes) -> int:

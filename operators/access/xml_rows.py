@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, ParseError
@@ -15,7 +15,7 @@ from defusedxml.ElementTree import iterparse
 from portwire.operators.access.json_rows import table_of
 from portwire.operators.access.sources import Source
 from portwire.operators.contract import Notes
-from portwire.ports.errors import PortwireError, suggestion
+from portwire.ports.errors import Fix, PortwireError, suggestion
 
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
@@ -46,7 +46,7 @@ def parse_xml(data: bytes, complete: bool = True) -> Element:
 
 def read_xml(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
     (document := Element("")).append(parse_xml(bytes(source.data), source.complete))
-    path = settings.row_path or _repeated_path(document)
+    path = settings.row_path or _likeliest_path(document, notes)
     notes.guessed("row_path", path)
     rows = _found(document, "." + path if path.startswith("/") else ".//" + path, "row_path")
     if not rows and source.complete:
@@ -73,23 +73,38 @@ def _found(parent: Element, path: str, parameter: str) -> list[Element]:
         ) from None
 
 
-def _repeated_path(document: Element) -> str:
-    """Of the outermost elements that repeat; failing that, the root's children or the root."""
-    path, level = "", [document]
-    first_steps = []
-    while tags := Counter(child.tag for element in level for child in element):
-        tag, count = tags.most_common(1)[0]
-        if count == 1:  # go on where most of the content is
-            tag = max((child for element in level for child in element), key=len).tag
-        path, level = (
-            f"{path}/{tag}",
-            [child for element in level for child in element if child.tag == tag],
+def _likeliest_path(document: Element, notes: Notes) -> str:
+    """Of the repeated elements that hold the most; failing that, a lone row."""
+    sizes = Counter(dict(_repeats(document, "")))
+    root = document[0]
+    if not sizes:
+        is_wrapper = len(root) == 1 and (len(root[0]) or root[0].attrib)
+        return f"/{root.tag}/{root[0].tag}" if is_wrapper else f"/{root.tag}"
+    (path, size), *others = sizes.most_common(4)
+    if others or 2 * size < _size(root):
+        notes.warn(
+            f"The rows are taken from '{path}', and the rest is left out. If that is wrong, set "
+            "the row path.",
+            "row_path",
+            [Fix(f"Read {other}", {"row_path": other}) for other, _ in others],
         )
-        if count > 1:
-            return path
-        if len(level[0]) or level[0].attrib:
-            first_steps.append(path)
-    return first_steps[:2][-1] if first_steps else path
+    return path
+
+
+def _repeats(parent: Element, path: str) -> Iterator[tuple[str, int]]:
+    """The outermost elements that repeat, and how much they hold."""
+    by_tag = defaultdict(list)
+    for child in parent:
+        by_tag[child.tag].append(child)
+    for tag, children in by_tag.items():
+        if len(children) > 1:
+            yield f"{path}/{tag}", sum(map(_size, children))
+        else:
+            yield from _repeats(children[0], f"{path}/{tag}")
+
+
+def _size(element: Element) -> int:
+    return sum(len(inner.attrib) + (not len(inner)) for inner in element.iter())
 
 
 def _text(element: Element) -> str | None:
@@ -99,8 +114,10 @@ def _text(element: Element) -> str | None:
 
 
 def _fields(element: Element, prefix: str) -> Iterator[tuple[str, str | None]]:
-    for name, value in element.attrib.items():
-        yield prefix + name.rpartition("}")[2], value or None
+    tags = {child.tag for child in element}
+    for qualified, value in element.attrib.items():
+        name = qualified.rpartition("}")[2]
+        yield prefix + "@" * (name in tags) + name, value or None
     is_prose = any(
         (text or "").strip() for text in (element.text, *(child.tail for child in element))
     )

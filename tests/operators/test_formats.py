@@ -115,6 +115,12 @@ def test_random_lines_and_sparse_rows_come_back(tmp_path, seed):
     assert np.array_equal(found.blocks[0].matrix.toarray(), words)
 
 
+@pytest.mark.parametrize("mark", ",;|\t")
+def test_a_single_column_is_not_split_on_rereading(tmp_path, mark):
+    written = table({"a:text": [f"{letter}{mark}x" for letter in "abc"]})
+    assert columns_of(retrieve(write(tmp_path / "a.csv", written))) == columns_of(written)
+
+
 def test_a_stored_table_comes_back_whole(tmp_path):
     columns = {"n:integer:id": [1, 2], "flag:binominal:label": ["y", "y"], "s:text": ["1", None]}
     stored = table(columns, np.array([[0, 0.5], [2, 0]]))
@@ -195,6 +201,15 @@ def test_a_sheet_with_a_title_and_mixed_cells(tmp_path):
     assert "below 'Report'" in retrieve.warnings
 
 
+def test_a_header_of_numbers_and_bare_formulas_are_named(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[1, 2], [3, "=1+1"]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert columns_of(retrieve(tmp_path / "a.xlsx")) == {"1": [3], "2": [None]}
+    assert "only numbers" in retrieve.warnings and "never calculated" in retrieve.warnings
+
+
 @pytest.mark.filterwarnings("ignore:Workbook contains no default style")
 def test_a_real_workbook(shared):
     path = shared / "data" / "review_vectors" / "DatosModelo007.xlsx"
@@ -232,6 +247,11 @@ def test_a_marker_among_true_numbers_leaves_their_decimals_alone(read):
     assert found == {"a": [1.234, None], "b": [1.5, 2.25]}
 
 
+def test_a_true_number_is_not_reread_with_a_decimal_comma(read):
+    found = read("a.json", '[{"a": 1.234}, {"a": "2,5"}, {"a": "3,5"}]')
+    assert found == {"a": ["1.2340", "2,5", "3,5"]} and "left as written" in retrieve.warnings
+
+
 def test_json_loses_nothing(read):
     rows = [
         {"in": {"x": 1}, "list": [1, "é"], "id": 10**20, "mixed": 1, "near": 2**53 + 1, "in.x": 5},
@@ -264,6 +284,13 @@ def test_xml_rows_and_column_paths(read):
     assert found == {"who": ["Ann & Bo", "<Cy>"], "unit": ["kg", None]}
 
 
+def test_xml_rows_are_the_repeated_elements_that_hold_the_most(read):
+    rows = '<r id="1"><id>7</id></r><r id="2"><id>8</id></r>'
+    found = read("a.xml", f"<t><m>a</m><m>b</m><m>c</m><rows>{rows}</rows></t>")
+    assert found == {"@id": [1, 2], "id": [7, 8]} and "from '/t/rows/r'" in retrieve.warnings
+    assert read("a.xml", "<r><a>1</a><b><c>2</c></b></r>") == {"a": [1], "b.c": [2]}
+
+
 def test_a_stack_exchange_dump(shared):
     path = shared / "data" / "stackexchange_dump" / "Posts.xml"
     found, rows = retrieve(path), ET.parse(path).getroot()
@@ -283,7 +310,7 @@ def test_arff_as_weka_writes_it(read):
         @DATA
         'light rain', 1.5, 'it\\'s, so', "03/04/2020 10:30"
         ?,?,'?',? % nothing is known
-        sunny,2,x,?,{5}
+        sunny 2 'x' ?,{5}
         {1 3, 2 'a b', 3 ?}"""
     assert read("a.arff", content) == {
         "out look": ["light rain", None, "sunny", "sunny"],

@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import sys
+import tarfile
 import threading
 import zipfile
 from functools import partial
@@ -41,6 +42,13 @@ def test_files_in_a_zip(tmp_path):
         read(path)
     assert read(path, archive_member="b.csv.gz") == {"n": [2]}
     assert read(path, archive_member="in/*") == {"n": [1, 2], "file": ["in/a.csv", "in/b.csv.gz"]}
+
+
+def test_a_tar_archive_is_named(tmp_path):
+    with tarfile.open(tmp_path / "a.tgz", "w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("a.csv"))
+    with pytest.raises(PortwireError, match="tar archive"):
+        read(tmp_path / "a.tgz")
 
 
 def test_a_wildcard_reads_the_files_as_one(tmp_path):
