@@ -333,9 +333,10 @@ class Session(QObject):
     def _on_lost(self, crashed: bool) -> None:
         # Whatever ended the worker must not be started again unasked.
         self._last_seconds = dict.fromkeys([*self._last_seconds, *self._running], CHEAP_SECONDS)
+        may_be_the_check = crashed and not self._running
         self._statuses.clear()
         self._end_running()
         if crashed:
             self.said.emit(CRASHED)
-        else:
+        if not may_be_the_check:
             self.check()

@@ -228,7 +228,7 @@ class Sidebar(QFrame):
             outlet if is_cheap else schema,
             text,
             list(takewhile(lambda row: row[1] != text, rows)),
-            on_answer=lambda trial: trial and deliver(trial),
+            on_answer=lambda trial: deliver(trial) if trial else None,
             on_end=lambda _: None,
             unasked=True,
         )

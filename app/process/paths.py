@@ -5,7 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from portwire.operators.addresses import is_url, without_password
+from portwire.operators.addresses import (
+    PASSWORD_VARIABLE,
+    is_url,
+    only_variable_name,
+    without_password,
+)
 from portwire.operators.macros import MACRO
 from portwire.operators.parameters import file_parameters
 from portwire.process.edits import set_parameters
@@ -65,6 +70,9 @@ def moved_to(process: Process, folder: Path) -> Process:
 
 
 def without_passwords(process: Process) -> Process:
-    """No password in a URL reaches a file, a safety copy or the clipboard."""
+    """No password reaches a file, a safety copy or the clipboard."""
+    for name, node in process.nodes.items():
+        if isinstance(typed := node.parameters.get(PASSWORD_VARIABLE), str):
+            process = set_parameters(process, name, {PASSWORD_VARIABLE: only_variable_name(typed)})
     macros = {name: without_password(value) for name, value in process.macros.items()}
     return replace(with_paths(process, without_password), macros=macros)

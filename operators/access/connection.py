@@ -2,7 +2,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from portwire.operators.addresses import HIDDEN
+from pydantic import field_validator
+
+from portwire.operators.addresses import HIDDEN, PASSWORD_VARIABLE, only_variable_name
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import InputFile, parameter
 from portwire.ports.errors import PortwireError
@@ -16,9 +18,15 @@ class Connects(Operator):
     )
     password_variable: str = parameter(
         "",
-        "The environment variable that holds the password. Left empty, the system's keyring is "
-        "asked for the service portwire and the user name user@host.",
+        "The name of the environment variable that holds the password, such as SALES_PASSWORD. "
+        "Left empty, the system's keyring is asked for the service portwire "
+        "and the user name user@host.",
     )
+
+    @field_validator(PASSWORD_VARIABLE)
+    @classmethod
+    def _keep_secret(cls, typed: str) -> str:
+        return only_variable_name(typed)
 
     def files(self) -> list[Path]:
         return []

@@ -28,6 +28,7 @@ from portwire.operators.expressions.operators import infix
 from portwire.operators.expressions.vocabulary import DATE_UNITS
 from portwire.operators.patterns import compiled, replaced
 from portwire.operators.tables.conversion import as_strings, convert, from_arrow
+from portwire.operators.tables.date_patterns import from_letters
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Series
@@ -40,29 +41,6 @@ _SPANS = {
     "minute": "1min",
     "second": "1s",
     "millisecond": "1ms",
-}
-_DATE_LETTERS = {
-    "yyyy": "%Y",
-    "yy": "%y",
-    "MMMM": "%B",
-    "MMM": "%b",
-    "MM": "%m",
-    "M": "%m",
-    "dd": "%d",
-    "d": "%d",
-    "EEEE": "%A",
-    "EEE": "%a",
-    "E": "%a",
-    "HH": "%H",
-    "H": "%H",
-    "hh": "%I",
-    "h": "%I",
-    "mm": "%M",
-    "m": "%M",
-    "ss": "%S",
-    "s": "%S",
-    "a": "%p",
-    "Z": "%z",
 }
 
 
@@ -213,17 +191,11 @@ def _parse(texts: Series) -> Operand:
     ).astype("float64")
 
 
-def _date_format(pattern: Operand, short_mark: str = "") -> str:
-    """From Java's letters to strftime's. The mark precedes a number that has no leading zero."""
-
-    def translated(match: re.Match[str]) -> str:
-        if match[2] and match[0] not in _DATE_LETTERS:
-            raise Misfit(f"does not know the date letters '{match[0]}'")
-        if match[2]:
-            return short_mark * (match[0] in tuple("MdHhms")) + _DATE_LETTERS[match[0]]
-        return "%%" if match[0] == "%" else (match[1] or "'").replace("%", "%%")
-
-    return re.sub(r"'([^']*)'|([A-Za-z])\2*|%", translated, constant(pattern, "text"))
+def _date_format(pattern: Operand, marks: dict[str, str] | None = None) -> str:
+    try:
+        return from_letters(constant(pattern, "text"), marks)
+    except KeyError as letters:
+        raise Misfit(f"does not know the date letters {letters}") from None
 
 
 def _date_parse(rows: int, value: Operand) -> Operand:
@@ -242,9 +214,11 @@ def _date_parse_custom(texts: Series, pattern: Operand) -> Operand:
 
 
 def _date_str_custom(dates: Series, pattern: Operand) -> Operand:
-    mark = "\x01"  # strftime has no portable way to leave out a leading zero
-    written = dates.dt.tz_localize("UTC").dt.strftime(_date_format(pattern, mark))
-    return written.astype("str").str.replace(f"{mark}0?", "", regex=True)
+    # strftime has no portable way to leave out a leading zero, and none to give milliseconds.
+    marks = {**dict.fromkeys("MdHhms", "\x01"), "SSS": "\x02"}
+    written = dates.dt.tz_localize("UTC").dt.strftime(_date_format(pattern, marks)).astype("str")
+    written = written.str.replace("\x02(...)...", r"\1", regex=True)
+    return written.str.replace("\x010?", "", regex=True)
 
 
 def _of_dates(function: Callable[..., Operand]) -> Function:

@@ -282,7 +282,11 @@ def test_the_password_comes_from_the_keyring(postgresql):
     assert cells(postgresql.read("SELECT 1 AS n"), "n") == [1]
 
 
-def test_an_unset_variable_is_not_named(postgresql):
+def test_a_password_in_place_of_its_variable_is_neither_named_nor_kept(postgresql):
+    process = postgresql.reader("SELECT 1", password_variable=PASSWORD)
+    assert "s3cr3t" not in file_format.dumps(process)
+    assert key_of(process) == key_of(postgresql.reader("SELECT 1", password_variable="other!"))
+    assert "UNSET" in file_format.dumps(postgresql.reader("SELECT 1", password_variable="UNSET"))
     problem = postgresql.refusal("SELECT 1", password_variable=PASSWORD)
     assert problem.parameter == "password_variable" and PASSWORD not in problem.message
 
