@@ -266,16 +266,13 @@ def combining():
     )
     others = ["customer", "city", "size", "note"]
 
-    def by_column(ours, theirs):
-        assert_equal(ours.sort_values("index", kind="stable"), theirs)
+    def long(frame):
+        """Row by row, as ours. `melt` is faster, but goes column by column."""
+        names = pd.Categorical.from_codes(np.tile([0, 1], len(frame)), ["price", "weight"])
+        values = frame[["price", "weight"]].to_numpy().ravel()
+        return frame[others].take(frame.index.repeat(2)).assign(index=names, value=values)
 
-    compare(
-        "De-Pivot",
-        "de_pivot",
-        only("price", "weight", keep_missings=True),
-        lambda f: f.melt(others, var_name="index"),
-        by_column,
-    )
+    compare("De-Pivot", "de_pivot", only("price", "weight", keep_missings=True), long)
     # Five million columns are refused, so this one has five million cells.
     square = pd.DataFrame(random.random((1000, ROWS // 1000))).add_prefix("c")
     compare(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from portwire.operators.contract import (
@@ -21,17 +22,20 @@ from portwire.operators.tables.selection import ChoosesFittingColumns, has_type
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import Column, unused_name
+from portwire.ports.schema import Column, ColumnType, unused_name
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Series, Table
+    from portwire.ports.table import AnyTable, Series, Table
+
+STRETCH = 250_000
+"""The rows of a text column that one thread changes at a time."""
 
 
 class TableStep(Operator):
     """Its schema is foretold by running it on a table without rows."""
 
     inputs = (WHOLE_TABLE_IN,)
-    outputs = (TABLE_OUT, ORIGINAL)
+    outputs: ClassVar[tuple[Port, ...]] = (TABLE_OUT, ORIGINAL)
     columns_follow_values: ClassVar[bool] = False
     """Only the rows tell which columns come out."""
 
@@ -54,10 +58,14 @@ class RowWiseStep(TableStep):
     inputs = (TABLE_IN,)
 
     def run(self, inputs: Values, context: Context) -> Values:
-        return {
-            "exa": inputs["exa"].mapped(lambda rows: self.apply(rows, context)),
-            "ori": inputs["exa"],
-        }
+        return {"exa": row_wise(inputs["exa"], self.apply, context), "ori": inputs["exa"]}
+
+
+def row_wise(table: AnyTable, step: Callable[..., Table], runner: Runner) -> AnyTable:
+    """The batches of an on-demand table outlive the run, so their steps do not get its runner."""
+    from portwire.ports.table import Table
+
+    return table.mapped(partial(step, runner=runner if isinstance(table, Table) else INLINE))
 
 
 class StringStep(RowWiseStep, ChoosesFittingColumns):
@@ -68,12 +76,18 @@ class StringStep(RowWiseStep, ChoosesFittingColumns):
         raise NotImplementedError
 
     def apply(self, table: Table, runner: Runner) -> Table:
+        import pandas as pd
+
         from portwire.operators.tables.conversion import mapped_strings
 
         for column in self.fitting(table, "nominal"):
-            table = table.with_column(
-                column, mapped_strings(table.frame[column.name], self.changed)
-            )
+            values = table.frame[column.name]
+            if column.type is ColumnType.TEXT and len(values) > STRETCH:
+                parts = [values.iloc[at : at + STRETCH] for at in range(0, len(values), STRETCH)]
+                values = pd.concat(runner.map(mapped_strings, parts, self.changed))
+            else:
+                values = mapped_strings(values, self.changed)
+            table = table.with_column(column, values)
         return table
 
 

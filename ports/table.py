@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
@@ -121,7 +122,7 @@ class Table(AnyTable):
             for column, cells in values.items()
         }
         index = None if rows is None else pd.RangeIndex(rows)
-        return cls(pd.DataFrame(arrays, index=index, copy=False), values, blocks)
+        return Table(pd.DataFrame(arrays, index=index, copy=False), values, blocks)
 
     @classmethod
     def outline(cls, schema: Schema) -> Table:
@@ -230,6 +231,33 @@ class Table(AnyTable):
         return Table.of(values, len(self), blocks)
 
 
+class SetAside(Table):
+    """The rows that a mask marks, copied only if someone looks. Most rejected rows never are."""
+
+    def __init__(self, source: Table, mask: Array) -> None:
+        self.schema = source.schema
+        self._source, self._mask, self._rows = source, mask, int(np.count_nonzero(mask))
+
+    def __len__(self) -> int:
+        return self._rows
+
+    @property
+    def nbytes(self) -> int:
+        return self._source.nbytes * len(self) // max(len(self._source), 1)
+
+    @cached_property
+    def _taken(self) -> Table:
+        return self._source.take(np.flatnonzero(self._mask))
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:  # type: ignore[override]
+        return self._taken.frame
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:  # type: ignore[override]
+        return self._taken.blocks
+
+
 def _take(array: Any, job: tuple[Array, bool]) -> Any:
     return array.take(job[0], allow_fill=job[1])
 
@@ -257,7 +285,7 @@ def sort_keys(values: Series, descending: bool, fold_case: bool = True) -> Array
     """Numbers that sort as the values should, with missing ones last."""
     if values.dtype == "str":  # each distinct string is ranked once
         codes, distinct = values.factorize()
-        return _ranks(distinct, descending, fold_case).take(codes)
+        return _ranks(pd.Index(distinct), descending, fold_case).take(codes)
     if isinstance(values.dtype, pd.CategoricalDtype):
         return _ranks(values.cat.categories, descending, fold_case).take(
             values.cat.codes.to_numpy()
@@ -292,7 +320,8 @@ def stable_order(keys: Array) -> Array:
         return np.argsort(keys, kind="stable")
     bits = len(keys).bit_length()
     if keys.dtype.kind == "i" and int(keys.max()) - int(keys.min()) < 2 ** (63 - bits):
-        rows, packed = np.arange(len(keys)), keys.astype(np.int64) - keys.min()
+        rows = np.arange(len(keys))
+        packed: Array = keys.astype(np.int64) - keys.min()
     else:
         rows = np.argsort(keys)
         ordered = keys[rows]
@@ -304,6 +333,14 @@ def stable_order(keys: Array) -> Array:
     return packed
 
 
+def _united(parts: list[Series]) -> Any:
+    first = parts[0].cat
+    if not all(part.cat.categories.equals(first.categories) for part in parts):
+        return pd.api.types.union_categoricals(parts)
+    codes = np.concatenate([part.cat.codes for part in parts])
+    return pd.Categorical.from_codes(codes, first.categories, validate=False)
+
+
 def stacked(batches: Sequence[Table]) -> Table:
     """Batches of one table, one below the other."""
     first = batches[0]
@@ -313,7 +350,7 @@ def stacked(batches: Sequence[Table]) -> Table:
     for column in first.schema.columns:
         parts = [batch.frame[column.name] for batch in batches]
         if column.type is ColumnType.NOMINAL:
-            values[column] = pd.api.types.union_categoricals(parts)
+            values[column] = _united(parts)
         else:
             values[column] = pd.concat(parts, ignore_index=True)
     blocks = map(Block.stacked, zip(*(batch.blocks for batch in batches), strict=True))

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from portwire.operators.parameters import Parameters, parameter
 from portwire.operators.patterns import compiled
@@ -13,8 +13,6 @@ from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
-    from pandas.api.extensions import ExtensionArray
-
     from portwire.ports.table import Array, Series, Table
 
 
@@ -45,7 +43,7 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
             table = table.with_column(column, self._mapped(column, table.frame[column.name]))
         return table
 
-    def _mapped(self, column: Column, values: Series) -> Series | ExtensionArray:
+    def _mapped(self, column: Column, values: Series) -> Any:
         import numpy as np
         import pandas as pd
 

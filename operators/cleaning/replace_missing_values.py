@@ -67,8 +67,10 @@ class ReplaceMissingValues(FittedStep):
     def transformed(
         self, column: Column, values: Series, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
-        fill = fitted["fill"]
-        if fill is None or not values.hasnans:
+        import numpy as np
+
+        fill, gaps = fitted["fill"], values.isna()
+        if fill is None or not gaps.any():
             return {column: values}
         kind = isinstance(fill, str), isinstance(fill, int | float)
         if kind != (column.type.is_string, column.type.is_number):
@@ -76,6 +78,8 @@ class ReplaceMissingValues(FittedStep):
                 f"Wrong type: '{column.name}' is {column.type}, but its gaps were fitted "
                 f"with '{fill}'. Use Change Type first."
             )
+        if column.type is ColumnType.REAL:
+            return {column: np.where(gaps, float(fill), values)}
         if column.type is ColumnType.INTEGER:
             fill = fill if isinstance(fill, int) else math.floor(fill + 0.5)
         elif column.type is ColumnType.NOMINAL and fill not in values.cat.categories:

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from portwire.operators.patterns import between_matches, compiled, means_the_same_to_arrow
 from portwire.operators.tables.conversion import (
     as_strings,
-    convert,
     from_arrow,
     in_use,
     nominal_at,
@@ -18,7 +17,6 @@ from portwire.operators.tables.conversion import (
 )
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
-from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Series, nominal
 
 MOST_PARTS = 5000
@@ -26,9 +24,13 @@ MOST_PARTS = 5000
 
 def _distinct(values: Series) -> tuple[pa.Array, Array]:
     """The distinct strings, and each row's position among them."""
-    values = in_use(convert(values, Column("", ColumnType.NOMINAL)))
-    strings = as_strings(pd.Series(values.cat.categories))
-    return strings.combine_chunks(), values.cat.codes.to_numpy()
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = in_use(values)
+        rows, distinct = values.cat.codes.to_numpy(), pd.Series(values.cat.categories)
+    else:
+        rows, found = values.factorize()
+        distinct = pd.Series(found)
+    return as_strings(distinct).combine_chunks(), rows
 
 
 def _pieces(strings: pa.Array, pattern: str) -> pa.Array:

@@ -46,10 +46,9 @@ class Aggregate(TableStep):
     )
 
     def apply(self, table: Table, runner: Runner) -> Table:
-        import numpy as np
         import pandas as pd
 
-        from portwire.operators.combining.grouping import Groups, aggregated
+        from portwire.operators.combining.grouping import Groups, of_groups
         from portwire.ports.table import Table, column_for
 
         keys = [
@@ -57,20 +56,24 @@ class Aggregate(TableStep):
             for name in dict.fromkeys(self.group_by_attributes)
         ]
         groups = Groups(table, keys, runner)
-        values, sizes = groups.keys.cells(), np.bincount(groups.codes, minlength=groups.size)
-        figures = (
-            {"count": pd.Series(sizes, dtype="Int64")} if not self.aggregation_attributes else {}
-        )
-        for row in self.aggregation_attributes:
-            column = table.schema.require(row.column, "aggregation_attributes")
-            figures[f"{row.function}({row.column})"] = aggregated(
-                table.series(row.column), column, row.function, groups.codes, groups.size
+        wanted = {
+            f"{row.function}({row.column})": (
+                table.schema.require(row.column, "aggregation_attributes"),
+                row.function,
             )
+            for row in self.aggregation_attributes
+        }
+        jobs = [(table.series(column.name), column, how) for column, how in wanted.values()]
+        figures = dict(zip(wanted, runner.map(of_groups, jobs, groups), strict=True))
+        figures = figures or {"count": pd.Series(groups.sizes(), dtype="Int64")}
+        values = groups.keys.cells()
         values |= {
             column_for(unused_name(name, keys), cells): cells for name, cells in figures.items()
         }
         weights = (
-            1 / sizes[groups.codes] if self.word_vectors == "average" and table.blocks else None
+            1 / groups.sizes()[groups.codes]
+            if self.word_vectors == "average" and table.blocks
+            else None
         )
         blocks = [
             b.summed(groups.codes, groups.size, weights)

@@ -29,10 +29,11 @@ class DePivot(TableStep, ChoosesFittingColumns):
 
     def apply(self, table: Table, runner: Runner) -> Table:
         import numpy as np
+        import pandas as pd
 
-        from portwire.operators.tables.conversion import common_type, nominal_at, widened
+        from portwire.operators.tables.conversion import common_type, widened
         from portwire.ports.memory import require_memory
-        from portwire.ports.table import Table, nominal, stacked
+        from portwire.ports.table import Table, stacked
 
         table = table.lifted(self.named[0])
         if not (chosen := self.fitting(table, "any")):
@@ -56,9 +57,11 @@ class DePivot(TableStep, ChoosesFittingColumns):
             [Table.of({value: widened(table.frame[c.name], value)}) for c in chosen]
         ).frame[value.name]
         # Row by row, and within a row in the order of the columns.
-        is_kept = (values.notna().to_numpy() | self.keep_missings).reshape(len(chosen), len(table))
-        rows, places = np.nonzero(is_kept.T)
-        long = others.take(rows, runner).with_column(
-            index, nominal_at(nominal([c.name for c in chosen]), places)
-        )
-        return long.with_column(value, values.array.take(places * len(table) + rows))
+        rows = np.arange(len(table)).repeat(len(chosen))
+        places = np.tile(np.arange(len(chosen), dtype=np.min_scalar_type(-len(chosen))), len(table))
+        cells = values.array.take(np.arange(len(rows)).reshape(len(chosen), -1).ravel("F"))
+        if not self.keep_missings and values.hasnans:
+            kept = np.flatnonzero(~cells.isna())
+            rows, places, cells = rows[kept], places[kept], cells.take(kept)
+        names = pd.Categorical.from_codes(places, pd.Index(c.name for c in chosen), validate=False)
+        return others.take(rows, runner).with_column(index, names).with_column(value, cells)

@@ -1,6 +1,7 @@
 """Numbering the groups of equal rows, and summing up each group."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,13 @@ def _codes(values: Series, _: None) -> tuple[Array, int]:
     """From 0, which stands for a missing value, and how many there can be."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         return values.cat.codes.to_numpy() + np.int64(1), len(values.cat.categories) + 1
+    if values.dtype.kind == "i" and len(values) and not values.hasnans:
+        whole = values.to_numpy(np.int64)
+        least = int(whole.min())
+        if (span := int(whole.max()) - least) < len(whole):  # close together: no need to hash
+            codes = whole - least
+            codes += 1
+            return codes, span + 2
     codes, distinct = values.factorize()
     return codes + 1, len(distinct) + 1
 
@@ -52,9 +60,10 @@ class Groups:
             if names
             else np.zeros(len(table), np.int64)
         )
-        if codes.max(initial=0) > len(table):
-            codes = pd.factorize(codes)[0]
-        members = np.full(codes.max(initial=0) + 1, -1)
+        if (greatest := codes.max(initial=0)) > len(table):
+            codes, distinct = pd.factorize(codes)
+            greatest = len(distinct)
+        members = np.full(greatest + 1, -1)
         members[codes] = np.arange(len(table))
         used = np.flatnonzero(members >= 0) if names else np.zeros(1, int)
         found = keys.take(members[used])
@@ -68,10 +77,13 @@ class Groups:
         )
         self.size = len(used)
 
+    def sizes(self) -> Array:
+        return np.bincount(self.codes, minlength=self.size)
+
 
 def aggregated(values: Series, column: Column, function: str, codes: Array, size: int) -> Series:
     """One value for each of `size` groups. Missing values are left out."""
-    grouper = pd.Categorical.from_codes(codes, pd.RangeIndex(size), validate=False)
+    grouper: Any = pd.Categorical.from_codes(codes, pd.RangeIndex(size), validate=False)
     if function in ("count", "count_including_missing"):
         counted = (
             codes if function != "count" or not values.hasnans else codes[values.notna().to_numpy()]
@@ -102,6 +114,10 @@ def aggregated(values: Series, column: Column, function: str, codes: Array, size
     }.get(function, function)
     result: Series = values.groupby(grouper, observed=False).agg(how).reset_index(drop=True)
     return result.astype("Int64") if function == "count_distinct" else result
+
+
+def of_groups(figure: tuple[Series, Column, str], groups: Groups) -> Series:
+    return aggregated(*figure, groups.codes, groups.size)
 
 
 def _mode(values: Series, column: Column, codes: Array, size: int) -> Series:

@@ -39,6 +39,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
             codes = np.where(values.isna(), -1, codes)
     own, others = np.split(codes, [len(left)])
     row_bytes = 32 + left.nbytes / max(len(left), 1) + right.nbytes / max(len(right), 1)
+    left_rows: Array | None
     if settings.join_type == "right":
         right_rows, left_rows = _matches(others, own, "left", row_bytes)
     else:

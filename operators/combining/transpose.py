@@ -70,6 +70,11 @@ class Transpose(TableStep):
         if not regular:
             raise PortwireError("The table has no regular column to transpose. Clear a role.")
         common = Column("", common_type(regular).type)
+        if all(column.type is ColumnType.REAL for column in regular):  # as one array
+            numbers = table.frame[[c.name for c in regular]].to_numpy().T
+            frame = pd.DataFrame(numbers, columns=names, copy=False)
+            frame.insert(0, "id", nominal(labels))
+            return Table(frame, [*values, *(Column(name, common.type) for name in names)])
         cells = (
             stacked([Table.of({common: widened(table.frame[c.name], common)}) for c in regular])
             .frame[""]

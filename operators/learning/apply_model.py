@@ -4,10 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
-from portwire.operators.table_step import FittedStep
+from portwire.operators.table_step import FittedStep, row_wise
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-from portwire.ports.runner import INLINE
 
 MODEL = Port("mod", PortType.MODEL, "model")
 
@@ -29,14 +28,12 @@ class ApplyModel(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.catalogue import catalogue
-        from portwire.ports.table import Table
 
         table = inputs["unl"]
-        runner = context if isinstance(table, Table) else INLINE  # batches outlive this run
         for step in inputs["mod"].steps:
             kind = catalogue().get(step.operator)
             if kind is None or not issubclass(kind, FittedStep):
                 raise PortwireError(f"The model needs the operator '{step.operator}'. Install it.")
             apply = kind.model_validate(step.parameters).apply_fitted
-            table = table.mapped(partial(apply, fitted=step.fitted, runner=runner))
+            table = row_wise(table, partial(apply, fitted=step.fitted), context)
         return {"lab": table, "mod": inputs["mod"]}

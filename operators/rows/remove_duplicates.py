@@ -46,6 +46,7 @@ class RemoveDuplicates(ChoosesFittingColumns):
         import pandas as pd
 
         from portwire.operators.combining.grouping import group_codes
+        from portwire.ports.table import SetAside
 
         table = inputs["exa"]
         lifted = table.lifted(self.named[0])
@@ -60,7 +61,5 @@ class RemoveDuplicates(ChoosesFittingColumns):
         repeated = pd.Series(group_codes(keys, context)).duplicated().to_numpy()
         if not self.treat_missing_values_as_duplicates:
             repeated = repeated & ~np.any([key.isna() for key in keys], axis=0)
-        kept, dropped = (
-            table.take(np.flatnonzero(mask), context) for mask in (~repeated, repeated)
-        )
-        return {"exa": kept, "ori": table, "dup": dropped}
+        kept = table.take(np.flatnonzero(~repeated), context)
+        return {"exa": kept, "ori": table, "dup": SetAside(table, repeated)}

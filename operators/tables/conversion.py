@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -99,13 +100,20 @@ def mapped_strings(values: Series, change: Callable[[Series], Series]) -> Series
     if not isinstance(values.dtype, pd.CategoricalDtype):
         return change(values)
     changed = nominal(change(pd.Series(values.cat.categories)).array)
+    if len(changed.cat.categories) == len(changed):  # none merged, so the codes hold
+        return _coded(values.cat.codes.to_numpy(), changed)
     return nominal_at(changed, values.cat.codes.to_numpy())
 
 
 def nominal_at(entries: Series, positions: Array) -> Series:
     """A nominal column's values at some positions, of which -1 gives a missing one."""
     codes = np.append(entries.cat.codes.to_numpy(), np.int8(-1)).take(positions)
-    return pd.Series(pd.Categorical.from_codes(codes, dtype=entries.dtype, validate=False))
+    return _coded(codes, entries)
+
+
+def _coded(codes: Array, like: Series) -> Series:
+    dtype = cast("pd.CategoricalDtype[str]", like.dtype)
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype, validate=False), copy=False)
 
 
 def in_use(values: Series) -> Series:
@@ -143,8 +151,8 @@ def common_type(columns: Sequence[Column]) -> Column:
 
 
 def without_empty(texts: Series) -> Series:
-    is_empty = texts == ""
-    return texts.mask(is_empty) if is_empty.any() else texts
+    has_empty = pc.min(pc.binary_length(as_strings(texts))).as_py() == 0
+    return texts.mask(texts == "") if has_empty else texts
 
 
 def truths(values: Series) -> Series:

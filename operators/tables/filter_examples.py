@@ -98,17 +98,17 @@ class FilterExamples(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.tables.row_filters import Not, row_filter
-        from portwire.ports.table import Table
+        from portwire.ports.table import SetAside, Table
 
         table = inputs["exa"]
         wanted = row_filter(self, table.schema)
         if isinstance(table, Table):
-            passed = wanted.mask(table)
-            kept, unmatched = (table.take(mask.nonzero()[0], context) for mask in (passed, ~passed))
+            passed = wanted.mask(table) != self.invert_filter
+            kept, unmatched = table.take(passed.nonzero()[0], context), SetAside(table, ~passed)
         else:
             kept, unmatched = table.where(wanted), table.where(Not(wanted))
-        if self.invert_filter:
-            kept, unmatched = unmatched, kept
+            if self.invert_filter:
+                kept, unmatched = unmatched, kept
         if kept.known_rows == 0 and table.known_rows:
             context.warn("No row meets the conditions, so exa is empty. Check their values.")
         return {"exa": kept, "ori": table, "unm": unmatched}

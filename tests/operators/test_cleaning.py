@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from making import apply, cells, table
 from random_tables import assert_same, chosen, mixed, plain, words_of
 from sklearn import preprocessing
 
+from portwire.ports import codec
 from portwire.ports.errors import PortwireError
 
 DATA, NEW = mixed(words=True), mixed(1, 50)
@@ -31,6 +34,13 @@ def test_replace(pattern, ours, pythons):
         expected[name] = changed.mask(changed == "")
     parameters = chosen("city", "note", replace_what=pattern, replace_by=ours)
     assert_same(apply("replace", parameters, exa=DATA)["exa"], expected)
+
+
+def test_a_long_text_column_is_changed_in_stretches(monkeypatch):
+    parameters = chosen("note", replace_what="tea", replace_by="")
+    at_once = apply("replace", parameters, exa=DATA)["exa"]
+    monkeypatch.setattr("portwire.operators.table_step.STRETCH", 7)
+    assert_same(apply("replace", parameters, exa=DATA)["exa"], at_once)
 
 
 @pytest.mark.parametrize("kind", ["text", "nominal"])
@@ -185,6 +195,21 @@ def test_a_model_repeats_its_step_and_words_stay(key, parameters, size):
     fitted, applied = fitted_and_applied(key, parameters, data, data)
     assert_same(applied, fitted)
     assert words_of(applied).equals(words_of(data))
+
+
+@pytest.mark.parametrize(("key", "parameters"), FITTED)
+def test_a_stored_model_does_the_same(key, parameters):
+    outputs = apply(key, parameters, exa=DATA)
+    codec.write(outputs["mod"], stream := BytesIO())
+    assert_same(apply("apply_model", unl=DATA, mod=codec.read(stream))["lab"], outputs["exa"])
+
+
+@pytest.mark.parametrize(("key", "parameters"), FITTED)
+def test_the_input_is_left_as_it_was(key, parameters):
+    data = table({"price:real": [1, 5], "gaps:real": [2, None], "city:nominal": ["a", None]})
+    before = data.frame.copy(deep=True)
+    fitted_and_applied(key, parameters, data, data)
+    assert_same(data, before)
 
 
 @pytest.mark.parametrize(

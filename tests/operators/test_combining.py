@@ -183,7 +183,7 @@ def test_de_pivot(names, keep):
     assert np.array_equal(words_of(result), words_of(DATA).iloc[cells(result, "row")])
 
 
-@pytest.mark.parametrize("names", [("count", "price"), ("city", "note"), ("count",), ("day",)])
+@pytest.mark.parametrize("names", [("count", "price"), ("city", "note"), ("price",), ("day",)])
 def test_transpose(names):
     data = OTHER.with_schema(OTHER.schema.only(["row", *names]))
     expected = plain(data)[list(names)].T.rename(columns=str).reset_index(names="id")

@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import numpy as np
 import pytest
 from making import apply, cells, table
@@ -5,8 +7,9 @@ from random_tables import assert_same, chosen, mixed, plain, words_of
 
 from portwire.engine.context import RunContext
 from portwire.operators.rows.drawing import JavaRandom
+from portwire.ports import codec
 from portwire.ports.errors import PortwireError
-from portwire.ports.table import FEW_ROWS
+from portwire.ports.table import FEW_ROWS, Table
 
 DATA = mixed(words=True)
 LABELLED = DATA.with_schema(DATA.schema.assigning("city", "label"))
@@ -164,6 +167,12 @@ def test_remove_duplicates(names, gaps_match):
     assert_same(outputs["dup"], DATA.frame[repeated])
 
 
+def test_rows_set_aside_can_be_stored():
+    repeated, stream = apply("remove_duplicates", chosen("city"), exa=DATA)["dup"], BytesIO()
+    codec.write(repeated, stream)
+    assert_same(codec.read(stream), DATA.frame[DATA.frame.duplicated("city")])
+
+
 def test_duplicates_are_judged_by_their_words_too():
     data = DATA.with_schema(DATA.schema.only(["row"])).with_blocks(DATA.blocks)
     kept = apply("remove_duplicates", exa=data)["exa"]
@@ -185,3 +194,23 @@ def test_duplicates_are_judged_by_their_words_too():
 def test_bad_input(key, parameters, message, words):
     with pytest.raises(PortwireError, match=message):
         apply(key, parameters, exa=mixed(words=words))
+
+
+@pytest.mark.parametrize(
+    ("key", "parameters"),
+    [
+        ("sort", by("DISTANCE", "SECOND_ID", direction="descending")),
+        ("sample", {"sampling": "bootstrap"}),
+        ("filter_range", {"first_example": 7, "last_example": 900, "invert_filter": True}),
+        ("rename", {"rename_attributes": [{"column": "DISTANCE", "new_name": "far"}]}),
+        ("map", chosen("FIRST_ID", value_mappings=[{"old_value": "3", "new_value": "0"}])),
+        ("aggregate", {"group_by_attributes": ["FIRST_ID"]}),
+        ("aggregate", {}),
+    ],
+)
+def test_an_on_demand_table_gives_the_same_as_one_in_memory(key, parameters):
+    pairs = apply("data_to_similarity_data", exa=table({"x:real": np.arange(40) % 7}))
+    pairs = next(iter(pairs.values()))
+    assert not isinstance(pairs, Table)
+    on_demand, held = (apply(key, parameters, exa=own)["exa"] for own in (pairs, pairs.whole()))
+    assert_same(on_demand.whole(), held)
