@@ -192,10 +192,11 @@ def _has_code(cells: pa.Array) -> bool:
     if not len(data := np.frombuffer(byte_buffer or b"", np.uint8)):
         return False
     first = data.take(edges[:-1], mode="clip")
-    rows = np.flatnonzero((first == ord("0")) | (first == ord("+")))
-    rows = rows[
-        (edges[rows + 1] - edges[rows] > 1) & (data.take(edges[rows] + 1, mode="clip") != ord("."))
-    ]
+    is_suspect = (first == ord("0")) | (first == ord("+"))
+    if len(data) < 2 or not is_suspect.any():
+        return False
+    rows = np.flatnonzero(is_suspect & (data[1:].take(edges[:-1], mode="clip") != ord(".")))
+    rows = rows[edges[rows + 1] - edges[rows] > 1]
     return bool(len(rows) and pc.any(pc.match_substring_regex(cells.take(rows), _CODE)).as_py())
 
 

@@ -48,7 +48,7 @@ def _scan(start: int, job: tuple[Array, Array]) -> tuple[int, list[bool]]:
     data, edges = job
     places = np.flatnonzero(data[start : start + SCANNED_BYTES] == ord('"')) + start
     # At either end of the data a quote is its own neighbour, and so passes.
-    before, after = (edges[data.take(places + step, mode="clip")] for step in (-1, 1))
+    before, after = (edges.take(data.take(places + step, mode="clip")) for step in (-1, 1))
     return len(places), [
         bool(before[first::2].all() and after[1 - first :: 2].all()) for first in (0, 1)
     ]
