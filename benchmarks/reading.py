@@ -71,7 +71,7 @@ def reading(megabytes):
         generate(path := Path(folder, "large.csv"), megabytes * 10**6)
         pandas_seconds = best_of(1, with_pandas, path)[0]
         times = {with_pyarrow: [], ours: []}
-        for _ in range(3):  # by turns, so that both meet the same machine
+        for _ in range(5):  # by turns, so that both meet the same machine
             for read, seconds in times.items():
                 seconds.append(best_of(1, read, path)[0])
         found, expected = ours(path), with_pyarrow(path)
