@@ -121,7 +121,8 @@ class _Writer:
             if len(table):
                 writer.write_table(table)
             else:  # `write_table` would write no batch, and so no dictionary
-                writer.write_batch(pa.record_batch([table[0].chunk(0)], table.schema))
+                empty = next(iter(table[0].chunks), pa.nulls(0, table[0].type))
+                writer.write_batch(pa.record_batch([empty], table.schema))
         return name
 
 

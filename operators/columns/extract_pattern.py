@@ -37,7 +37,7 @@ class ExtractPattern(RowWiseStep):
             ).groupindex.items()
         }
         for number, values in enumerate(
-            extracted(table.series(self.attribute), self.regular_expression), 1
+            extracted(table.series(self.attribute), self.regular_expression, runner), 1
         ):
             name = unused_name(names.get(number, f"{self.attribute}_{number}"), table.schema.names)
             table = table.with_column(Column(name, ColumnType.NOMINAL), values)

@@ -40,7 +40,11 @@ class Split(TableStep, ChoosesFittingColumns):
                 values[column] = cells
                 continue
             parts = split_parts(
-                cells, self.split_pattern, self.split_mode == "ordered_split", self.trim_parts
+                cells,
+                self.split_pattern,
+                self.split_mode == "ordered_split",
+                self.trim_parts,
+                runner,
             )
             for suffix, part in parts.items():
                 name = unused_name(

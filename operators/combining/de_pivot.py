@@ -59,7 +59,8 @@ class DePivot(TableStep, ChoosesFittingColumns):
         # Row by row, and within a row in the order of the columns.
         rows = np.arange(len(table)).repeat(len(chosen))
         places = np.tile(np.arange(len(chosen), dtype=np.min_scalar_type(-len(chosen))), len(table))
-        cells = values.array.take(np.arange(len(rows)).reshape(len(chosen), -1).ravel("F"))
+        sources = np.multiply(places, len(table), dtype=np.intp)
+        cells = values.array.take(np.add(sources, rows, out=sources))
         if not self.keep_missings and values.hasnans:
             kept = np.flatnonzero(~cells.isna())
             rows, places, cells = rows[kept], places[kept], cells.take(kept)

@@ -3,14 +3,14 @@ from __future__ import annotations
 from typing import Literal
 
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
-from portwire.operators.parameters import ColumnName, Parameters, parameter
+from portwire.operators.parameters import ColumnName, Parameters, SecondColumnName, parameter
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE
 
 
 class KeyPair(Parameters):
     left: ColumnName = parameter("")
-    right: ColumnName = parameter("")
+    right: SecondColumnName = parameter("")
 
 
 class Join(Operator):

@@ -52,6 +52,10 @@ def _if(rows: int, condition: Operand, then: Operand, otherwise: Operand) -> Ope
             unknown
         )
     kinds = {kind_of(then), kind_of(otherwise)} - {None}
+    if kinds == {"number"} and not (is_whole(then) and is_whole(otherwise)):
+        numbers = np.where(chosen, reals(then), reals(otherwise))
+        numbers[unknown] = np.nan
+        return pd.Series(numbers, copy=False)
     if len(kinds) > 1:
         sides = [spelled(side, rows) for side in (then, otherwise)]
     else:
@@ -59,8 +63,8 @@ def _if(rows: int, condition: Operand, then: Operand, otherwise: Operand) -> Ope
             column(side, min(filter(None, kinds), default="number"), rows)
             for side in (then, otherwise)
         ]
-    if sides[0].dtype != sides[1].dtype:
-        sides = list(map(reals, sides))
+    if kinds == {"truth value"}:
+        sides = [side.astype("boolean") for side in sides]
     result = sides[0].where(chosen, sides[1])
     return result.mask(unknown) if unknown.any() else result
 

@@ -1,6 +1,7 @@
 """The values inside an expression: whole columns, or constants that stand for one."""
 
 from contextlib import suppress
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -117,9 +118,9 @@ def truth(result: Operand, *operands: Operand) -> Operand:
     """A test's result, missing wherever an operand is."""
     if not isinstance(result, pd.Series):
         return None if any(map(pd.isna, operands)) else bool(result)
-    unknown = np.zeros(len(result), bool)
-    for operand in operands:
-        unknown |= np.asarray(pd.isna(operand))
-    return pd.Series(
-        pd.arrays.BooleanArray(result.to_numpy(bool, na_value=False), unknown), copy=False
-    )
+    met = result if result.dtype == bool else result.fillna(False).astype(bool)
+    gaps = [np.asarray(gap) for gap in map(pd.isna, operands) if np.any(gap)]
+    if not gaps:  # plain truth values are several times faster to combine
+        return met
+    unknown = reduce(np.logical_or, gaps, np.zeros(len(result), bool))
+    return pd.Series(pd.arrays.BooleanArray(met.to_numpy(), unknown), copy=False)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from portwire.ports.table import Table
 
 TypeName: TypeAlias = Literal["text", "nominal", "binominal", "integer", "real", "date_time"]
-DATE_FORMAT_HELP = "Such as %d/%m/%Y or %m/%d/%Y %H:%M. Left empty, it is found from the values."
+DATE_FORMAT_HELP = "Such as %d/%m/%Y or MM/dd/yyyy HH:mm. Left empty, it is found from the values."
 
 
 def retyped(column: Column, type_name: str) -> Column:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from portwire.operators.tables.date_patterns import from_letters
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row
 from portwire.ports.errors import PortwireError
 
@@ -53,6 +54,16 @@ def parse_dates(cells: Cells, date_format: str = "") -> Cells:
 
 def _formats(example: str, date_format: str) -> list[str]:
     """The formats that can read the example: the user's, if that can."""
+    if date_format and "%" not in date_format:
+        try:
+            date_format = from_letters(date_format)
+        except KeyError:
+            date_format = ""
+        if not re.search("%[mbB]", date_format):  # mm would be read as minutes
+            message = (
+                "That is not a date format. Write one like %d/%m/%Y or dd/MM/yyyy (MM in capitals)."
+            )
+            raise PortwireError(message, "date_format")
     if date_format and _spells(example, date_format):
         return [date_format]
     if re.match(_ISO_START, example):
