@@ -1,11 +1,13 @@
 """Weka's ARFF files, dense or sparse."""
 
 import re
+from contextlib import suppress
 
 import pandas as pd
 
 from portwire.operators.access.names import column_names
 from portwire.operators.tables.conversion import convert
+from portwire.operators.tables.date_patterns import from_letters
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.schema import Column, ColumnType, unused_name
@@ -15,9 +17,6 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*?)\s*(?:,|$)")
 _WEIGHT = re.compile(r",\s*\{\s*(\d+\.?\d*)\s*\}$")
-_JAVA = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d"}
-_JAVA |= {"d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "ss": "%S"}
-_JAVA |= {"SSS": "%f", "a": "%p", "EEE": "%a", "Z": "%z"}
 _TYPES = {
     "numeric": ColumnType.REAL,
     "real": ColumnType.REAL,
@@ -93,10 +92,9 @@ def _without_comment(line: str) -> str:
 
 def _date_format(declaration: str) -> str:
     """From Java's pattern. One that then fits no value is passed over, and the format guessed."""
-    pattern = _plain(declaration[len("date") :].strip()) or ""
-    return re.sub(
-        r"'([^']*)'|([A-Za-z])\2*|%", lambda found: found[1] or _JAVA.get(found[0], ""), pattern
-    )
+    with suppress(KeyError):
+        return from_letters(_plain(declaration[len("date") :].strip()) or "")
+    return ""
 
 
 def _values(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from portwire.operators.tables.conversion import convert, from_arrow
 from portwire.operators.tables.dates import looks_like_dates, parse_dates
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
-from portwire.ports.errors import quoted
+from portwire.ports.errors import Fix, quoted
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Series, Table
@@ -47,6 +47,7 @@ class _Reading:
     values: Series
     doubt: str = ""
     doubt_parameter: str = "columns"
+    fixes: tuple[Fix, ...] = ()
     numbers: dict[str, Cells] = field(default_factory=dict)
     """The values under each decimal character that reads them all, where that matters."""
 
@@ -64,7 +65,7 @@ def guess_columns(
         if len(reading.numbers) == 2:
             reading = _settle(name, written, reading.numbers, decimal, options)
         if reading.doubt:
-            notes.warn(f"Column '{name}' {reading.doubt}", reading.doubt_parameter)
+            notes.warn(f"Column '{name}' {reading.doubt}", reading.doubt_parameter, reading.fixes)
         values[reading.column] = reading.values
     if decimal:
         notes.guessed("decimal_character", decimal)
@@ -216,6 +217,10 @@ def _settle(
             example = quoted([cells[first_row(pc.match_substring(cells, "."))]])
             reading.doubt = f"has {example}, read as a decimal; it may mean thousands. {remedy}"
     reading.doubt_parameter = "decimal_character"
+    reading.fixes = tuple(
+        Fix(f"Decimal {word}", {"decimal_character": mark})
+        for word, mark in (("point", "."), ("comma", ","))
+    )
     return reading
 
 
@@ -227,5 +232,5 @@ def _dates(name: str, cells: Cells, options: GuessOptions) -> _Reading:
         return _typed(name, parse_dates(without_blanks(cells), options.date_format))
     except Unreadable as error:
         reading = _doubted(name, cells, options, error.row, f". {error}")
-        reading.doubt_parameter = "date_format"
+        reading.doubt_parameter, reading.fixes = "date_format", error.fixes
         return reading

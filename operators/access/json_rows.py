@@ -49,7 +49,7 @@ def table_of(rows: list[dict[str, Any]]) -> pa.Table:
 
 def _documents(text: str, complete: bool) -> Iterator[Any]:
     """One, or one after another as in JSON Lines."""
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_keeping_all)
     text = text if complete else text[: text.rfind("\n") + 1]
     position = 0
     while (position := _GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
@@ -66,10 +66,14 @@ def _numbered(row: Any) -> dict[str, Any]:
 
 
 def _fields(row: dict[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, value in _flat(row, "", 0):
-        fields[unused_name(name, fields) if name in fields else name] = value
-    return fields
+    return _keeping_all(list(_flat(row, "", 0)))
+
+
+def _keeping_all(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated name is numbered, like a repeated header."""
+    if len(fields := dict(pairs)) == len(pairs):
+        return fields
+    return dict(zip(column_names(name for name, _ in pairs), (v for _, v in pairs), strict=True))
 
 
 def _flat(row: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from portwire.operators.tables.date_patterns import from_letters
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError
 
 ISO = "ISO8601"
 DAYS = (
@@ -48,7 +48,11 @@ def parse_dates(cells: Cells, date_format: str = "") -> Cells:
         raise Unreadable(row, "Correct it, or set the date format, such as %d/%m/%Y.")
     if not readings[whole[0]].equals(readings[whole[-1]]):
         remedy = f"Day and month could be swapped: set the date format to {' or '.join(whole)}."
-        raise Unreadable(example_row, remedy)
+        fixes = (
+            Fix(f"{'Day' if day.startswith('%d') else 'Month'} first", {"date_format": day})
+            for day in whole
+        )
+        raise Unreadable(example_row, remedy, fixes)
     return readings[whole[0]]
 
 

@@ -1,9 +1,12 @@
 """What reading numbers and reading dates from text have in common."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from portwire.ports.errors import Fix
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
 
@@ -14,9 +17,9 @@ BLANKS = ("", "?", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", 
 class Unreadable(ValueError):
     """A cell that does not spell what was asked for. The message says what to do."""
 
-    def __init__(self, row: int, remedy: str) -> None:
+    def __init__(self, row: int, remedy: str, fixes: Iterable[Fix] = ()) -> None:
         super().__init__(remedy)
-        self.row = row
+        self.row, self.fixes = row, tuple(fixes)
 
 
 def without_blanks(cells: Cells) -> Cells:

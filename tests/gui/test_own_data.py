@@ -60,6 +60,9 @@ def test_the_import_dialog_shows_its_guesses_and_keeps_only_what_was_set(orders)
         assert guessed["starting_row"] == 3 and "16" in guessed["encoding"]
         assert user.column(0, 2, dialog.grid) == ["007", "008"]
         assert "03/04/2020" in texts(dialog.cards)
+        user.click(user.button("Month first", dialog))
+        settle(dialog)
+        assert user.column(3, 2, dialog.grid) == ["2020-03-04", "2020-05-04"]
         user.fill(user.field("date_format", dialog.form), "dd/MM/yyyy")
         settle(dialog)
         assert user.column(3, 2, dialog.grid) == ["2020-04-03", "2020-04-05"]

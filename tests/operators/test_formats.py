@@ -348,3 +348,9 @@ def test_svmlight_stays_sparse(tmp_path):
 def test_a_broken_file_names_its_cause(read, name, content, parameters, message):
     with pytest.raises(PortwireError, match=message):
         read(name, content, **parameters)
+
+
+def test_a_repeated_json_key_keeps_both_values(tmp_path):
+    (tmp_path / "a.json").write_text('[{"a": 1, "a": 2}]')
+    table = apply("retrieve", {"file": str(tmp_path / "a.json")})["out"]
+    assert table.frame.to_numpy().tolist() == [[1, 2]]
