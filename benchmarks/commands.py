@@ -56,9 +56,8 @@ def memory():
 
 def small():
     example = file_format.loads((FOLDER / "task-similarity-text.portwire").read_bytes(), FOLDER)
-    print(
-        f"{'the text example, whole command':<62} {best_of(4, output_of, command(example))[0]:6.2f} s"
-    )
+    seconds = best_of(4, output_of, command(example))[0]
+    print(f"{'the text example, whole command':<62} {seconds:6.2f} s")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ ROWS = 5_000_000
 CUSTOMERS = 100_000
 TARGET = 1.2
 SECONDS = 1.0
-"""A quick step is repeated for about so long, and its best time counts."""
+"""A quick step is repeated for about so long. The best time counts: fresh memory is slow."""
 
 
 def drawn(random, words, rows=ROWS):
@@ -66,7 +66,7 @@ def timed(function):
     first, result = best_of(1, function)
     if first > 3 * SECONDS:
         return first, result
-    return min(first, best_of(int(np.clip(SECONDS / first, 1, 10)), function)[0]), result
+    return min(first, best_of(int(np.clip(SECONDS / first, 4, 10)), function)[0]), result
 
 
 def assert_equal(ours, theirs):

@@ -333,7 +333,9 @@ def stable_order(keys: Array) -> Array:
     return packed
 
 
-def _united(parts: list[Series]) -> Any:
+def _united(parts: list[Series], _: None) -> Any:
+    if not isinstance(parts[0].dtype, pd.CategoricalDtype):
+        return pd.concat(parts, ignore_index=True)
     first = parts[0].cat
     if not all(part.cat.categories.equals(first.categories) for part in parts):
         return pd.api.types.union_categoricals(parts)
@@ -341,17 +343,15 @@ def _united(parts: list[Series]) -> Any:
     return pd.Categorical.from_codes(codes, first.categories, validate=False)
 
 
-def stacked(batches: Sequence[Table]) -> Table:
+def stacked(batches: Sequence[Table], runner: Runner = INLINE) -> Table:
     """Batches of one table, one below the other."""
     first = batches[0]
     if len(batches) == 1:
         return first
-    values: dict[Column, Any] = {}
-    for column in first.schema.columns:
-        parts = [batch.frame[column.name] for batch in batches]
-        if column.type is ColumnType.NOMINAL:
-            values[column] = _united(parts)
-        else:
-            values[column] = pd.concat(parts, ignore_index=True)
+    columns, rows = first.schema.columns, sum(map(len, batches))
+    parts = [[batch.frame[column.name] for batch in batches] for column in columns]
+    values = dict(
+        zip(columns, (runner if rows > FEW_ROWS else INLINE).map(_united, parts, None), strict=True)
+    )
     blocks = map(Block.stacked, zip(*(batch.blocks for batch in batches), strict=True))
-    return Table.of(values, sum(map(len, batches)), blocks)
+    return Table.of(values, rows, blocks)

@@ -1,4 +1,4 @@
-"""Cutting strings into columns, at a pattern or by its groups. Each distinct value is cut once."""
+"""Cutting strings into columns, at a pattern or by its groups."""
 
 import re
 from contextlib import suppress
@@ -22,7 +22,8 @@ from portwire.ports.runner import Runner
 from portwire.ports.table import Array, Series, nominal
 
 MOST_PARTS = 5000
-HASHING_JOBS, FEWEST_HASHED = 2, 100_000
+JOB_ROWS = 100_000
+HASHING_JOBS = 2
 """Merging the jobs' dictionaries takes one thread, so more of them gain little."""
 
 
@@ -33,7 +34,7 @@ def _distinct(values: Series, runner: Runner) -> tuple[pa.Array, Array]:
         distinct = as_strings(pd.Series(values.cat.categories))
         return distinct.combine_chunks(), values.cat.codes.to_numpy()
     strings = as_strings(values)
-    step = max(FEWEST_HASHED, -(-len(strings) // HASHING_JOBS))
+    step = max(JOB_ROWS, -(-len(strings) // HASHING_JOBS))
     pieces = [strings[start : start + step] for start in range(0, len(strings) or 1, step)]
     encoded = pa.chunked_array(runner.map(_encoded, pieces, None)).combine_chunks()
     return encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
@@ -52,32 +53,64 @@ def _pieces(strings: pa.Array, pattern: str) -> pa.Array:
     if is_plain and means_the_same_to_arrow(pattern):
         with suppress(pa.ArrowInvalid):
             return pc.split_pattern_regex(strings, pattern)
-    pieces = (list(between_matches(expression, text)) for text in strings.to_pylist())
+    pieces = (list(between_matches(expression, text or "")) for text in strings.to_pylist())
     return pa.array(pieces, pa.list_(pa.large_string()))
+
+
+def _cut(strings: pa.Array, pattern: str, trim: bool) -> tuple[pa.Array, Array, Array]:
+    """All the parts in a row; where each string's start, and how many it has."""
+    lists = _pieces(strings, pattern)
+    flat = pc.utf8_trim_whitespace(lists.flatten()) if trim else lists.flatten()
+    edges = lists.offsets.to_numpy()
+    return flat, edges[:-1], np.diff(edges)
+
+
+def _by_place(strings: pa.ChunkedArray, job: tuple[str, bool, int]) -> list[pa.Array]:
+    """The first parts, the second parts, and so on. An empty one is missing."""
+    pattern, trim, all_rows = job
+    whole = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+    flat, starts, lengths = _cut(whole, pattern, trim)
+    _require_room(count := int(lengths.max(initial=1)), all_rows, bytes_each=8)
+    is_empty = np.append(pc.binary_length(flat).to_numpy() == 0, True)
+    places = (np.where(lengths > place, starts + place, -1) for place in range(count))
+    return [flat.take(pa.array(at, mask=is_empty[at])) for at in places]
+
+
+def _require_room(count: int, rows: int, bytes_each: int) -> None:
+    if count > MOST_PARTS:
+        raise PortwireError(
+            f"That would make {count:,} columns. For so many values, use Process Documents.",
+            "split_pattern",
+        )
+    require_memory(
+        bytes_each * count * rows, f"The {count:,} new columns take", "Split fewer rows."
+    )
 
 
 def split_parts(
     values: Series, pattern: str, ordered: bool, trim: bool, runner: Runner
 ) -> dict[str, Series]:
     """By the suffix of each new column."""
-    strings, rows = _distinct(values, runner)
-    lists = _pieces(strings, pattern)
-    flat = pc.utf8_trim_whitespace(lists.flatten()) if trim else lists.flatten()
-    parts = _parts(flat)
-    starts, lengths = lists.offsets.to_numpy()[:-1], np.diff(lists.offsets.to_numpy())
-    count = int(lengths.max(initial=1)) if ordered else len(parts.cat.categories)
-    if count > MOST_PARTS:
-        raise PortwireError(
-            f"That would make {count:,} columns. For so many values, use Process Documents.",
-            "split_pattern",
-        )
-    require_memory(2 * count * len(values), f"The {count:,} new columns take", "Split fewer rows.")
-    if ordered:
-        places = (np.where(lengths > place, starts + place, -1) for place in range(count))
+    if ordered and values.dtype == "str":  # text stays text, so nothing needs hashing
+        strings = as_strings(values)
+        pieces = [strings[at : at + JOB_ROWS] for at in range(0, len(strings) or 1, JOB_ROWS)]
+        cut = list(runner.map(_by_place, pieces, (pattern, trim, len(values))))
         return {
-            str(n): nominal_at(in_use(nominal_at(parts, at)), rows)
-            for n, at in enumerate(places, 1)
+            str(place + 1): from_arrow(
+                pa.chunked_array(
+                    own[place] if place < len(own) else pa.nulls(len(own[0]), strings.type)
+                    for own in cut
+                )
+            )
+            for place in range(max(map(len, cut)))
         }
+    strings, rows = _distinct(values, runner)
+    if ordered:
+        places = _by_place(pa.chunked_array([strings]), (pattern, trim, len(values)))
+        return {str(n): nominal_at(_parts(part), rows) for n, part in enumerate(places, 1)}
+    flat, _, lengths = _cut(strings, pattern, trim)
+    parts = _parts(flat)
+    _require_room(len(parts.cat.categories), len(values), bytes_each=2)
     owners, codes = np.repeat(np.arange(len(lengths)), lengths), parts.cat.codes.to_numpy()
     return {
         name: nominal_at(

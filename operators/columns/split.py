@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Split(TableStep, ChoosesFittingColumns):
-    """Splits the values of a column into several columns."""
+    """Splits the values of a column into several columns. Parts of text are text too."""
 
     key = "split"
     title = "Split"
@@ -50,7 +50,6 @@ class Split(TableStep, ChoosesFittingColumns):
                 name = unused_name(
                     f"{column.name}_{suffix}", {*table.schema.names, *(c.name for c in values)}
                 )
-                values[
-                    Column(name, ColumnType.NOMINAL, two_valued=self.split_mode != "ordered_split")
-                ] = part
+                kind = column.type if self.split_mode == "ordered_split" else ColumnType.NOMINAL
+                values[Column(name, kind, two_valued=self.split_mode != "ordered_split")] = part
         return table.with_cells(values)

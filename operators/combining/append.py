@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Operator, Schemas, Values
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
+from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Column, Schema, with_unique_roles
 
 if TYPE_CHECKING:
@@ -38,10 +39,10 @@ class Append(Operator):
         return {"mer": _united(inputs.values())}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        return {"mer": appended(list(inputs.values()))}
+        return {"mer": appended(list(inputs.values()), context)}
 
 
-def appended(tables: list[Table]) -> Table:
+def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
     from portwire.operators.tables.conversion import widened
     from portwire.ports.block import Block
     from portwire.ports.table import Table, missing, stacked
@@ -63,7 +64,7 @@ def appended(tables: list[Table]) -> Table:
                 [blocks.get(n) or Block.empty(n, len(table)) for n in schema.blocks],
             )
         )
-    return stacked(parts)
+    return stacked(parts, runner)
 
 
 def _by_name(schemas: Collection[Schema]) -> dict[str, list[Column]]:

@@ -66,7 +66,7 @@ def as_mask(text: str, table: Table, macros: Mapping[str, str]) -> Array:
         met = column(_Evaluation(table, macros).of(text), "truth value", len(table))
     except Misfit as misfit:
         raise ExpressionError(f"A filter {misfit}. Compare it with something.", 0) from None
-    return met.to_numpy(bool, na_value=False)
+    return met.to_numpy() if met.dtype == bool else met.to_numpy(bool, na_value=False)
 
 
 def bound_of(text: str, name: str, lower: bool, macros: Mapping[str, str]) -> Bound | None:

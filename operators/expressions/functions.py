@@ -53,7 +53,7 @@ def _if(rows: int, condition: Operand, then: Operand, otherwise: Operand) -> Ope
         )
     kinds = {kind_of(then), kind_of(otherwise)} - {None}
     if kinds == {"number"} and not (is_whole(then) and is_whole(otherwise)):
-        numbers = np.where(chosen, reals(then), reals(otherwise))
+        numbers = np.asarray(np.where(chosen, reals(then), reals(otherwise)))
         numbers[unknown] = np.nan
         return pd.Series(numbers, copy=False)
     if len(kinds) > 1:

@@ -119,7 +119,7 @@ def truth(result: Operand, *operands: Operand) -> Operand:
     if not isinstance(result, pd.Series):
         return None if any(map(pd.isna, operands)) else bool(result)
     met = result if result.dtype == bool else result.fillna(False).astype(bool)
-    gaps = [np.asarray(gap) for gap in map(pd.isna, operands) if np.any(gap)]
+    gaps = [gap for gap in map(np.asarray, map(pd.isna, operands)) if gap.any()]
     if not gaps:  # plain truth values are several times faster to combine
         return met
     unknown = reduce(np.logical_or, gaps, np.zeros(len(result), bool))

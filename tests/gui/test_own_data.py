@@ -8,7 +8,12 @@ from driver import pause, texts, wait_until
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QComboBox
 
-ORDERS = "Orders, made up\n\nNr;Buyer;Unit Price;Day\n007;Müller;1.000,5;03/04/2020\n008;Ng;2,25;05/04/2020\n"
+ORDERS = """Orders, made up
+
+Nr;Buyer;Unit Price;Day
+007;Müller;1.000,5;03/04/2020
+008;Ng;2,25;05/04/2020
+"""
 
 
 @pytest.fixture

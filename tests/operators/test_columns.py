@@ -112,3 +112,18 @@ def test_a_pattern_without_groups_gives_its_match():
 def test_bad_input(key, parameters, message):
     with pytest.raises(PortwireError, match=message):
         apply(key, parameters, exa=mixed())
+
+
+def test_split_of_text_is_the_same_across_jobs(monkeypatch):
+    monkeypatch.setattr("portwire.operators.columns.parts.JOB_ROWS", 2)
+    data = table({"x:text": ["a", None, "b,c,d", "e,,f", "g,h"]})
+    result = apply("split", chosen("x"), exa=data)["exa"]
+    assert [cells(result, name) for name in result.schema.names] == [
+        ["a", None, "b", "e", "g"],
+        [None, None, "c", None, "h"],
+        [None, None, "d", "f", None],
+    ]
+    found = apply(
+        "extract_pattern", {"attribute": "x", "regular_expression": "([(a-z]),(.)"}, exa=data
+    )
+    assert cells(found["exa"], "x_2") == [None, None, "c", ",", "h"]
