@@ -193,6 +193,8 @@ def explain(error: ValidationError, model: type[Parameters]) -> PortwireError:
     where = f"'{spec.label}'" + "".join(
         f", row {part + 1}" if isinstance(part, int) else f", '{part}'" for part in inside
     )
+    if fault["input"] == "":
+        return PortwireError(f"{where} is empty. Fill it in.", spec.name)
     reason = fault["msg"].replace("Input should", "It should").partition(", unable")[0]
     return PortwireError(f"{where} cannot be {str(fault['input'])[:80]!r}. {reason}.", spec.name)
 

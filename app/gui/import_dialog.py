@@ -73,6 +73,8 @@ class ImportDialog(QDialog):
             field.setFixedWidth(140)
             field.edited.connect(partial(self._set_for_column, field.spec.name))
         self._lay_out()
+        self.form.more.setAutoDefault(False)  # Enter means Apply
+        self.form.focus_first()
         self._ask()
 
     @property
