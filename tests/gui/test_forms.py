@@ -125,3 +125,16 @@ def test_problems_are_listed_before_a_run_and_fixed_by_a_click(study_user, folde
     )
     user.look_at("Process Documents:exa")
     assert "words" in user.pane.summary.text()
+
+
+def test_suggestions_that_arrive_late_leave_the_selection(study_user):
+    user = study_user
+    user.click(user.box("Filter Examples"))
+    value = user.field("filters_list").rows[0].fields["value"]
+    user.fill(value, "0.25")
+    user.press("Ctrl+A")
+    value.offer(["a", "b"])
+    user.type("7")
+    value.offer(["c"])
+    user.type("8")
+    assert value.combo.currentText() == "78"

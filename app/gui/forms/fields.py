@@ -207,12 +207,16 @@ class Suggesting(Field):
     def offer(self, options: Sequence[str]) -> None:
         line = self.combo.lineEdit()
         if line and list(options) != [self.combo.itemText(i) for i in range(self.combo.count())]:
+            # They may arrive while the user types, who must not lose their place or selection.
             text, cursor = line.text(), line.cursorPosition()
+            ends = (line.selectionStart(), line.selectionEnd())
+            anchor = sum(ends) - cursor if line.hasSelectedText() else cursor
             self.combo.clear()
             self.combo.addItems(list(options))
             self.combo.setCurrentIndex(self.combo.findText(text))
             line.setText(text)
-            line.setCursorPosition(cursor)
+            line.setCursorPosition(anchor)
+            line.setSelection(anchor, cursor - anchor)
 
     def show_columns(self) -> None:
         if self.spec.kind is Kind.COLUMN:
