@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from portwire.engine.reports import Problem
 from portwire.engine.views import Trial
 from portwire.gui.editor import Editor
-from portwire.gui.forms.fields import Surroundings, ask_for_path
+from portwire.gui.forms.fields import Formulas, Surroundings, ask_for_path
 from portwire.gui.forms.form import Form
 from portwire.gui.forms.subjects import (
     NOTE_SPECS,
@@ -211,23 +210,20 @@ class Sidebar(QFrame):
                 unasked=True,
             )
 
-    def _try_expression(self, text: str, deliver: Callable[[Trial], None]) -> None:
+    def _try_expression(
+        self, text: str, earlier: Formulas, deliver: Callable[[Trial], None]
+    ) -> None:
         outlet, schema = self._columns_outlet(), self._schema()
         if outlet is None or schema is None:
             return
         is_cheap = self.session.is_cheap(outlet)
         if schema.partial and not is_cheap:
             return
-        formulas = self.form.values.get("function_descriptions")
-        rows = [
-            (str(row.get("name")), str(row.get("expression")))
-            for row in (formulas if isinstance(formulas, list) else [])
-        ]
         self.session.evaluate(
             "try_expression",
             outlet if is_cheap else schema,
             text,
-            list(takewhile(lambda row: row[1] != text, rows)),
+            earlier,
             on_answer=lambda trial: deliver(trial) if trial else None,
             on_end=lambda _: None,
             unasked=True,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QCompleter, QStyledItemDelegate, QTextEdit
 from shiboken6 import isValid
 
 from portwire.engine.views import Trial
-from portwire.gui.forms.fields import Paragraph, Surroundings
+from portwire.gui.forms.fields import Formulas, Paragraph, Surroundings
 from portwire.gui.theme import colour
 from portwire.gui.widgets import breakable, column, label, styled, tip
 from portwire.operators.expressions.vocabulary import CONSTANTS, FUNCTIONS, column_reference
@@ -28,6 +29,8 @@ class ExpressionField(Paragraph):
     def __init__(self, spec: Spec, around: Surroundings) -> None:
         self.outcome = label("", "hint", wrap=True)
         super().__init__(spec, around)
+        self.earlier: Callable[[], Formulas] = list
+        """In a list of formulas, those above, whose columns this one may use."""
         self.text.setFixedHeight(66)
         self.text.setPlaceholderText("Expression. Ctrl+Space lists columns and functions.")
         self._names = QStandardItemModel(self)
@@ -115,7 +118,7 @@ class ExpressionField(Paragraph):
     def _try(self) -> None:
         text = self.text.toPlainText()
         if text.strip():
-            self.around.try_expression(text, partial(self._show_trial, text))
+            self.around.try_expression(text, self.earlier(), partial(self._show_trial, text))
         else:
             self._show_trial(text, Trial(""))
 

@@ -33,6 +33,8 @@ from portwire.ports.schema import Schema
 _PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".txt", ".zip", *COMPRESSIONS))
 DATA_FILES = f"Data files ({_PATTERNS});;All files (*)"
 COLUMN_KINDS = (Kind.COLUMN, Kind.SECOND_COLUMN)
+Formulas = list[tuple[str, str]]
+"""The names and expressions of new columns."""
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Surroundings:
     """Help then shows as tooltips."""
     choose_file: Callable[[Kind], str] = lambda kind: ""
     suggest: Callable[[str, Callable[[list[str]], None]], None] = lambda column, deliver: None
-    try_expression: Callable[[str, Callable[[Trial], None]], None] = lambda text, deliver: None
+    try_expression: Callable[[str, Formulas, Callable[[Trial], None]], None] = lambda *_: None
 
 
 def ask_for_path(parent: QWidget, folder: Path, kind: Kind = Kind.FILE) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -21,6 +22,7 @@ from portwire.gui.forms.expression import ExpressionField
 from portwire.gui.forms.fields import (
     Choice,
     Field,
+    Formulas,
     Paragraph,
     Suggesting,
     Surroundings,
@@ -215,7 +217,16 @@ class Rows(Field):
         entry.edited.connect(lambda: self.edited.emit(self._value()))
         entry.removed.connect(partial(self._drop, entry))
         entry.removed.connect(entry.edited)
+        for field in entry.fields.values():
+            if isinstance(field, ExpressionField):
+                field.earlier = partial(self._formulas_above, entry, field.spec.name)
         self._list.addWidget(entry)
+
+    def _formulas_above(self, entry: Row, expression: str) -> Formulas:
+        """A row's first field names the column that its expression makes."""
+        name = self.spec.fields[0].name
+        above = takewhile(lambda other: other is not entry, self.rows)
+        return [(str(other.values[name]), str(other.values[expression])) for other in above]
 
     def _add_new(self) -> None:
         self._append({})
