@@ -78,10 +78,14 @@ def run(
     process: Process,
     *,
     ports: Iterable[str] = (),
+    rounds: Mapping[str, int] | None = None,
     cache: bool = True,
     observe: Callable[[Status], None] = lambda status: None,
 ) -> Outcome:
     """Run a process, or only what `ports` such as `"Retrieve:out"` depend on.
+
+    A port inside a loop or a validation shows the first round, or the one that `rounds` gives
+    for that operator, counted from 1.
 
     An operator's failure is not raised: it stands in `problems`, and the other results are kept.
     """
@@ -89,8 +93,13 @@ def run(
     from portwire.engine.evaluation import Evaluation
 
     outlets = {address: _outlet(process, address) for address in ports}
+    shown = {find_node(process, name).name: number - 1 for name, number in (rounds or {}).items()}
+    if any(place < 0 for place in shown.values()):
+        raise CallError("Rounds are counted from 1.")
     evaluation = Evaluation(
-        replace(process, moment=uuid4().hex), Cache(cache_folder()) if cache else None, observe
+        replace(process, moment=uuid4().hex, shown_rounds=shown),
+        Cache(cache_folder()) if cache else None,
+        observe,
     )
     if outlets:
         flows = {a: evaluation.compute(outlet) if outlet else None for a, outlet in outlets.items()}

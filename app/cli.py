@@ -84,6 +84,10 @@ def run(
         list[str] | None,
         typer.Option(metavar="OPERATOR:PORT", help="Deliver this port in place of the res ports."),
     ] = None,
+    round: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OPERATOR=N", help="The round that ports inside a loop deliver."),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write result-1.csv, result-2.json, ... in full."),
@@ -97,8 +101,14 @@ def run(
     """Run a process and print its results."""
     with _reported(as_json):
         process = _load(file, macro, setting, bind)
+        rounds = {
+            n: int(v) if v.isdecimal() and len(v) < 10 else 0
+            for n, v in _pairs(round, "--round").items()
+        }
         with terminal.progress() as observe:
-            outcome = api.run(process, ports=port or (), cache=not no_cache, observe=observe)
+            outcome = api.run(
+                process, ports=port or (), rounds=rounds, cache=not no_cache, observe=observe
+            )
         if not outcome.ports and not outcome.failed:
             outcome.problems.append(
                 Problem("", "warning", "Nothing is wired to res, so there is no result.")

@@ -86,12 +86,16 @@ def progress() -> Iterator[Callable[[Status], None]]:
 
 def print_value(port: str, value: Value) -> None:
     from portwire.ports.chart import Chart
+    from portwire.ports.collection import Collection
     from portwire.ports.performance import Performance
     from portwire.ports.values import as_table
 
     if isinstance(value, Chart):
         about = f"{port}: {value.kind} chart '{value.title}'. Add --out DIR to get its picture."
         _console().print(_plain(about, "bold"), end="\n\n")
+    elif isinstance(value, Collection):
+        for name, item in zip(value.names, value.items, strict=True):
+            print_value(f"{port}, {name}", item)
     elif isinstance(value, Performance):
         _print_performance(_console(), port, value)
     else:
@@ -121,12 +125,13 @@ def _print_table(console: Console, port: str, table: AnyTable) -> None:
 
 def _print_performance(console: Console, port: str, performance: Performance) -> None:
     from portwire.engine.cells import number_text
-    from portwire.ports.performance import criterion_text
 
     console.print(_plain(f"{port}: performance on {counted(performance.rows, 'row')}", "bold"))
-    for key, value in performance.criteria.items():
-        console.print(Text(f"  {key.replace('_', ' '):<28}{criterion_text(key, value):>9}"))
-    confusion = performance.confusion
+    for key in performance.criteria:
+        console.print(_plain(f"  {key.replace('_', ' '):<28}{performance.text(key):>9}"))
+    if not (confusion := performance.confusion):
+        console.print()
+        return
     shown = confusion.commonest(CLASSES)
     names = [confusion.classes[position][:CELL_WIDTH] for position in shown]
     columns = [("predicted", "", names, False)]

@@ -7,9 +7,10 @@ The palette imports every operator's module, so those import no heavy library at
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeAlias, TypeVar
 
 from portwire.operators.parameters import Kind, Parameters, specs
 from portwire.ports.errors import Fix
@@ -20,15 +21,22 @@ from portwire.ports.schema import Schema
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+    from portwire.ports.model import FittedStep, Model
+    from portwire.ports.values import Value
+
 Values: TypeAlias = dict[str, Any]
 """Port name to the value there."""
 Schemas: TypeAlias = dict[str, Schema]
 """Port name to schema. Values that are no table have an empty one."""
+Forecasts: TypeAlias = dict[str, tuple[PortType, Schema]]
+Facets: TypeAlias = "dict[str, Callable[[], Value]]"
+"""By title, what makes each table or chart."""
 Derived = TypeVar("Derived")
 
 TABLE_IN = Port("exa", PortType.TABLE, "example set", streams=True)
 WHOLE_TABLE_IN = Port("exa", PortType.TABLE, "example set")
 TABLE_OUT = Port("exa", PortType.TABLE, "example set")
+MODEL = Port("mod", PortType.MODEL, "model")
 ORIGINAL = Port("ori", PortType.TABLE, "original")
 
 
@@ -39,16 +47,41 @@ class Notes(Protocol):
         self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()
     ) -> None: ...
 
-    def set_macro(self, name: str, value: str) -> None: ...
+    def set_macro(self, name: str, value: str | None) -> None:
+        """Before a run, None says that only the run can tell."""
 
     def guessed(self, parameter: str, value: object) -> None:
         """What was found for a parameter that the user left open."""
 
 
-class InnerProcess(Protocol):
-    """An operator's sub-process. It may be run from inside `map`."""
+@dataclass(frozen=True)
+class Round:
+    """One run of a sub-process."""
 
-    def run(self, sources: Values) -> Values: ...
+    title: str = ""
+    index: int = 0
+    macros: Mapping[str, str] = field(default_factory=dict)
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    """By `Operator.parameter`."""
+    draws_anew: bool = False
+    """Random operators get a seed of this round's own."""
+    is_grid_point: bool = False
+    """Its macros and parameters vary each by itself, so other rounds have some of them too."""
+    without: tuple[str, ...] = ()
+    """Ports on the edge, without their numbers. The boxes that serve only those do not run."""
+
+
+class InnerProcess(Protocol):
+    """An operator's sub-process."""
+
+    def run(self, sources: Values) -> Values:
+        """On one batch. It may be called from inside `map`."""
+
+    def results(self, rounds: Sequence[Round]) -> Iterator[Values]:
+        """In order. Rounds run in parallel unless they carry state, and share what they can."""
+
+    def pipelines(self, sources: Values) -> tuple[Model, ...]:
+        """For each sink, the steps that lead to it."""
 
 
 class Context(Runner, Notes, Protocol):
@@ -69,8 +102,20 @@ class Context(Runner, Notes, Protocol):
     def progress(self, share: float) -> None:
         """Report how far the work is, and end it here if Stop was pressed."""
 
-    def memo(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
-        """Derived data that all rounds and batches of this operator share during a run."""
+    def memo(self, key: Hashable, make: Callable[[], Derived], owner: object = None) -> Derived:
+        """Derived data that all rounds and batches of this operator share during a run.
+
+        With an `owner`, such as a table, all operators share it, for as long as that lives.
+        """
+
+    def wants(self, port: str) -> bool:
+        """Whether anyone asks for an output. One that is dear may be left out if not.
+
+        Without its number, the name stands for all ports of that kind.
+        """
+
+    def detached(self) -> Context:
+        """For work that outlives the run, such as the batches of an on-demand table."""
 
 
 class Operator(Parameters):
@@ -92,10 +137,20 @@ class Operator(Parameters):
     """An operator with inner sinks holds a sub-process."""
     first_steps: ClassVar[tuple[str, ...]] = ()
     """The operators that are offered for an empty sub-process."""
+    usual_group: ClassVar[str] = ""
+    """The palette group that comes first inside it."""
     inlined: ClassVar[bool] = False
     """Its sub-process is scheduled in its place, so it has no `run`."""
     macro_parameter: ClassVar[str | None] = None
     """The parameter that names a macro which this operator sets."""
+    validates: ClassVar[bool] = False
+    """It tests on held-out rows, so nothing should be fitted ahead of it."""
+    draws: ClassVar[bool] = False
+    """It may use the seed, which each round of a loop then changes."""
+    in_model: ClassVar[Literal["never", "replayed", "skipped"]] = "never"
+    """What a model does about this step. One that only picks rows is skipped: new rows all stay."""
+    handed_on: ClassVar[tuple[str, ...]] = ("ori",)
+    """The outputs that give the input unchanged."""
 
     writes: ClassVar[bool] = False
     """It changes a file or a database, and hands its inputs on. Only Run runs it, every time."""
@@ -113,6 +168,11 @@ class Operator(Parameters):
     @property
     def is_volatile(self) -> bool:
         """Whether it reads what has no stamp, such as a database. Each Run then reads anew."""
+        return False
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether what it makes of a row depends on the other rows."""
         return False
 
     @classmethod
@@ -141,6 +201,63 @@ class Operator(Parameters):
     def run(self, inputs: Values, context: Context) -> Values:
         raise NotImplementedError
 
-    def inner_values(self, inputs: Values) -> Values:
-        """What enters the sub-process when someone looks at a port inside it."""
-        raise NotImplementedError
+    def as_model(
+        self, fitted: Mapping[str, Any] | None = None, inner: Sequence[Model] = ()
+    ) -> Model:
+        """A model of this one step. The engine asks for it if `run` gives no `mod`."""
+        from portwire.ports.model import FittedStep, Model
+
+        return Model((FittedStep(self.key, self.model_dump(), fitted or {}, tuple(inner)),))
+
+    def replay(self, value: Any, step: FittedStep, context: Context) -> Any:
+        """Do to new rows, or new documents, what this step of a model stands for."""
+        return self.run({self.inputs[0].name: value}, context)[self.outputs[0].name]
+
+    def origins(self, name: str, step: FittedStep, before: Schema) -> set[str]:
+        """The columns from which a step makes one of its columns or blocks."""
+        if name in (*before.names, *before.blocks):
+            return {name}
+        written = repr([step.parameters, list(step.fitted), step.fitted.get("columns")])
+        return {*before.blocks, *(column for column in before.names if repr(column) in written)}
+
+    def facets(self, step: FittedStep) -> Facets:
+        """Ways to look at this step of a model."""
+        return {}
+
+
+class Holder(Operator):
+    """An operator that runs a sub-process. Users can look inside any of its rounds."""
+
+    @property
+    def round_macros(self) -> Sequence[str]:
+        """The macros that its rounds set."""
+        return ()
+
+    @property
+    def round_parameters(self) -> Sequence[str]:
+        """The parameters that its rounds set, as `Operator.parameter`."""
+        return ()
+
+    @property
+    def carries_results(self) -> bool:
+        """Whether what leaves a round at `out 1` enters the next at `inp 1`, and so on."""
+        return False
+
+    def foreseen_rounds(self, inputs: Schemas) -> Sequence[Round] | None:
+        """None if only the rows can tell."""
+        return [Round()]
+
+    def rounds(self, inputs: Values, context: Context) -> Sequence[Round]:
+        schemas = {port: getattr(value, "schema", Schema()) for port, value in inputs.items()}
+        return self.foreseen_rounds(schemas) or []
+
+    def sources(self, round: Round, inputs: Values, context: Context) -> Values:
+        """What enters a round at the left edge."""
+        return inputs
+
+    def inner_schemas(self, inputs: Schemas) -> Schemas:
+        return inputs
+
+    def gathered(self, sinks: Forecasts) -> Forecasts:
+        """What the outputs will be, given what reaches the right edge. `predict` comes first."""
+        return sinks

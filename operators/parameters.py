@@ -35,6 +35,7 @@ class Kind(StrEnum):
     EXPRESSION = "expression"
     WORDS = "words"
     ROWS = "rows"
+    INNER_PARAMETER = "inner parameter"
 
 
 ColumnName = Annotated[str, Kind.COLUMN]
@@ -47,6 +48,8 @@ InputFile = Annotated[str, Kind.FILE]
 OutputFile = Annotated[str, Kind.OUTPUT_FILE]
 Folder = Annotated[str, Kind.FOLDER]
 Expression = Annotated[str, Kind.EXPRESSION]
+InnerParameter = Annotated[str, Kind.INNER_PARAMETER]
+"""`Operator.parameter`, of a box in the sub-process."""
 Words = Annotated[list[str], Kind.WORDS]
 
 PATHS = (Kind.FILE, Kind.OUTPUT_FILE, Kind.FOLDER)

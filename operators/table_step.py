@@ -25,6 +25,7 @@ from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Column, ColumnType, unused_name
 
 if TYPE_CHECKING:
+    from portwire.ports import model
     from portwire.ports.table import AnyTable, Series, Table
 
 STRETCH = 250_000
@@ -56,16 +57,25 @@ class RowWiseStep(TableStep):
     """Treats each row by itself, so an on-demand table stays one."""
 
     inputs = (TABLE_IN,)
+    in_model = "replayed"
 
     def run(self, inputs: Values, context: Context) -> Values:
         return {"exa": row_wise(inputs["exa"], self.apply, context), "ori": inputs["exa"]}
 
 
-def row_wise(table: AnyTable, step: Callable[..., Table], runner: Runner) -> AnyTable:
-    """The batches of an on-demand table outlive the run, so their steps do not get its runner."""
+def row_wise(
+    table: AnyTable, step: Callable[[Table, Context], Table], context: Context
+) -> AnyTable:
+    """The batches of an on-demand table outlive the run, so their steps do not get its context."""
     from portwire.ports.table import Table
 
-    return table.mapped(partial(step, runner=runner if isinstance(table, Table) else INLINE))
+    if isinstance(table, Table):
+        return step(table, context)
+    return table.mapped(partial(_with_context, step, context.detached()))
+
+
+def _with_context(step: Callable[[Table, Context], Table], context: Context, table: Table) -> Table:
+    return step(table, context)
 
 
 class StringStep(RowWiseStep, ChoosesFittingColumns):
@@ -95,7 +105,12 @@ class FittedStep(TableStep, ChoosesFittingColumns):
     """Learns something from each column. Its model does the same to other rows."""
 
     outputs = (TABLE_OUT, ORIGINAL, Port("mod", PortType.MODEL, "preprocessing model"))
+    in_model = "replayed"
     takes: ClassVar[str] = "any"
+
+    @property
+    def is_fitted(self) -> bool:
+        return True
 
     def fit(self, column: Column, values: Series) -> dict[str, Any]:
         raise NotImplementedError
@@ -107,18 +122,18 @@ class FittedStep(TableStep, ChoosesFittingColumns):
         raise NotImplementedError
 
     def apply(self, table: Table, runner: Runner) -> Table:
-        return self.apply_fitted(table, self._fit_all(table, runner), runner)
+        return self.apply_fitted(table, self.fit_all(table, runner), runner)
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.ports import model
-
-        fitted = self._fit_all(inputs["exa"], context)
-        step = model.FittedStep(self.key, self.model_dump(), fitted)
+        fitted = self.fit_all(inputs["exa"], context)
         return {
             "exa": self.apply_fitted(inputs["exa"], fitted, context),
             "ori": inputs["exa"],
-            "mod": model.Model((step,)),
+            "mod": self.as_model(fitted),
         }
+
+    def replay(self, value: Table, step: model.FittedStep, context: Context) -> Table:
+        return self.apply_fitted(value, step.fitted, context)
 
     def apply_fitted(self, table: Table, fitted: Mapping[str, Any], runner: Runner) -> Table:
         table = table.lifted(fitted)
@@ -140,7 +155,7 @@ class FittedStep(TableStep, ChoosesFittingColumns):
                 values[new] = own
         return table.with_cells(values)
 
-    def _fit_all(self, table: Table, runner: Runner) -> dict[str, dict[str, Any]]:
+    def fit_all(self, table: Table, runner: Runner) -> dict[str, dict[str, Any]]:
         columns = self.fitting(table, self.takes)
         return dict(
             zip(

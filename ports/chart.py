@@ -1,6 +1,9 @@
 """A chart as the numbers to be drawn, so that it is small whatever the size of its table."""
 
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from portwire.ports.table import Array
 
@@ -9,8 +12,8 @@ from portwire.ports.table import Array
 class Trace:
     """One series. What `x` and `y` hold depends on the kind of chart.
 
-    histogram: bin edges and counts. line, scatter: the points. bar, word cloud: positions among
-    the panel's labels, and heights. box: five figures for each position. heat map: one row.
+    histogram: bin edges and counts. line, scatter: the points. bar, ranking, word cloud: positions
+    among the panel's labels, and heights. box: five figures a position. heat map: one row.
     """
 
     name: str
@@ -40,3 +43,10 @@ class Chart:
     @property
     def nbytes(self) -> int:
         return sum(t.x.nbytes + t.y.nbytes for panel in self.panels for t in panel.traces)
+
+
+def ranked(title: str, names: Any, weights: Array, most: int) -> Panel:
+    """A panel of a ranking: the heaviest of those above 0. `names` is an index or an array."""
+    best = np.argsort(-weights, kind="stable")[:most]
+    best = best[weights[best] > 0]
+    return Panel(title, (Trace("", np.arange(len(best)), weights[best]),), tuple(names[best]))

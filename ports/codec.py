@@ -15,6 +15,7 @@ import pyarrow.ipc
 
 from portwire.ports.block import Block
 from portwire.ports.chart import Chart, Panel, Trace
+from portwire.ports.collection import Collection
 from portwire.ports.documents import Documents, Field
 from portwire.ports.errors import PortwireError
 from portwire.ports.model import FittedStep, Model
@@ -23,6 +24,7 @@ from portwire.ports.pairs import ListedPairs, Pairs
 from portwire.ports.performance import Confusion, Performance
 from portwire.ports.schema import Column, ColumnType, Schema
 from portwire.ports.table import AnyTable, Table
+from portwire.ports.weights import Weights
 from portwire.ports.word_list import WordList
 
 VERSION = 1
@@ -32,6 +34,7 @@ _RECORDS = (
     Chart,
     Panel,
     Trace,
+    Collection,
     Column,
     Confusion,
     Documents,
@@ -41,6 +44,7 @@ _RECORDS = (
     Layout,
     Performance,
     Schema,
+    Weights,
     WordList,
 )
 
@@ -50,6 +54,8 @@ def can_write(value: object) -> bool:
     if isinstance(value, PairTable):
         selection = value.selection
         return isinstance(selection.source, ListedPairs) or len(selection.kept) == len(value.sizes)
+    if isinstance(value, Collection):
+        return all(map(can_write, value.items))
     return isinstance(value, Table) or not isinstance(value, AnyTable)
 
 
@@ -91,6 +97,8 @@ class _Writer:
                 return self.tagged("tuple", *value)
             case Mapping():
                 return self.tagged("dict", *value.items())
+            case np.ndarray() if value.ndim > 1:
+                return self.tagged("shaped", value.ravel(), value.shape)
             case np.ndarray():
                 return ["array", self.member(pa.table({"values": value}))]
             case pa.Array():
@@ -153,6 +161,8 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
             if isinstance(series.dtype, pd.CategoricalDtype):  # an empty dictionary loses its type
                 series = series.cat.rename_categories(series.cat.categories.astype("str"))
             return series if tag == "series" else pd.Index(series.array)
+        case "shaped":
+            return parts[0].reshape(parts[1])
         case "table":
             return Table.of(*parts)
         case "pairs":

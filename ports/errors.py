@@ -16,6 +16,8 @@ class Fix:
     """The key of an operator to put before it, which gets the parameters instead."""
     fill: tuple[str, ...] = ()
     """The keys of operators to put inside it."""
+    move_inside: tuple[str, ...] = ()
+    """The fitted boxes ahead of this validation, which are to be moved into it."""
     choose_file: str | None = None
     """The parameter for which the user is asked to pick a file."""
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from portwire.ports.chart import Chart
 from portwire.ports.table import Array, Table, nominal
-from portwire.ports.table_forms import PERFORMANCE_SCHEMA
+from portwire.ports.table_forms import AVERAGED_SCHEMA
 
 SHARES = frozenset(
     {"accuracy", "classification_error", "weighted_mean_recall", "weighted_mean_precision"}
     | {"relative_error", "relative_error_lenient", "relative_error_strict"}
 )
+LOSSES = frozenset({"cross-entropy", "fallout", "false_positive", "false_negative"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,18 @@ class Confusion:
     true: Array
     predicted: Array
     counts: Array
+
+    @staticmethod
+    def pooled(parts: Sequence[Confusion]) -> Confusion:
+        classes = tuple(dict.fromkeys(name for part in parts for name in part.classes))
+        places = {name: place for place, name in enumerate(classes)}
+        cells = []
+        for part in parts:
+            own = np.array([places[name] for name in part.classes])
+            cells.append(own[part.true] * len(classes) + own[part.predicted])
+        filled, which = np.unique(np.concatenate(cells), return_inverse=True)
+        counts = np.bincount(which, np.concatenate([part.counts for part in parts]))
+        return Confusion(classes, filled // len(classes), filled % len(classes), counts)
 
     def totals(self, side: Array) -> Array:
         """The counts summed by class; `side` is `true` or `predicted`."""
@@ -59,16 +73,64 @@ class Confusion:
 class Performance:
     criteria: Mapping[str, float | None]
     """Fractions under RapidMiner's keys, the main criterion first. None means unknown."""
-    confusion: Confusion
+    confusion: Confusion | None
     rows: int
+    rounds: Mapping[str, Array] = field(default_factory=dict)
+    """If the criteria are means: their values in each round."""
+    findings: Mapping[str, Table | Chart] = field(default_factory=dict)
+    """By title, such as a row for each cluster."""
+    scored: tuple[Array, Array, Array] | None = None
+    """For curves: whether each row is positive, its confidence in that, and its weight."""
 
     @property
     def nbytes(self) -> int:
-        return 3 * self.confusion.counts.nbytes
+        parts = (*self.findings.values(), *(self.scored or ()))
+        return sum(p.nbytes for p in parts) + 24 * len(
+            self.confusion.counts if self.confusion else ()
+        )
+
+    @property
+    def deviations(self) -> dict[str, float | None]:
+        known = {key: values[~np.isnan(values)] for key, values in self.rounds.items()}
+        return {key: float(v.std(ddof=1)) if len(v) > 1 else None for key, v in known.items()}
+
+    def text(self, key: str) -> str:
+        text, deviation = criterion_text(key, self.criteria[key]), self.deviations.get(key)
+        return text if deviation is None else f"{text} ± {criterion_text(key, deviation)}"
 
     def as_table(self) -> Table:
-        cells = (nominal(list(self.criteria)), np.array(list(self.criteria.values()), float))
-        return Table.of(dict(zip(PERFORMANCE_SCHEMA.columns, cells, strict=True)))
+        cells = [nominal(list(self.criteria)), np.array(list(self.criteria.values()), float)]
+        if self.rounds:
+            cells.append(np.array(list(map(self.deviations.get, self.criteria)), float))
+        return Table.of(dict(zip(AVERAGED_SCHEMA.columns, cells, strict=False)))
+
+
+def averaged(parts: Sequence[Performance]) -> Performance:
+    """The mean of each criterion over the rounds in which it is known. Counts are pooled."""
+    if len(parts) == 1:
+        return parts[0]
+    rounds = {
+        key: np.array([part.criteria.get(key) for part in parts], float)
+        for key in dict.fromkeys(key for part in parts for key in part.criteria)
+    }
+    known = {key: values[~np.isnan(values)] for key, values in rounds.items()}
+    confusions = [part.confusion for part in parts if part.confusion]
+    scored = [part.scored for part in parts if part.scored]
+    is_positive, confidences, weights = zip(*scored, strict=True) if scored else ((), (), ())
+    return Performance(
+        {key: float(values.mean()) if len(values) else None for key, values in known.items()},
+        Confusion.pooled(confusions) if confusions else None,
+        sum(part.rows for part in parts),
+        rounds,
+        scored=(np.concatenate(is_positive), np.concatenate(confidences), np.concatenate(weights))
+        if scored
+        else None,
+    )
+
+
+def is_loss(key: str) -> bool:
+    """Whether less is better."""
+    return key in LOSSES or key.endswith(("_error", "_loss")) or "_error_" in key
 
 
 def criterion_text(key: str, value: float | None) -> str:

@@ -10,17 +10,24 @@ class PortType(StrEnum):
     WORD_LIST = "word list"
     PERFORMANCE = "performance"
     MODEL = "model"
+    WEIGHTS = "weights"
     CHART = "chart"
+    COLLECTION = "collection"
     ANY = "anything"
 
+    @property
+    def reads_as_table(self) -> bool:
+        return self in (PortType.WORD_LIST, PortType.PERFORMANCE, PortType.WEIGHTS)
+
     def accepts(self, other: "PortType") -> bool:
-        if self is PortType.TABLE and other in (PortType.WORD_LIST, PortType.PERFORMANCE):
+        if self is PortType.TABLE and other.reads_as_table:
             return True
         return self is other or PortType.ANY in (self, other)
 
     @property
     def with_article(self) -> str:
-        return self.value if self in (PortType.DOCUMENTS, PortType.ANY) else f"a {self.value}"
+        is_plural = self in (PortType.DOCUMENTS, PortType.WEIGHTS, PortType.ANY)
+        return self.value if is_plural else f"a {self.value}"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ METADATA = "metadata"
 """Kept out of measures like any special role, but several columns may have it."""
 WORDS = "word"
 """The name of the block that Process Documents makes."""
+CONFIDENCE = "confidence_"
+"""A column with this role prefix holds the confidences of the class that follows it."""
 ROLES = (REGULAR, "id", "label", "prediction", "weight", "cluster", METADATA)
 
 
@@ -20,6 +22,7 @@ class ColumnType(StrEnum):
     NOMINAL = "nominal"
     TEXT = "text"
     DATE_TIME = "date_time"
+    LABEL_SET = "label_set"
 
     @property
     def is_number(self) -> bool:
@@ -36,6 +39,8 @@ class Column:
     type: ColumnType
     role: str = REGULAR
     two_valued: bool = False
+    separator: str = " "
+    """What stands between the labels in a cell of a label set."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,16 @@ class Schema:
         """With the named block columns as ordinary ones, as `AnyTable.lifted` makes them."""
         added = [self.require(name, parameter) for name in dict.fromkeys(names)]
         return replace(self, columns=(*self.columns, *(c for c in added if not self.find(c.name))))
+
+    def extended(self, added: Collection[Column]) -> "Schema":
+        """With columns at the end, in place of any of those names. They take their roles."""
+        names, roles = {c.name for c in added}, {c.role for c in added} - {REGULAR, METADATA}
+        kept = (
+            replace(column, role=METADATA) if column.role in roles else column
+            for column in self.columns
+            if column.name not in names
+        )
+        return replace(self, columns=(*kept, *added))
 
     def only(self, names: Collection[str]) -> "Schema":
         return Schema(tuple(column for column in self.columns if column.name in names))

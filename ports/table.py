@@ -27,6 +27,7 @@ STORAGE = {
     ColumnType.REAL: "float64",
     ColumnType.TEXT: "str",
     ColumnType.DATE_TIME: "datetime64[us]",
+    ColumnType.LABEL_SET: "str",
 }
 FEW_ROWS = 50_000
 """Below this, threads cost more than they save."""
@@ -167,6 +168,20 @@ class Table(AnyTable):
         """The same rows and blocks, with these ordinary columns."""
         return Table.of(values, len(self), self.blocks)
 
+    def array(self, name: str) -> Any:
+        """An ordinary column's values, without the cost of a Series."""
+        if name not in self._arrays:
+            self._arrays[name] = self.frame[name].array
+        return self._arrays[name]
+
+    @cached_property
+    def _arrays(self) -> dict[str, Any]:
+        return {}
+
+    def with_columns(self, values: Mapping[Column, Any]) -> Table:
+        """As `Schema.extended` says."""
+        return _Extended(self, values)
+
     def with_column(self, column: Column, values: Any) -> Table:
         """In the place of the column of that name, or else at the end."""
         cells = {old.name: (old, own) for old, own in self.cells().items()} | {
@@ -232,22 +247,29 @@ class Table(AnyTable):
 
 
 class SetAside(Table):
-    """The rows that a mask marks, copied only if someone looks. Most rejected rows never are."""
+    """The rows that a mask marks, copied only if someone looks. Most rejected rows never are.
+
+    It knows its source, so what is derived from that can serve all folds of a validation.
+    """
 
     def __init__(self, source: Table, mask: Array) -> None:
         self.schema = source.schema
-        self._source, self._mask, self._rows = source, mask, int(np.count_nonzero(mask))
+        self.source, self._mask, self._count = source, mask, int(np.count_nonzero(mask))
 
     def __len__(self) -> int:
-        return self._rows
+        return self._count
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.flatnonzero(self._mask)
 
     @property
     def nbytes(self) -> int:
-        return self._source.nbytes * len(self) // max(len(self._source), 1)
+        return self.source.nbytes * len(self) // max(len(self.source), 1)
 
     @cached_property
     def _taken(self) -> Table:
-        return self._source.take(np.flatnonzero(self._mask))
+        return self.source.take(self.rows)
 
     @cached_property
     def frame(self) -> pd.DataFrame:  # type: ignore[override]
@@ -256,6 +278,26 @@ class SetAside(Table):
     @cached_property
     def blocks(self) -> tuple[Block, ...]:  # type: ignore[override]
         return self._taken.blocks
+
+
+class _Extended(Table):
+    """Its frame is put together only if someone asks. A validation's many rounds never do."""
+
+    def __init__(self, base: Table, added: Mapping[Column, Any]) -> None:
+        self.schema, self._base, self.blocks = base.schema.extended(added), base, base.blocks
+        self._added = {c.name: getattr(cells, "array", cells) for c, cells in added.items()}
+
+    def __len__(self) -> int:
+        return len(self._base)
+
+    def array(self, name: str) -> Any:
+        return self._added[name] if name in self._added else self._base.array(name)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:  # type: ignore[override]
+        added = pd.DataFrame(self._added, index=self._base.frame.index, copy=False)
+        kept = [name for name in self.schema.names if name not in self._added]
+        return pd.concat([self._base.frame[kept], added], axis=1)
 
 
 def _take(array: Any, job: tuple[Array, bool]) -> Any:

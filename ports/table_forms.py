@@ -12,3 +12,5 @@ WORD_LIST_SCHEMA = Schema(
 PERFORMANCE_SCHEMA = Schema(
     (Column("criterion", ColumnType.NOMINAL), Column("value", ColumnType.REAL))
 )
+AVERAGED_SCHEMA = Schema((*PERFORMANCE_SCHEMA.columns, Column("deviation", ColumnType.REAL)))
+WEIGHTS_SCHEMA = Schema((Column("attribute", ColumnType.TEXT), Column("weight", ColumnType.REAL)))

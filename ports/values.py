@@ -5,28 +5,32 @@ from typing import TypeAlias
 import pandas as pd
 
 from portwire.ports.chart import Chart
+from portwire.ports.collection import Collection
 from portwire.ports.documents import Documents
 from portwire.ports.model import Model
 from portwire.ports.performance import Performance
 from portwire.ports.port import PortType
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable, Table
+from portwire.ports.weights import Weights
 from portwire.ports.word_list import WordList
 
-Value: TypeAlias = AnyTable | Documents | WordList | Performance | Chart | Model
+Tabular: TypeAlias = AnyTable | Documents | WordList | Performance | Model | Weights | Collection
+Value: TypeAlias = Tabular | Chart
 
 _PORT_TYPES = {
-    AnyTable: PortType.TABLE,
     Documents: PortType.DOCUMENTS,
     WordList: PortType.WORD_LIST,
     Performance: PortType.PERFORMANCE,
     Chart: PortType.CHART,
     Model: PortType.MODEL,
+    Weights: PortType.WEIGHTS,
+    Collection: PortType.COLLECTION,
 }
 
 
 def port_type_of(value: Value) -> PortType:
-    return next(kind for cls, kind in _PORT_TYPES.items() if isinstance(value, cls))
+    return _PORT_TYPES.get(type(value), PortType.TABLE)
 
 
 def row_count(value: Value) -> int | None:
@@ -38,7 +42,7 @@ def row_count(value: Value) -> int | None:
     return len(value.words) if isinstance(value, WordList) else None
 
 
-def as_table(value: AnyTable | Documents | WordList | Performance | Model) -> AnyTable:
+def as_table(value: Tabular) -> AnyTable:
     if isinstance(value, AnyTable):
         return value
     if isinstance(value, Documents):

@@ -79,6 +79,15 @@ def wired(process, *wires, level=ROOT):
     return process
 
 
+def built(process, level, boxes, *wires):
+    """With `(name, key, parameters)` boxes added to a level, and wired as by `wired`."""
+    for place, (name, key, parameters) in enumerate(boxes):
+        process = edits.add(
+            process, level, edits.new_node(name, key, parameters, (180 * place, 40))
+        )
+    return wired(process, *wires, level=level)
+
+
 def text_process(path, steps, **parameters):
     """Retrieve, then Process Documents around `(key, parameters)` steps."""
     outer = [("Read", "retrieve", {"file": str(path)}), ("Words", "process_documents", parameters)]

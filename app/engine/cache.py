@@ -31,7 +31,7 @@ class Result:
     outputs: dict[str, Value]
     warnings: list[Problem] = field(default_factory=list)
     """Its own have no operator name, since the name is no part of the key."""
-    macros: dict[str, str] = field(default_factory=dict)
+    macros: dict[str, str | None] = field(default_factory=dict)
     seconds: float = 0.0
 
 
@@ -56,12 +56,10 @@ class Cache:
         self._recent: OrderedDict[str, Result] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: str, ports: Collection[str]) -> Result | None:
-        """The result, if it has all these ports."""
-        result = self._recent.get(key) or self._read(key)
-        if result is None or not result.outputs.keys() >= set(ports):
-            return None
-        self.put(key, result)
+    def get(self, key: str) -> Result | None:
+        """It may lack the outputs that nobody wanted then."""
+        if result := self._recent.get(key) or self._read(key):
+            self.put(key, result)
         return result
 
     def put(self, key: str, result: Result) -> None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable, Iterable
+import weakref
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
@@ -21,14 +22,27 @@ class Memo:
     """Each entry is made once, also when several threads ask at the same time."""
 
     def __init__(self) -> None:
-        self._entries: dict[Hashable, Any] = {}
-        self._lock = threading.RLock()
+        self._entries: dict[int, dict[Hashable, list[Any]]] = {}
 
-    def get(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
-        with self._lock:
-            if key not in self._entries:
-                self._entries[key] = make()
-            return cast(Derived, self._entries[key])
+    def get(self, key: Hashable, make: Callable[[], Derived], owner: object = None) -> Derived:
+        """An entry goes when its owner does."""
+        if (entries := self._entries.get(id(owner))) is None:
+            entries = self._entries.setdefault(id(owner), {})
+            if owner is not None:
+                weakref.finalize(owner, Memo._forget, weakref.ref(self), id(owner))
+        entry = entries.setdefault(key, [threading.Lock()])
+        with entry[0]:
+            if len(entry) == 1:
+                entry.append(make())
+        return cast(Derived, entry[1])
+
+    def clear(self) -> None:
+        self._entries.clear()
+
+    @staticmethod
+    def _forget(memo: weakref.ref[Memo], owner: int) -> None:
+        if alive := memo():
+            alive._entries.pop(owner, None)
 
 
 @dataclass
@@ -38,7 +52,9 @@ class RunContext(ThreadRunner):
     shared: Memo = field(default_factory=Memo)
     subprocess: InnerProcess | None = None
     warnings: list[Problem] = field(default_factory=list)
-    macros: dict[str, str] = field(default_factory=dict)
+    macros: dict[str, str | None] = field(default_factory=dict)
+    wanted: Collection[str] | None = None
+    """The outputs that are used. None stands for all."""
     guesses: dict[str, object] = field(default_factory=dict)
 
     @cached_property
@@ -53,11 +69,19 @@ class RunContext(ThreadRunner):
     def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
         self.warnings.append(Problem("", "warning", message, parameter, tuple(fixes)))
 
-    def set_macro(self, name: str, value: str) -> None:
+    def set_macro(self, name: str, value: str | None) -> None:
         self.macros[name] = value
 
     def guessed(self, parameter: str, value: object) -> None:
         self.guesses[parameter] = value
 
-    def memo(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
-        return self.shared.get((self.key, key), make)
+    def memo(self, key: Hashable, make: Callable[[], Derived], owner: object = None) -> Derived:
+        return self.shared.get((self.key, key) if owner is None else key, make, owner)
+
+    def wants(self, port: str) -> bool:
+        return self.wanted is None or any(
+            port in (own, own.partition(" ")[0]) for own in self.wanted
+        )
+
+    def detached(self) -> RunContext:
+        return RunContext(threads=1, key=self.key, seed=self.seed, wanted=())

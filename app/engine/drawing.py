@@ -42,13 +42,15 @@ def draw(chart: Chart, canvas: Canvas) -> bytes:
         )
         count = len(chart.panels)
         across = min(count, math.ceil(math.sqrt(count * canvas.width / canvas.height / 1.5)))
+        if chart.kind == "ranking":  # they need height more than width
+            across = min(count, max(across, canvas.width // 190))
         is_scale = not any(panel.labels for panel in chart.panels)
         grid = figure.subplots(
             -(-count // across),
             across,
             squeeze=False,
             sharex=is_scale,
-            sharey=chart.kind not in ("heat map", "word cloud"),
+            sharey=chart.kind not in ("heat map", "word cloud", "ranking"),
         )
         for axes in grid.flat[count:]:
             axes.remove()
@@ -153,6 +155,22 @@ def _bar(axes: Axes, panel: Panel, chart: Chart) -> None:
     _frame(axes, panel, chart)
 
 
+def _ranking(axes: Axes, panel: Panel, chart: Chart) -> None:
+    """Bars that lie, the first on top, so that their words can be read."""
+    for trace, colour in zip(
+        panel.traces, cycle(COLOURS[chart.panels.index(panel) % len(COLOURS) :] + COLOURS)
+    ):
+        axes.barh(trace.x, trace.y, 0.72, color=colour, label="series")
+    room = axes.get_window_extent().height / axes.figure.dpi * 72 / max(len(panel.labels), 1)
+    labels = [_short(label) for label in panel.labels]
+    axes.set_yticks(range(len(labels)), labels, fontsize=min(8, max(room * 0.85, 5)))
+    axes.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.xaxis.set_major_formatter(FuncFormatter(_tick))
+    axes.locator_params(axis="x", nbins=4)
+    axes.grid(axis="x")
+
+
 def _line(axes: Axes, panel: Panel, chart: Chart) -> None:
     for trace, colour in zip(panel.traces, cycle(COLOURS)):
         axes.plot(
@@ -234,6 +252,7 @@ def _word_cloud(axes: Axes, panel: Panel, chart: Chart) -> None:
 _DRAWERS = {
     "histogram": _histogram,
     "bar": _bar,
+    "ranking": _ranking,
     "line": _line,
     "scatter": _scatter,
     "box": _box,

@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 LANES = {
     "check": "check",
     **dict.fromkeys(
-        ("run", "refresh", "compute", "rows_behind", "suggestions", "try_expression"), "run"
+        ("run", "refresh", "compute", "enter", "rows_behind", "suggestions", "try_expression"),
+        "run",
     ),
     **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
     **dict.fromkeys(("arrange", "statistics", "make_chart", "export", "preview_file"), "scan"),

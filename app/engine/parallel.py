@@ -15,6 +15,9 @@ _pool_thread = threading.local()
 
 
 def thread_count() -> int:
+    """One inside a pool's thread, where a further `map` runs inline."""
+    if hasattr(_pool_thread, "inside"):
+        return 1
     if (asked := os.environ.get("PORTWIRE_THREADS", "")).isdigit() and int(asked):
         return int(asked)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -7,14 +7,23 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from portwire.engine.schedule import Step
+from portwire.engine.frame import Frame
+from portwire.engine.schedule import Plan, Step, macros_set_in
 from portwire.operators.addresses import without_password
-from portwire.operators.contract import Operator
+from portwire.operators.contract import Holder, Operator, Round
 from portwire.operators.macros import mentioned, substituted
-from portwire.operators.parameters import PATHS, applies, explain, specs, typed, unknown_parameter
-from portwire.ports.errors import Fix, PortwireError
+from portwire.operators.parameters import (
+    PATHS,
+    applies,
+    explain,
+    file_parameters,
+    specs,
+    typed,
+    unknown_parameter,
+)
+from portwire.ports.errors import Fix, PortwireError, suggestion
 from portwire.ports.port import Port, PortType
-from portwire.process.model import Node, Process
+from portwire.process.model import Graph, Node, Process, inner_parameters
 from portwire.process.paths import located
 from portwire.version import VERSION
 
@@ -49,6 +58,8 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
 
 
 def require_wired(step: Step) -> None:
+    if step.fault:
+        raise PortwireError(step.fault)
     for port in step.ports:
         if not port.optional and port.name not in step.inputs:
             raise PortwireError(
@@ -65,13 +76,48 @@ def require_type(port: Port, given: PortType) -> None:
         )
 
 
-def nothing_inside(operator: Operator) -> PortwireError:
-    return PortwireError(
-        f"No steps inside: nothing reaches {operator.inner_sinks[0].name} there. Double-click "
+def require_steps(holder: Holder, plan: Plan) -> None:
+    """A sub-process must feed the first of its sinks; if that is optional, have some step."""
+    sink = holder.inner_sinks[0]
+    is_fed = any(port.partition(" ")[0] == sink.name for port in plan.sinks)
+    if is_fed or (sink.optional and (plan.steps or plan.sinks)):
+        return
+    if plan.steps:
+        raise PortwireError(
+            f"Nothing reaches {sink.name} inside. Double-click it, and wire "
+            f"{sink.type.with_article} to that port on the right edge."
+        )
+    raise PortwireError(
+        f"No steps inside: nothing reaches {sink.name} there. Double-click "
         "it, add operators, and wire them from the left edge to the right.",
-        fixes=[Fix("Add the usual first steps", fill=operator.first_steps)]
-        * bool(operator.first_steps),
+        fixes=[Fix("Add the usual first steps", fill=holder.first_steps)]
+        * bool(holder.first_steps),
     )
+
+
+def require_varied(holder: Holder, node: Node, frame: Frame) -> None:
+    """The parameters that its rounds set must be those of boxes inside, and count there."""
+    if not (varied := holder.round_parameters):
+        return
+    inside = {inner.name: inner for _, inner in node.subprocesses[0].walk()}
+    for address in varied:
+        name, _, parameter = address.rpartition(".")
+        kind = inside[name].kind if name in inside else None
+        if kind is None or parameter not in specs(kind):
+            known = inner_parameters(node)
+            raise PortwireError(
+                f"No such parameter inside: '{address}'. {suggestion(address, known)}", "parameters"
+            )
+        spec, values = specs(kind)[parameter], frame.node(inside[name]).parameters
+        is_open = any(
+            f"{name}.{other}" in varied or "%{" in str(values.get(other)) for other in spec.when
+        )
+        if not is_open and not applies(spec, values, specs(kind)):
+            raise PortwireError(
+                f"'{address}' has no effect with that box's other settings. Change those, or vary "
+                "another parameter.",
+                "parameters",
+            )
 
 
 def digest(*parts: object) -> str:
@@ -79,29 +125,65 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def own_key(operator: Operator, input_keys: Mapping[str, str], process: Process) -> str:
+def own_key(
+    operator: Operator, input_keys: Mapping[str, str], frame: Frame, process: Process
+) -> str:
     """Names all that a result depends on, but for the operator's sub-process."""
     stamps = (
         [(path, _stamp(path)) for path in operator.files()],
         process.moment * operator.is_volatile,
     )
-    settings = operator.model_dump(mode="json")
-    return digest(
-        VERSION, operator.key, operator.version, settings, process.seed, input_keys, stamps
-    )
+    settings, seed = operator.model_dump(mode="json"), frame.seed_for(operator, process)
+    return digest(VERSION, operator.key, operator.version, settings, seed, input_keys, stamps)
 
 
-def result_key(own: str, node: Node, macros: Mapping[str, str], process: Process) -> str:
-    parts: list[object] = []
-    for graph in node.subprocesses:
+def result_key(own: str, step: Step, operator: Operator, frame: Frame, process: Process) -> str:
+    if not isinstance(operator, Holder):
+        return own
+    return digest(own, _inside(step.node, operator, frame, process))
+
+
+def entry_key(own: str, step: Step, operator: Holder, frame: Frame, process: Process) -> str:
+    """Names how the round that is on show starts."""
+    if operator.carries_results or macros_set_in(step.node):
+        own = result_key(own, step, operator, frame, process)
+    return digest(own, "inside", process.shown_rounds.get(step.node.name, 0))
+
+
+def shown_round(name: str, count: int, process: Process) -> int:
+    return min(process.shown_rounds.get(name, 0), count - 1)
+
+
+def _inside(holder: Node, operator: Operator | None, frame: Frame, process: Process) -> object:
+    """Names a sub-process. Where a round decides a box's settings, its text stands for them."""
+    frame = frame.entering(Round())
+    frame.define(dict.fromkeys(macros_set_in(holder)))
+    varied: set[str] = set()
+    if isinstance(operator, Holder):
+        frame.define(dict.fromkeys(operator.round_macros))
+        varied = {address.rpartition(".")[0] for address in operator.round_parameters}
+    parts: list[object] = [process.moment * any(_may_read(process.nodes.get(n)) for n in varied)]
+    for graph in holder.subprocesses:
         parts.append(sorted(graph.wires))
-        for inner in graph.nodes:
+        for node in map(frame.node, graph.nodes):
             try:
-                key = own_key(prepare(inner, macros, process.folder), {}, process)
-            except PortwireError:  # its macros may be set inside; then the text stands for them
-                key = digest(inner.operator, inner.parameters, macros, process.folder)
-            parts.append((inner.name, inner.disabled, result_key(key, inner, macros, process)))
-    return digest(own, parts) if parts else own
+                inner = prepare(node, frame.macros, process.folder)
+                key = own_key(inner, {}, frame, process)
+            except PortwireError:
+                inner, reads = None, any(_may_read(n) for _, n in Graph((node,)).walk())
+                known = frame.macros, frame.seed, process.folder, process.moment * reads
+                key = digest(node.operator, node.parameters, known)
+            below = node.subprocesses and _inside(node, inner, frame, process)
+            parts.append((node.name, node.disabled, key, below))
+    return parts
+
+
+def _may_read(node: Node | None) -> bool:
+    """Whether it can read the outside world. If we cannot tell what, each Run reads anew."""
+    kind = node and node.kind
+    if not kind or kind.writes:
+        return False
+    return bool(file_parameters(kind)) or kind.is_volatile is not Operator.is_volatile
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

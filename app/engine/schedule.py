@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from portwire.operators.macros import MACRO, mentioned
 from portwire.operators.parameters import file_parameters
-from portwire.ports.port import Port
+from portwire.ports.errors import PortwireError
+from portwire.ports.port import Port, PortType
 from portwire.process.model import EDGE, End, Graph, Node, Outlet
 from portwire.process.wiring import port_number, ports_of, run_order
 
@@ -21,6 +23,30 @@ class Step:
     """Where each wired input's value arises."""
     after: frozenset[str]
     """The steps that it needs: by wires, and by the hidden wires of macros and files."""
+    fault: str = ""
+    """Why it cannot run."""
+
+    @property
+    def makes_model(self) -> bool:
+        """The step of a Subprocess does nothing else, and runs only if someone asks."""
+        return bool(self.node.kind and self.node.kind.inlined)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Itself, and the enabled boxes that it runs."""
+        return [self.node] if self.makes_model else list(_enabled(self.node))
+
+    @cached_property
+    def macros(self) -> tuple[str, ...]:
+        return tuple({name for node in self.nodes for name in mentioned(node.parameters)})
+
+    @cached_property
+    def writes(self) -> bool:
+        return any(node.kind and node.kind.writes for node in self.nodes)
+
+    @cached_property
+    def draws(self) -> bool:
+        return any(node.kind and node.kind.draws for node in self.nodes)
 
 
 @dataclass
@@ -41,6 +67,42 @@ class Plan:
             if name in needed:
                 needed |= step.after
         return needed
+
+    @property
+    def everything(self) -> set[str]:
+        """The steps of a whole run."""
+        own = (name for name, step in self.steps.items() if not step.makes_model)
+        return self.needed_for([*own, *(at.node for at in self.sinks.values() if not at.inside)])
+
+    def runs_inside(self, name: str) -> bool:
+        """Whether a box is a step that stands for all that is inside it, unlike a Subprocess."""
+        return name in self.steps and not self.steps[name].makes_model
+
+    def wanted(self, names: Collection[str], asked: Iterable[Outlet]) -> dict[str, set[str]]:
+        """For each of some steps, in run order, the outputs that are used."""
+        wanted: dict[str, set[str]] = {name: set() for name in self.steps if name in names}
+        for outlet in (*asked, *(at for n in wanted for at in self.steps[n].inputs.values())):
+            if outlet.node in wanted and not outlet.inside:
+                wanted[outlet.node].add(outlet.port)
+        return wanted
+
+    def pipeline(self, end: Outlet, among: Container[str]) -> tuple[Outlet, list[Outlet]]:
+        """Where the path to a port starts, and the model of each step on it."""
+        models: list[Outlet] = []
+        while not end.inside and end.node in among and (step := self.steps[end.node]).inputs:
+            kind = step.node.kind
+            if kind and kind.in_model != "skipped" and end.port not in kind.handed_on:
+                if kind.in_model == "never":
+                    raise PortwireError(
+                        f"'{end.node}' cannot be part of a model, as it does not treat each row "
+                        "by itself. Move it out of this box."
+                    )
+                models.insert(0, Outlet(end.node, "mod"))
+            first = next(port.name for port in step.ports if port.name in step.inputs)
+            end = step.inputs[
+                end.port if port_number(end.port) and end.port in step.inputs else first
+            ]
+        return end, models
 
 
 def schedule(graph: Graph, level: str) -> Plan:
@@ -65,7 +127,10 @@ def _add_level(plan: Plan, graph: Graph, level: str) -> None:
             }
             _add_level(plan, inner, node.name)
             sinks = _fed(plan, inner, node.name, EDGE)
-            plan.relays |= {Outlet(node.name, p.name): sinks.get(p.name) for p in ports.outputs}
+            plan.relays |= {
+                Outlet(node.name, p.name): sinks.get(p.name) for p in ports.outputs[:-1]
+            }
+            plan.steps[node.name] = _model_step(plan, node, ports.outputs[-1], sinks.get("out 1"))
         else:
             wired = {outlet.node for outlet in inputs.values() if not outlet.inside}
             plan.steps[node.name] = Step(
@@ -75,10 +140,42 @@ def _add_level(plan: Plan, graph: Graph, level: str) -> None:
                 inputs,
                 frozenset({*wired, *_writers(plan, node)}),
             )
-            if node.kind and node.kind.writes:
-                plan.file_writers |= dict.fromkeys(_paths(node), node.name)
-            if node.kind and node.kind.macro_parameter:
-                plan.macro_writers[str(node.parameters.get(node.kind.macro_parameter))] = node.name
+            for inner_node in plan.steps[node.name].nodes:
+                if inner_node.kind and inner_node.kind.writes:
+                    plan.file_writers |= dict.fromkeys(_paths(inner_node), node.name)
+            plan.macro_writers |= dict.fromkeys(macros_set_in(node), node.name)
+
+
+def _model_step(plan: Plan, holder: Node, output: Port, end: Outlet | None) -> Step:
+    try:
+        if end is None:
+            raise PortwireError(
+                "Nothing reaches out 1, so it has no model. Wire its last step there."
+            )
+        start, models = plan.pipeline(end, {node.name for node in _enabled(holder)})
+    except PortwireError as error:
+        return Step(holder, [], [output], {}, frozenset(), str(error))
+    inputs = {"inp": start} | {f"mod {place}": at for place, at in enumerate(models, 1)}
+    ports = [Port(name, PortType.ANY, name, streams=True) for name in inputs]
+    after = frozenset(at.node for at in inputs.values() if not at.inside)
+    return Step(holder, ports, [output], inputs, after)
+
+
+def _enabled(node: Node) -> Iterator[Node]:
+    if not node.disabled:
+        yield node
+        for graph in node.subprocesses:
+            for inner in graph.nodes:
+                yield from _enabled(inner)
+
+
+def macros_set_in(node: Node) -> list[str]:
+    """By the box itself, or at any depth inside it."""
+    return [
+        str(setter.parameters.get(setter.kind.macro_parameter))
+        for setter in _enabled(node)
+        if setter.kind and setter.kind.macro_parameter
+    ]
 
 
 def _fed(plan: Plan, graph: Graph, level: str, name: str) -> dict[str, Outlet]:

@@ -13,7 +13,7 @@ from portwire.engine.check import Predictions, check
 from portwire.engine.context import RunContext
 from portwire.engine.details import Analyse, document_details, match_details, row_details
 from portwire.engine.evaluation import Evaluation
-from portwire.engine.forecast import Report
+from portwire.engine.forecast import Learned, Report
 from portwire.engine.job import Job
 from portwire.engine.reports import State, Status
 from portwire.engine.schedule import schedule
@@ -31,6 +31,7 @@ from portwire.ports.table import Table
 from portwire.ports.values import as_table
 from portwire.process.model import ROOT, Outlet, Process
 
+MOST_LEARNED = 500
 SUGGESTIONS = 50
 PREVIEWED_ROWS = 1000
 
@@ -40,11 +41,12 @@ class Service(Showcase):
         super().__init__()
         self._cache = Cache(cache_folder())
         self._predictions: Predictions = {}
+        self._learned: dict[str, Learned] = {}
         self._latest: Evaluation | None = None
         """Keeps the values alive that no cache holds, such as those on a left edge."""
 
     def check(self, job: Job, process: Process) -> Report:
-        return check(process, self._predictions, self._values)
+        return check(process, self._predictions, self._values, self._learned)
 
     def run(self, job: Job, process: Process) -> None:
         self._evaluate(job, process, Evaluation.run)
@@ -52,13 +54,17 @@ class Service(Showcase):
     def refresh(self, job: Job, process: Process, names: list[str]) -> None:
         self._evaluate(job, process, partial(Evaluation.refresh, names=names))
 
-    def compute(self, job: Job, process: Process, outlet: Outlet) -> View | None:
+    def compute(self, job: Job, process: Process, outlet: Outlet, facet: str = "") -> View | None:
         flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
         if flow is None and self._latest:
             for problem in self._latest.problems:
                 if problem.severity == "error":
                     raise PortwireError(str(problem))
-        return flow and self.view(job, flow.key)
+        return flow and self.view(job, flow.key, facet)
+
+    def enter(self, job: Job, process: Process, level: str) -> None:
+        """Start the rounds on show, so that the next check knows their titles and macros."""
+        self._evaluate(job, process, partial(Evaluation.enter, level=level))
 
     def rows_behind(
         self, job: Job, process: Process, labelled: Outlet, handle: str, row: int, column: int
@@ -161,7 +167,11 @@ class Service(Showcase):
 
         evaluation = self._latest = Evaluation(process, self._cache, observe, job.stop)
         job.afterwards = evaluation.keep_on_disk
-        outcome = work(evaluation)
+        try:
+            outcome = work(evaluation)
+        finally:
+            recent = list((self._learned | evaluation.learned).items())[-MOST_LEARNED:]
+            self._learned = dict(recent)
         self._values.update({flow.key: flow.value for flow in evaluation.flows.values()})
         evaluation.report_rows()
         return outcome

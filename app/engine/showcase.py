@@ -17,6 +17,7 @@ from weakref import WeakValueDictionary
 from portwire.engine.arranging import arranged
 from portwire.engine.context import RunContext
 from portwire.engine.export import write_value
+from portwire.engine.facets import facets_of
 from portwire.engine.job import Job
 from portwire.engine.parallel import throttled
 from portwire.engine.preparing import prepare
@@ -27,7 +28,7 @@ from portwire.ports.chart import Chart
 from portwire.ports.documents import Documents
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.pair_table import PairTable
-from portwire.ports.performance import Performance, criterion_text
+from portwire.ports.performance import Performance
 from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, as_table, port_type_of
 from portwire.ports.word_list import WordList
@@ -42,13 +43,22 @@ class Showcase:
         # A value lives for as long as the cache, or a view of it, holds it.
         self._values: WeakValueDictionary[str, Value] = WeakValueDictionary()
         self._sheets: OrderedDict[str, tuple[Sheet, Value]] = OrderedDict()
-        self._charts: deque[Chart] = deque(maxlen=4)
+        self._made: deque[Value] = deque(maxlen=6)
         self._handles = count()
 
-    def view(self, job: Job, key: str) -> View:
+    def view(self, job: Job, key: str, facet: str = "") -> View:
         """Of a value that is at hand. Raises `Gone` if it takes computing."""
-        value = self._value(key)
-        view = View(key, port_type_of(value), "")
+        whole = self._value(key)
+        facets = facets_of(whole)
+        facet = facet if facet in facets else next(iter(facets))
+        if (part := facets[facet]()) is whole:
+            return replace(self._view(key, whole), facets=tuple(facets), facet=facet)
+        self._made.append(part)
+        self._values[own := f"{key} {facet}"] = part
+        return replace(self._view(own, part), key=key, facets=tuple(facets), facet=facet)
+
+    def _view(self, key: str, value: Value) -> View:
+        view = View(key, port_type_of(value), "", shown=key)
         if isinstance(value, Chart):
             return replace(view, summary=value.kind)
         if isinstance(value, Documents):
@@ -58,12 +68,17 @@ class Showcase:
                 sheet=self._hold(DocumentsSheet(value), value),
             )
         if isinstance(value, Performance):
-            criteria = tuple(
-                (k.replace("_", " "), criterion_text(k, v)) for k, v in value.criteria.items()
+            grid = (
+                ConfusionSheet(value.confusion) if value.confusion else TableSheet(value.as_table())
             )
-            sheet = self._hold(ConfusionSheet(value.confusion), value)
             return replace(
-                view, summary=f"on {counted(value.rows, 'row')}", sheet=sheet, criteria=criteria
+                view,
+                summary=f"on {counted(value.rows, 'row')}",
+                sheet=self._hold(grid, value),
+                criteria=tuple(
+                    (name.replace("_", " "), value.text(name)) for name in value.criteria
+                ),
+                is_matrix=bool(value.confusion),
             )
         table = self._table(key)
         shown = TableSheet(table)
@@ -129,8 +144,8 @@ class Showcase:
         operator = prepare(new_node("Chart", "chart", parameters), {}, Path())
         context = RunContext(job.stop, throttled(job.tell))
         operator.predict({"exa": sheet.table.schema}, context)
-        self._charts.append(operator.run({"exa": sheet.table}, context)["cha"])
-        self._values[key := f"chart {os.getpid()} {next(self._handles)}"] = self._charts[-1]
+        self._made.append(operator.run({"exa": sheet.table}, context)["cha"])
+        self._values[key := f"chart {os.getpid()} {next(self._handles)}"] = self._made[-1]
         return key
 
     def picture(self, job: Job, key: str, canvas: Canvas) -> bytes:

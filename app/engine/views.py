@@ -51,6 +51,12 @@ class View:
     score_column: str | None = None
     """For a pair table. Empty if its score was selected away."""
     criteria: tuple[tuple[str, str], ...] = ()
+    is_matrix: bool = False
+    facets: tuple[str, ...] = ()
+    """The ways to look at the value. All else describes the one called `facet`."""
+    facet: str = ""
+    shown: str = ""
+    """The key of that one, for drawing and exporting it."""
 
 
 Style: TypeAlias = Literal["plain", "muted", "heading", "token", "marked", "removed", "added"]

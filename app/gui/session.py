@@ -56,6 +56,7 @@ class Session(QObject):
         self._plan = Plan()
         self._moment = uuid4().hex
         """Databases and URLs are read once in each moment. Run starts a new one."""
+        self.shown_rounds: dict[str, int] = {}
         self._statuses: dict[str, Status] = {}
         self._last_seconds: dict[str, float] = {}
         self._running: dict[str, Status] = {}
@@ -86,7 +87,12 @@ class Session(QObject):
     @property
     def process(self) -> Process:
         """As the worker gets it."""
-        return replace(self.document.process, moment=self._moment)
+        return replace(self.document.process, moment=self._moment, shown_rounds=self.shown_rounds)
+
+    def show_round(self, holder: str, place: int) -> None:
+        """The ports inside an operator will show that round."""
+        self.shown_rounds = {**self.shown_rounds, holder: place}
+        self.check()
 
     def check(self) -> None:
         process = self.document.process
@@ -134,6 +140,8 @@ class Session(QObject):
 
         def end(then: Callable[[Any], object], outcome: object) -> None:
             self._end_running()
+            if None in self.report.rounds.values():  # the worker may know them now
+                self._check_timer.start()
             then(outcome)
 
         call = self.link.call(
@@ -230,16 +238,16 @@ class Session(QObject):
     def _holders(self, name: str) -> list[str]:
         """The top-level step that runs a box inside it."""
         path = self._checked.path_to(name)[:-1] if self._checked else []
-        return [holder for holder in path if holder in self._plan.steps]
+        return [holder for holder in path if self._plan.runs_inside(holder)]
 
     def _steps_of(self, name: str) -> list[str]:
         """The top-level steps whose work a box stands for."""
-        if name in self._plan.steps:
+        if self._plan.runs_inside(name):
             return [name]
         if not self._checked or name not in self._checked.nodes:
             return []
         inside = (node.name for _, node in Graph((self._checked.nodes[name],)).walk())
-        return self._holders(name) or [step for step in inside if step in self._plan.steps]
+        return self._holders(name) or list(filter(self._plan.runs_inside, inside))
 
     def _done(self, step: str) -> Status | None:
         status = self._statuses.get(self.report.keys.get(step, ""))
@@ -269,6 +277,7 @@ class Session(QObject):
             name
             for name in self._plan.steps
             if name in self._last_seconds
+            and self._plan.runs_inside(name)
             and name in self.report.keys
             and self.report.keys[name] not in self._statuses
         ]

@@ -29,7 +29,7 @@ from portwire.ports.errors import Fix
 from portwire.ports.schema import Schema
 from portwire.process import edits
 from portwire.process.gestures import apply_fix
-from portwire.process.model import End, Outlet
+from portwire.process.model import End, Outlet, inner_parameters
 from portwire.process.paths import relative
 from portwire.process.wiring import visible_ports
 
@@ -135,6 +135,7 @@ class Sidebar(QFrame):
         around = Surroundings(
             self._schema() or Schema(),
             self._schema(1) or Schema(),
+            inner_parameters(node) if node else (),
             choose_file=self.choose_file,
             suggest=self._suggest,
             try_expression=self._try_expression,

@@ -39,6 +39,8 @@ _COLOURS = {
     "word list": ("#9c4fd6", "#c58cf2"),
     "performance": ("#12a06b", "#43cf9a"),
     "model": ("#5c940d", "#94d82d"),
+    "weights": ("#a1794f", "#d4a373"),
+    "collection": ("#1184b0", "#4fbde8"),
     "chart": ("#d6409f", "#f07cc4"),
     "anything": ("#7a8494", "#98a2b3"),
     # Palette groups.
@@ -52,6 +54,13 @@ _COLOURS = {
     "text": ("#e8730c", "#ffa04d"),
     "similarity": ("#9c4fd6", "#c58cf2"),
     "evaluation": ("#12a06b", "#43cf9a"),
+    "validation": ("#12a06b", "#43cf9a"),
+    "clustering": ("#5c940d", "#94d82d"),
+    "tagging": ("#d6409f", "#f07cc4"),
+    "exploring": ("#e8730c", "#ffa04d"),
+    "multilabel": ("#d6409f", "#f07cc4"),
+    "weighting": ("#a1794f", "#d4a373"),
+    "embedding": ("#9c4fd6", "#c58cf2"),
     "control": ("#667085", "#98a2b3"),
     # Notes and frames.
     "yellow": ("#e0a800", "#e0b53a"),

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from portwire.gui.building import Builder
 from portwire.gui.canvas.view import Canvas
 from portwire.gui.chooser import Chooser
+from portwire.gui.crumbs import Crumbs
 from portwire.gui.document import Document
 from portwire.gui.editor import Editor
 from portwire.gui.inspector.hover_card import HoverCard
@@ -21,23 +22,17 @@ from portwire.gui.session import Session
 from portwire.gui.sidebar import Sidebar
 from portwire.gui.widgets import (
     STRETCH,
-    ShortLabel,
     bar,
-    button,
-    clear,
     column,
     frame,
-    label,
     row,
     split,
     tool,
 )
 from portwire.process.gestures import add_result
 from portwire.process.layout import COLUMN
-from portwire.process.model import EDGE, ROOT, End, Outlet
+from portwire.process.model import EDGE, End, Outlet
 from portwire.process.wiring import visible_ports
-
-MOST_CRUMBS = 3
 
 
 class Workbench(QWidget):
@@ -50,8 +45,8 @@ class Workbench(QWidget):
         self.canvas = Canvas(self.editor, self.session)
         self.inspector = Inspector(self.session)
         self.sidebar = Sidebar(self.editor, self.session)
-        self.crumbs = row(gap=4)
-        self._shown_path: list[str] | None = None
+        self.crumbs = Crumbs(self.editor, self.session)
+        self.crumbs.round_shown.connect(self.inspector.pane.load)
         tools = (
             tool("note", "Add a note", lambda: self.add_note(is_frame=False)),
             tool("tidy", "Tidy the layout", self.tidy),
@@ -174,20 +169,9 @@ class Workbench(QWidget):
         self.canvas.keep_in_view()
 
     def _show_level(self) -> None:
-        process, level = self.editor.process, self.editor.level
-        path = [ROOT, *process.path_to(level)]
-        if path == self._shown_path:
-            return
-        self._shown_path = path
-        clear(self.crumbs)
-        for holder in path[:-1][-MOST_CRUMBS:]:
-            self.crumbs.addWidget(
-                button(holder[:24] or "Process", partial(self.editor.enter, holder), "link")
-            )
-            self.crumbs.addWidget(label("›", "muted"))
-        self.crumbs.addWidget(here := ShortLabel("strong"))
-        here.setText(level or "Process")
-        kinds = (process.nodes[holder].kind for holder in path[1:])
-        self.operators.put_first(
-            next((kind.group() for kind in kinds if kind and not kind.inlined), "")
+        process = self.editor.process
+        kinds = (
+            process.nodes[holder].kind for holder in reversed(process.path_to(self.editor.level))
         )
+        holder = next((kind for kind in kinds if kind and not kind.inlined), None)
+        self.operators.put_first(holder.usual_group if holder else "")

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from portwire.operators.catalogue import catalogue
-from portwire.operators.parameters import defaults
+from portwire.operators.parameters import Kind, defaults, specs
 from portwire.ports.errors import PortwireError
-from portwire.process.model import End, Graph, Node, Note, Position, Process, Wire
+from portwire.process.model import ROOT, End, Graph, Node, Note, Position, Process, Wire
 from portwire.process.wiring import connected, refusal
 
 
@@ -68,8 +68,7 @@ def rename(process: Process, old: str, new: str) -> Process:
     if new == old:
         return process
     _require_free(process, new)
-    level = process.levels[old]
-    return process.with_graph(level, renamed(process.graph_at(level), {old: new}))
+    return process.with_graph(ROOT, renamed(process.graph, {old: new}))
 
 
 def renamed(graph: Graph, names: Mapping[str, str]) -> Graph:
@@ -82,12 +81,30 @@ def renamed(graph: Graph, names: Mapping[str, str]) -> Graph:
         replace(
             node,
             name=names.get(node.name, node.name),
+            parameters=_readdressed(node, names),
             subprocesses=tuple(renamed(inner, names) for inner in node.subprocesses),
         )
         for node in graph.nodes
     )
     wires = (Wire(end(source), end(target)) for source, target in graph.wires)
     return replace(graph, nodes=tuple(nodes), wires=tuple(wires))
+
+
+def _readdressed(node: Node, names: Mapping[str, str]) -> Mapping[str, Any]:
+    """Its parameters, where they name those of boxes inside it."""
+
+    def address(text: str) -> str:
+        name, dot, parameter = text.rpartition(".")
+        return names.get(name, name) + dot + parameter
+
+    parameters = dict(node.parameters)
+    for name, spec in specs(node.kind).items() if node.kind and node.subprocesses else ():
+        for field in (f.name for f in spec.fields if f.kind is Kind.INNER_PARAMETER):
+            if isinstance(rows := parameters.get(name), list):
+                parameters[name] = [
+                    {**row, field: address(str(row.get(field, "")))} for row in rows
+                ]
+    return parameters
 
 
 def _require_free(process: Process, name: str) -> None:

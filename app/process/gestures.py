@@ -1,6 +1,6 @@
 """Edits that rewire: splicing a box into a wire, healing, wiring a new box, and one-click fixes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,7 @@ from portwire.ports.port import Port, PortType
 from portwire.ports.schema import unused_name
 from portwire.process import edits
 from portwire.process.layout import COLUMN, ROW, free_position
+from portwire.process.leaks import moved_inside
 from portwire.process.model import EDGE, End, Position, Process, Wire
 from portwire.process.wiring import descendants, refusal, visible_ports
 
@@ -118,11 +119,25 @@ def apply_fix(process: Process, name: str, fix: Fix) -> Process:
         )
         return splice(process, level, wire, added)
     if fix.fill:
-        source = End(EDGE, visible_ports(process, name, EDGE).outputs[0].name)
-        for place, key in enumerate(fix.fill):
-            position = free_position(process.graph_at(name), (place * COLUMN, 0))
-            process, added = add_operator(process, name, key, {}, position)
-            process = attach(process, name, source, False, added)
-            source = End(added, visible_ports(process, name, added).outputs[0].name)
-        return attach(process, name, source, False, EDGE)
+        return _filled(process, name, fix.fill)
+    if fix.move_inside:
+        return moved_inside(process, name, fix.move_inside)
     return edits.set_parameters(process, name, fix.parameters)
+
+
+def _filled(process: Process, level: str, keys: Sequence[str]) -> Process:
+    """Each input gets the latest box's result of its type, or else the next source on the edge."""
+    sinks, sources = visible_ports(process, level, EDGE)
+    results: dict[PortType, End] = {}
+    for place, key in enumerate(keys):
+        position = free_position(process.graph_at(level), (place * COLUMN, 0))
+        process, added = add_operator(process, level, key, {}, position)
+        inputs, outputs = visible_ports(process, level, added)
+        for port in (port for port in inputs if not port.optional):
+            source = results.get(port.type) or End(EDGE, sources.pop(0).name)
+            process = edits.connect(process, level, Wire(source, End(added, port.name)))
+        results[outputs[0].type] = End(added, outputs[0].name)
+    for port in sinks:
+        if port.type in results:
+            process = edits.connect(process, level, Wire(results[port.type], End(EDGE, port.name)))
+    return process

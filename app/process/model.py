@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
+from portwire.operators.parameters import Kind, applies, specs
 
 EDGE = ""
 """In place of an operator's name: the canvas's own edge."""
@@ -128,6 +129,18 @@ class Graph:
                 yield from inner.walk(node.name)
 
 
+def inner_parameters(holder: Node) -> list[str]:
+    """As `Operator.parameter`: those inside that count now, and that take a single value."""
+    return [
+        f"{node.name}.{name}"
+        for graph in holder.subprocesses
+        for _, node in graph.walk()
+        if node.kind
+        for name, spec in specs(node.kind).items()
+        if spec.kind is not Kind.ROWS and applies(spec, node.parameters, specs(node.kind))
+    ]
+
+
 @dataclass(frozen=True)
 class Process:
     graph: Graph = Graph()
@@ -137,6 +150,8 @@ class Process:
     """What relative paths start from."""
     moment: str = field(default="", compare=False)
     """Names one Run. What reads the outside world is cached only for as long as it stays."""
+    shown_rounds: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """By operator: the round whose values its inner ports show, if not the first."""
 
     @cached_property
     def nodes(self) -> dict[str, Node]:

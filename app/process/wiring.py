@@ -57,7 +57,7 @@ def visible_ports(process: Process, level: str, name: str) -> Ports:
     owner = process.nodes.get(level)
     if name == EDGE and owner and owner.kind and owner.kind.inlined:
         inputs, outputs = ports_of(process.graph_at(process.levels[level]), level, None)
-        return Ports(outputs, inputs)
+        return Ports([port for port in outputs if port.many], inputs)
     return ports_of(process.graph_at(level), name, owner)
 
 

@@ -71,7 +71,7 @@ class _OwnNotes:
     def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
         self.notes.warn(message, *_own(parameter, fixes))
 
-    def set_macro(self, name: str, value: str) -> None:
+    def set_macro(self, name: str, value: str | None) -> None:
         pass
 
     def guessed(self, parameter: str, value: object) -> None:

@@ -22,7 +22,7 @@ class _Doubts(list[str]):
     def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
         self.append(message)
 
-    def set_macro(self, name: str, value: str) -> None:
+    def set_macro(self, name: str, value: str | None) -> None:
         pass
 
     def guessed(self, parameter: str, value: object) -> None:

@@ -1,6 +1,7 @@
 """Opening a user's file, and turning its bytes into text."""
 
 import codecs
+import os
 import re
 from mmap import mmap
 from pathlib import Path
@@ -107,3 +108,12 @@ def _decoded(data: bytes, encoding: str, confidence: float, notes: Notes, comple
             "encoding",
         )
     return text
+
+
+def files_in(folder: str, recursive: bool = True) -> list[Path]:
+    """In order. Without hidden files, and without the lock files that Office leaves."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder) if folder and "\0" not in folder else ():
+        folders[:] = (n for n in folders if recursive and not n.startswith((".", "__MACOSX")))
+        found += (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+    return sorted(path for path in found if path.is_file())

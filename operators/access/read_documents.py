@@ -1,10 +1,9 @@
 from __future__ import annotations
 
-import os
 from fnmatch import fnmatch
 from pathlib import Path
 
-from portwire.operators.access.files import ENCODINGS, decode
+from portwire.operators.access.files import ENCODINGS, decode, files_in
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.parameters import Folder, parameter
 from portwire.ports.errors import PortwireError, quoted
@@ -42,7 +41,7 @@ class ReadDocuments(Operator):
     )
 
     def files(self) -> list[Path]:
-        return [path for path in self._all_files() if self._is_wanted(path)]
+        return [path for path in files_in(self.folder) if self._is_wanted(path)]
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         if not self.folder or not Path(self.folder).is_dir():
@@ -54,7 +53,7 @@ class ReadDocuments(Operator):
             raise PortwireError(
                 f"No documents in '{self.folder}'. Check the folder and the pattern.", "folder"
             )
-        others = [path.name for path in self._all_files() if not self._is_wanted(path)]
+        others = [path.name for path in files_in(self.folder) if not self._is_wanted(path)]
         if others and not self.file_pattern:
             notes.warn(
                 f"Files of other kinds are left out: {quoted(others, 3)}. "
@@ -84,16 +83,6 @@ class ReadDocuments(Operator):
             nominal(labels),
         )
         return {"out": Table.of(dict(zip(schema.columns, cells, strict=False)))}
-
-    def _all_files(self) -> list[Path]:
-        """Without hidden files, and without the lock files that Word leaves."""
-        found: list[Path] = []
-        for parent, folders, names in (
-            os.walk(self.folder) if self.folder and "\0" not in self.folder else ()
-        ):
-            folders[:] = (name for name in folders if not name.startswith((".", "__MACOSX")))
-            found += (Path(parent, name) for name in names if not name.startswith((".", "~$")))
-        return sorted(path for path in found if path.is_file())
 
     def _is_wanted(self, path: Path) -> bool:
         if self.file_pattern:

@@ -29,7 +29,7 @@ from portwire.ports.memory import require_memory
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import METADATA, Column, ColumnType, unknown_column, unused_name
 from portwire.ports.table import Table, nominal
-from portwire.ports.values import Value, port_type_of
+from portwire.ports.values import Value
 
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
@@ -202,7 +202,8 @@ def _combined(parts: list[_Part], notes: Notes, runner: Runner) -> tuple[Table, 
 def _stored(source: Source) -> Value:
     try:
         value: Value = codec.read(stream_of(source.data))
-        port_type_of(value)
+        if not isinstance(value, Value):
+            raise TypeError("it holds no table or model")
     except PortwireError:
         raise
     except Exception as error:

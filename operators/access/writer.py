@@ -15,6 +15,7 @@ class Writer(Operator):
     """Writes its input somewhere, and hands it on. Only Run runs it, never a look at a port."""
 
     writes = True
+    in_model = "skipped"
     inputs = (Port("inp", PortType.TABLE, "input", streams=True),)
     outputs = (THROUGH,)
 

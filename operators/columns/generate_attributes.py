@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,10 @@ from portwire.operators.parameters import Expression, Parameters, parameter
 from portwire.operators.table_step import RowWiseStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.schema import REGULAR
+from portwire.ports.schema import REGULAR, Schema
 
 if TYPE_CHECKING:
+    from portwire.ports.model import FittedStep
     from portwire.ports.table import Table
 
 
@@ -32,6 +34,7 @@ class GenerateAttributes(RowWiseStep):
     title = "Generate Attributes"
     example = 'if([Course Rating] >= 4, "good", "poor") sorts rows into two classes.'
     keywords = ("formula", "expression", "calculate", "compute", "new column", "mutate")
+    draws = True
     binds_macros = ("function_descriptions",)
 
     function_descriptions: list[Formula] = parameter([], label="Columns")
@@ -73,3 +76,16 @@ class GenerateAttributes(RowWiseStep):
             "exa": table.mapped(lambda rows: self.apply(rows, context, context.seed)),
             "ori": inputs["exa"],
         }
+
+    def origins(self, name: str, step: FittedStep, before: Schema) -> set[str]:
+        found = {name}
+        for formula in reversed(self.function_descriptions):
+            if (made := substituted(formula.name, self.macros)) in found:
+                text = formula.expression + " ".join(self.macros.values())
+                known = (*before.names, *(other.name for other in self.function_descriptions))
+                found = found - {made} | {c for c in known if _is_named(c, text)} | {*before.blocks}
+        return found
+
+
+def _is_named(column: str, expression: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(column)}(?!\w)", expression))

@@ -19,6 +19,7 @@ class GenerateId(TableStep):
     title = "Generate ID"
     example = "With the offset 100, three rows get 101, 102 and 103."
     keywords = ("row number", "index", "key", "counter")
+    in_model = "replayed"
 
     offset: int = parameter(0, "Added to each row's number.", ge=-(10**18), le=10**18)
     create_nominal_ids: bool = parameter(False, "Gives id_1, id_2, ...", label="As names")

@@ -8,9 +8,11 @@ from portwire.operators.parameters import ColumnName, Parameters, parameter
 from portwire.operators.patterns import replaced
 from portwire.operators.table_step import RowWiseStep
 from portwire.ports.errors import PortwireError, quoted
-from portwire.ports.runner import Runner
+from portwire.ports.runner import INLINE, Runner
+from portwire.ports.schema import Schema
 
 if TYPE_CHECKING:
+    from portwire.ports.model import FittedStep
     from portwire.ports.table import Table
 
 
@@ -59,3 +61,9 @@ class Rename(RowWiseStep):
             )
         columns = (replace(c, name=name) for c, name in zip(table.schema.columns, new, strict=True))
         return Table(table.frame.set_axis(new, axis=1), columns, table.blocks)
+
+    def origins(self, name: str, step: FittedStep, before: Schema) -> set[str]:
+        from portwire.ports.table import Table
+
+        after = self.apply(Table.outline(before), INLINE).schema.names
+        return {dict(zip(after, before.names, strict=False)).get(name, name), *before.blocks}

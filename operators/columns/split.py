@@ -19,6 +19,7 @@ class Split(TableStep, ChoosesFittingColumns):
     title = "Split"
     example = "At ',' the value 'red, blue' gives colour_1 = red and colour_2 = blue."
     keywords = ("separate", "text to columns", "delimiter", "parts")
+    in_model = "replayed"
     columns_follow_values = True
 
     split_pattern: str = parameter(

@@ -1,8 +1,22 @@
-from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
-from portwire.operators.parameters import parameter
-from portwire.ports.port import Port, PortType
+from __future__ import annotations
 
-THROUGH = Port("thr", PortType.ANY, "through", optional=True, streams=True, many=True)
+from typing import TYPE_CHECKING
+
+from portwire.operators.contract import (
+    Context,
+    Notes,
+    Operator,
+    Schemas,
+    Values,
+)
+from portwire.operators.control.ports import THROUGH
+from portwire.operators.parameters import (
+    Expression,
+    parameter,
+)
+
+if TYPE_CHECKING:
+    pass
 
 
 class SetMacro(Operator):
@@ -15,17 +29,31 @@ class SetMacro(Operator):
     key = "set_macro"
     title = "Set Macro"
     example = "Set limit to 0.5, and write %{limit} as the value of a later filter."
-    keywords = ("variable", "constant", "define")
+    keywords = ("variable", "constant", "define", "calculate")
+    presets = {"Generate Macro": {"is_calculated": True}}
+    in_model = "skipped"
     inputs = outputs = (THROUGH,)
     macro_parameter = "macro"
+    binds_macros = ("expression",)
 
     macro: str = parameter("name", "The macro's name.", min_length=1)
-    value: str = parameter("", "Its value.")
+    is_calculated: bool = parameter(False, label="Calculate it")
+    value: str = parameter("", "Its value.", when={"is_calculated": False})
+    expression: Expression = parameter("", "Such as 100 - %{share}.", when={"is_calculated": True})
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        notes.set_macro(self.macro, self.value)
+        notes.set_macro(self.macro, self._value())
         return inputs
 
     def run(self, inputs: Values, context: Context) -> Values:
-        context.set_macro(self.macro, self.value)
+        context.set_macro(self.macro, self._value())
         return inputs
+
+    def _value(self) -> str:
+        if not self.is_calculated:
+            return self.value
+        from portwire.operators.control.extract_macro import macro_text
+        from portwire.operators.expressions.evaluation import as_column
+        from portwire.ports.table import Table
+
+        return macro_text(as_column(self.macro, self.expression, Table.of({}, 1), self.macros)[1])

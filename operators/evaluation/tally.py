@@ -13,11 +13,9 @@ from portwire.operators.tables.conversion import convert
 from portwire.ports.errors import PortwireError
 from portwire.ports.performance import Confusion
 from portwire.ports.runner import Runner
-from portwire.ports.schema import Column, ColumnType, require_role
+from portwire.ports.schema import CONFIDENCE, Column, ColumnType, require_role
 from portwire.ports.table import AnyTable, Array, Table
 
-CONFIDENCE = "confidence_"
-"""A column with this role prefix holds the confidences of the class that follows it."""
 LOSSES: dict[str, Callable[[Array], Array]] = {
     "absolute": lambda p: 1 - p,
     "strict": lambda p: (1 - p) / p,
@@ -90,7 +88,7 @@ def tally(table: AnyTable, use_weights: bool, runner: Runner) -> Tally:
 
 
 def _part(batch: Table, names: _Names) -> _Part:
-    labels, predictions = (batch.frame[name].array for name in (names.label, names.prediction))
+    labels, predictions = (batch.array(name) for name in (names.label, names.prediction))
     assert isinstance(labels, pd.Categorical) and isinstance(predictions, pd.Categorical)
     true, predicted = labels.codes, predictions.codes
     known: Array | slice = slice(None)
@@ -108,7 +106,7 @@ def _part(batch: Table, names: _Names) -> _Part:
     losses, least = np.full(len(LOSSES), np.nan), np.nan
     if names.confidences:
         p = np.full(len(true), np.nan)
-        for code, name in enumerate(labels.categories):
+        for code, name in enumerate(labels.categories.tolist()):
             if name in names.confidences:
                 p[true == code] = _numbers(batch, names.confidences[name])[known][true == code]
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -128,7 +126,10 @@ def _part(batch: Table, names: _Names) -> _Part:
 
 
 def _numbers(batch: Table, name: str) -> Array:
-    return batch.frame[name].to_numpy(np.float64, na_value=np.nan)
+    values = batch.array(name)
+    return (
+        values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
+    )
 
 
 def _summed(cells: Array, weights: Array | None, possible: int) -> tuple[Array, Array]:
@@ -151,6 +152,8 @@ def _united(dictionaries: list[pd.Index[str]]) -> pd.Index[str]:
 
 
 def _merged(parts: list[_Part]) -> _Part:
+    if len(parts) == 1:
+        return parts[0]
     labels = _united([part.labels for part in parts])
     predictions = _united([part.predictions for part in parts])
     cells = []
@@ -185,9 +188,11 @@ def _finished(whole: _Part) -> Tally:
             f"{cause}, so there is nothing to measure. Check the filters before it."
         )
     true, predicted = np.divmod(whole.cells, len(whole.predictions))
-    used, predicted = np.unique(predicted, return_inverse=True)
-    classes = whole.labels.append(whole.predictions[used]).unique()
-    predicted = classes.get_indexer(whole.predictions[used])[predicted]
+    classes, predictions = whole.labels.tolist(), whole.predictions.tolist()
+    if predictions != classes:
+        used, predicted = np.unique(predicted, return_inverse=True)
+        united = whole.labels.append(whole.predictions[used]).unique()
+        classes, predicted = united.tolist(), united.get_indexer(whole.predictions[used])[predicted]
     return Tally(
         Confusion(tuple(classes), true, predicted, whole.counts),
         len(whole.labels),

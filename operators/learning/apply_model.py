@@ -2,38 +2,55 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
-from portwire.operators.table_step import FittedStep, row_wise
-from portwire.ports.errors import PortwireError
+from portwire.operators.contract import (
+    MODEL,
+    Context,
+    Notes,
+    Operator,
+    Schemas,
+    Values,
+)
+from portwire.operators.parameters import (
+    parameter,
+)
+from portwire.operators.replaying import Asked, applied
+from portwire.operators.table_step import (
+    row_wise,
+)
 from portwire.ports.port import Port, PortType
 
-MODEL = Port("mod", PortType.MODEL, "model")
+if TYPE_CHECKING:
+    pass
 
 
 class ApplyModel(Operator):
-    """Does to new rows what a model was fitted to do. Columns are matched by name."""
+    """Does to new rows what a model was fitted to do. Columns are matched by name.
+
+    A model that predicts leaves the rows as they came, and adds the prediction and each class's
+    confidence. A value that it has not seen counts as missing.
+    """
 
     key = "apply_model"
     title = "Apply Model"
-    example = (
-        "With Normalize's model, next month's rows are scaled by this month's mean and deviation."
-    )
-    keywords = ("predict", "score", "transform", "new data")
+    example = "With a stored model, next month's tickets get the column prediction(Category)."
+    keywords = ("predict", "score", "transform", "new data", "classify", "explain")
     inputs = (Port("unl", PortType.TABLE, "unlabelled data", streams=True), MODEL)
     outputs = (Port("lab", PortType.TABLE, "labelled data"), MODEL)
+    in_model = "replayed"
+
+    least_confidence: float = parameter(
+        0.0, "A row below it gets no prediction.", label="Abstain below", ge=0, le=1
+    )
+    deciding_words: int = parameter(
+        0, "So many words or columns that spoke most for each prediction.", ge=0, le=100
+    )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        return {"lab": replace(inputs["unl"], partial=True)}
+        added = inputs["unl"].extended(inputs["mod"].columns)
+        return {"lab": replace(added, partial=True), "mod": inputs["mod"]}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.operators.catalogue import catalogue
-
-        table = inputs["unl"]
-        for step in inputs["mod"].steps:
-            kind = catalogue().get(step.operator)
-            if kind is None or not issubclass(kind, FittedStep):
-                raise PortwireError(f"The model needs the operator '{step.operator}'. Install it.")
-            apply = kind.model_validate(step.parameters).apply_fitted
-            table = row_wise(table, partial(apply, fitted=step.fitted), context)
-        return {"lab": table, "mod": inputs["mod"]}
+        step = partial(applied, inputs["mod"], Asked(self.least_confidence, self.deciding_words))
+        return {"lab": row_wise(inputs["unl"], step, context), "mod": inputs["mod"]}

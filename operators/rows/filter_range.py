@@ -21,6 +21,7 @@ class FilterRange(Operator):
     title = "Filter Example Range"
     example = "After Sort, rows 1 to 10 are the top ten."
     keywords = ("head", "first", "top", "limit", "slice", "filter range")
+    in_model = "skipped"
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)
 

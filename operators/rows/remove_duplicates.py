@@ -26,6 +26,7 @@ class RemoveDuplicates(ChoosesFittingColumns):
     title = "Remove Duplicates"
     example = "With only Email ticked, each address stays once."
     keywords = ("unique", "distinct", "deduplicate", "drop duplicates")
+    in_model = "skipped"
     inputs = (WHOLE_TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL, Port("dup", PortType.TABLE, "duplicates"))
 

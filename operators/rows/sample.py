@@ -25,6 +25,7 @@ class Sample(Seeded):
     title = "Sample"
     example = "A stratified 10% of 900 'no' and 100 'yes' rows has 90 and 10."
     keywords = ("random", "subset", "draw", "stratified", "bootstrap", "downsample")
+    in_model = "skipped"
     presets = {
         "Sample (Stratified)": {"sampling": "stratified"},
         "Sample (Bootstrapping)": {

@@ -19,6 +19,7 @@ class Shuffle(Seeded):
     title = "Shuffle"
     example = "Before Filter Range, it turns 'the first 100' into a random 100."
     keywords = ("random order", "permute", "mix")
+    in_model = "skipped"
     inputs = (WHOLE_TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)
 

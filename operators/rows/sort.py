@@ -26,6 +26,7 @@ class Sort(TableStep):
         "By Project ascending and then Date descending, each project's newest task comes first."
     )
     keywords = ("order", "rank", "arrange", "top")
+    in_model = "skipped"
     inputs = (TABLE_IN,)
 
     sort_by: list[SortKey] = parameter([], "Text is ordered by code point: Z before a.")

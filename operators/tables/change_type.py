@@ -44,6 +44,7 @@ class ChangeType(ChoosesFittingColumns):
     title = "Change Type"
     example = "Tick Title and choose text, so that Process Documents reads the titles."
     keywords = ("convert", "cast", "parse", "string", "number", "date", "categorical")
+    in_model = "replayed"
     presets = {
         "Nominal to Text": {"target_type": "text", "source_type": "nominal"},
         "Text to Nominal": {"target_type": "nominal", "source_type": "text"},

@@ -50,6 +50,7 @@ class FilterExamples(Operator):
     title = "Filter Examples"
     example = "SIMILARITY ≥ 0.5 keeps the pairs that are at least half alike."
     keywords = ("rows", "where", "threshold", "condition", "select", "subset", "query")
+    in_model = "skipped"
     binds_macros = ("parameter_expression",)
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL, Port("unm", PortType.TABLE, "unmatched example set"))

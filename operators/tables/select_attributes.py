@@ -30,6 +30,7 @@ class SelectAttributes(SelectsColumns):
     title = "Select Attributes"
     example = "To compare tickets by their wording alone, tick Title and Description."
     keywords = ("columns", "drop", "remove", "keep", "choose", "features")
+    in_model = "replayed"
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)
 

@@ -29,6 +29,7 @@ class SetRole(Operator):
     title = "Set Role"
     example = "Give Number the role id, and a pair table names each row by its number."
     keywords = ("label", "id", "target", "class", "prediction", "weight")
+    in_model = "replayed"
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)
 

@@ -38,6 +38,7 @@ class FilterStopwords(Operator):
     presets = {"Filter Stopwords (Dictionary)": {"source": "file"}}
     inputs = (DOCUMENTS,)
     outputs = (DOCUMENTS, Port("lis", PortType.TABLE, "stop list"))
+    in_model = "replayed"
 
     source: Literal["language", "file", "none"] = parameter(
         "language", "With none, only the added words are removed.", label="List from"
@@ -62,10 +63,17 @@ class FilterStopwords(Operator):
         from portwire.ports.documents import normalised, strings
         from portwire.ports.table import Table
 
-        words = strings(context.memo("words", lambda: self._words(context)))
+        listed = context.memo("words", lambda: self._words(context), owner=self)
+        words = strings(listed)
         case: Case | None = None if self.case_sensitive else "lower"
         kept = inputs["doc"].keep_words(lambda w: pc.invert(pc.is_in(normalised(w, case), words)))
-        return {"doc": kept, "lis": Table.of({STOP_WORD: pd.array(words, dtype="str")})}
+        outputs = {"doc": kept, "lis": Table.of({STOP_WORD: pd.array(words, dtype="str")})}
+        if context.wants("mod"):  # a model holds the list itself
+            embedded = FilterStopwords(
+                source="none", additional_words=listed, case_sensitive=self.case_sensitive
+            )
+            return {**outputs, "mod": embedded.as_model()}
+        return outputs
 
     def _words(self, notes: Notes) -> list[str]:
         listed: list[str] = []

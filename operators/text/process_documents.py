@@ -1,14 +1,18 @@
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.contract import (
+    MODEL,
     TABLE_OUT,
     WHOLE_TABLE_IN,
     Context,
+    Facets,
+    Holder,
     Notes,
-    Operator,
+    Round,
     Schemas,
     Values,
 )
@@ -21,7 +25,9 @@ from portwire.ports.table_forms import WORD_LIST_SCHEMA
 
 if TYPE_CHECKING:
     from portwire.operators.text.text_columns import TextColumns
+    from portwire.ports.model import FittedStep
     from portwire.ports.table import Table
+    from portwire.ports.word_list import WordList
 
 ABSOLUTE = {"prune_method": "absolute"}
 PERCENTUAL = {"prune_method": "percentual"}
@@ -33,12 +39,12 @@ class ColumnWeight(Parameters):
     weight: float = parameter(1.0, ge=0)
 
 
-class ProcessDocuments(Operator):
+class ProcessDocuments(Holder):
     """Turns the text of each row into a vector of word weights.
 
     Double-click it to put the text steps inside, such as Transform Cases and Tokenize. It reads
     the regular columns of type text. A word list at the wor input fixes the words and their
-    weights, so that new text gets the same columns.
+    weights, so that new text gets the same columns. The model at mod holds the steps too.
     """
 
     key = "process_documents"
@@ -49,7 +55,9 @@ class ProcessDocuments(Operator):
     )
     keywords = ("tf-idf", "tfidf", "bag of words", "vectorize", "word vector", "from data")
     inputs = (WHOLE_TABLE_IN, Port("wor", PortType.WORD_LIST, "word list", optional=True))
-    outputs = (TABLE_OUT, Port("wor", PortType.WORD_LIST, "word list"))
+    outputs = (TABLE_OUT, Port("wor", PortType.WORD_LIST, "word list"), MODEL)
+    in_model = "replayed"
+    usual_group = "text"
     first_steps = ("transform_cases", "tokenize")
     inner_sources = (DOCUMENTS,)
     inner_sinks = (replace(DOCUMENTS, many=True),)
@@ -93,6 +101,11 @@ class ProcessDocuments(Operator):
     )
     create_word_vector: bool = parameter(True, "Off: no word columns are made.", rare=True)
 
+    @property
+    def is_fitted(self) -> bool:
+        weighs_by_others = self.vector_creation == "TF-IDF" or self.prune_method != "none"
+        return self.create_word_vector and weighs_by_others
+
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         if not self._weights(inputs["exa"]):
             notes.warn(
@@ -103,27 +116,60 @@ class ProcessDocuments(Operator):
         return {"exa": self._schema(inputs["exa"]), "wor": WORD_LIST_SCHEMA}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.operators.text.vectors import vectorise
-        from portwire.ports.table import Table
-
         table = inputs["exa"]
-        found = vectorise(self._documents(table), table, inputs.get("wor"), self, context)
+        vectors, words = self._vectorised(table, inputs.get("wor"), context.inner.run, context)
         if not len(table):
             context.warn(
                 "Its input has no rows, so there is no text. Check the operators before it."
             )
-        elif self._weights(table.schema) and not len(found.words.words):
+        elif self._weights(table.schema) and not len(words.words):
             context.warn("No word is left. Check the filters inside it, and the pruning.")
+        if not context.wants("mod"):
+            return {"exa": vectors, "wor": words}
+        steps = context.inner.pipelines({"doc": self._documents(table).batch(0, 0)})
+        fitted = {"columns": self._weights(table.schema), "words": words}
+        return {"exa": vectors, "wor": words, "mod": self.as_model(fitted, steps)}
+
+    def replay(self, value: Table, step: FittedStep, context: Context) -> Table:
+        from portwire.operators.replaying import replayed, require_columns
+
+        require_columns(value.schema, step.fitted["columns"])
+        read = [ColumnWeight(column=c, weight=w) for c, w in step.fitted["columns"].items()]
+        fixed = self.model_copy(
+            update={"select_attributes_and_weights": bool(read), "specify_weights": read}
+        )
+
+        def steps(sources: Values) -> Values:
+            return {
+                str(place): replayed(model, sources["doc"], context)
+                for place, model in enumerate(step.inner)
+            }
+
+        return fixed._vectorised(value, step.fitted["words"], steps, context)[0]
+
+    def facets(self, step: FittedStep) -> Facets:
+        return {"Words": lambda: step.fitted["words"]}
+
+    def sources(self, round: Round, inputs: Values, context: Context) -> Values:
+        return {"doc": self._documents(inputs["exa"]).batch(0, len(inputs["exa"]))}
+
+    def _vectorised(
+        self,
+        table: Table,
+        given: WordList | None,
+        steps: Callable[[Values], Values],
+        context: Context,
+    ) -> tuple[Table, WordList]:
+        from portwire.operators.text.vectors import vectorise
+        from portwire.ports.table import Table
+
+        found = vectorise(self._documents(table), table, given, self, steps, context)
         schema = self._schema(table.schema)
         values = {column: table.frame.get(column.name) for column in schema.columns}
         if self.keep_text:
             values[schema.columns[-1]] = found.tokens
         added = [replace(found.block, name=name) for name in schema.blocks[len(table.blocks) :]]
-        blocks = (*table.blocks, *added)
-        return {"exa": Table.of(values, len(table), blocks), "wor": found.words}
-
-    def inner_values(self, inputs: Values) -> Values:
-        return {"doc": self._documents(inputs["exa"]).batch(0, len(inputs["exa"]))}
+        return Table.of(values, len(table), (*table.blocks, *added)), found.words
 
     def _weights(self, schema: Schema) -> dict[str, float]:
         if not self.select_attributes_and_weights:

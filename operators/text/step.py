@@ -17,6 +17,7 @@ class DocumentStep(Operator):
     """Treats each document by itself, so batches of them may run in parallel."""
 
     inputs = outputs = (DOCUMENTS,)
+    in_model = "replayed"
 
     def run(self, inputs: Values, context: Context) -> Values:
         return {"doc": self.apply(inputs["doc"], context)}

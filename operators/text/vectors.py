@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from portwire.operators.contract import Context, InnerProcess
+from portwire.operators.contract import Context, Values
 from portwire.operators.tables.conversion import convert
 from portwire.operators.text.counting import Counts, count_words, weigh
 from portwire.operators.text.text_columns import TextColumns
@@ -40,7 +41,7 @@ class Vectors:
 @dataclass(frozen=True)
 class _Job:
     texts: TextColumns
-    steps: InnerProcess
+    steps: Callable[[Values], Values]
     classes: Array
     class_count: int
     keep_tokens: bool
@@ -51,10 +52,11 @@ def vectorise(
     table: Table,
     given: WordList | None,
     settings: ProcessDocuments,
+    steps: Callable[[Values], Values],
     context: Context,
 ) -> Vectors:
     labels, classes = _classes(table)
-    job = _Job(texts, context.inner, classes, len(labels), settings.keep_text)
+    job = _Job(texts, steps, classes, len(labels), settings.keep_text)
     batches, tokens = zip(*context.map(_process, texts.spans(context.threads), job), strict=True)
     words = given or _word_list(batches, labels, len(table), settings)
     block = Block(WORDS, words.words, _matrix(batches, words, settings.vector_creation))
@@ -71,7 +73,7 @@ def _classes(table: Table) -> tuple[list[str], Array]:
 
 
 def _process(span: tuple[int, int], job: _Job) -> tuple[Counts, Strings]:
-    results = job.steps.run({"doc": job.texts.batch(*span)})
+    results = job.steps({"doc": job.texts.batch(*span)})
     documents = reduce(Documents.beside, results.values())
     tokens = strings(map(" ".join, documents.tokens()) if job.keep_tokens else [])
     return count_words(documents, job.classes[slice(*span)], job.class_count), tokens

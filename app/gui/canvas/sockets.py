@@ -84,3 +84,8 @@ class Socket(PortItem):
                 painter.drawLine(QPointF(1.4, 2), QPointF(5, -2))
             case PortType.CHART:
                 painter.drawLine(QPointF(3.2, -3), QPointF(3.2, 3))
+            case PortType.WEIGHTS:
+                painter.drawLine(QPointF(1.4, 0), QPointF(5.2, 0))
+            case PortType.COLLECTION:
+                painter.drawEllipse(QPointF(3, -2.4), 0.6, 0.6)
+                painter.drawEllipse(QPointF(3, 2.4), 0.6, 0.6)

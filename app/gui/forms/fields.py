@@ -43,6 +43,7 @@ class Surroundings:
 
     schema: Schema = field(default_factory=Schema)
     second_schema: Schema = field(default_factory=Schema)
+    inner_parameters: Sequence[str] = ()
     is_cramped: bool = False
     """Help then shows as tooltips."""
     choose_file: Callable[[Kind], str] = lambda kind: ""
@@ -196,9 +197,11 @@ class Suggesting(Field):
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         line.setPlaceholderText(
-            {**dict.fromkeys(COLUMN_KINDS, "column"), Kind.CELL: "value"}.get(
-                spec.kind, "automatic" * (not spec.default)
-            )
+            {
+                **dict.fromkeys(COLUMN_KINDS, "column"),
+                Kind.CELL: "value",
+                Kind.INNER_PARAMETER: "parameter",
+            }.get(spec.kind, "automatic" * (not spec.default))
         )
         line.textEdited.connect(self.edited.emit)
         self.combo.textActivated.connect(self.edited.emit)
@@ -225,6 +228,8 @@ class Suggesting(Field):
             self.offer(self.around.schema.names)
         elif self.spec.kind is Kind.SECOND_COLUMN:
             self.offer(self.around.second_schema.names)
+        elif self.spec.kind is Kind.INNER_PARAMETER:
+            self.offer(self.around.inner_parameters)
 
     def show_value(self, value: Any) -> None:
         if self.combo.currentText() != str(value) and (line := self.combo.lineEdit()):
@@ -242,7 +247,9 @@ def _combo() -> QComboBox:
 
 
 def single_field(spec: Spec, around: Surroundings) -> Field:
-    if spec.kind in (*COLUMN_KINDS, Kind.CELL) or (spec.kind is Kind.TEXT and spec.choices):
+    if spec.kind in (*COLUMN_KINDS, Kind.CELL, Kind.INNER_PARAMETER) or (
+        spec.kind is Kind.TEXT and spec.choices
+    ):
         return Suggesting(spec, around)
     kinds: dict[Kind, type[Field]] = {
         Kind.SWITCH: Switch,

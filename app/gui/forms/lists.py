@@ -144,7 +144,9 @@ class Row(QFrame):
         remove = tool("close", "Remove", self.removed.emit)
         lines = (
             [row(first, remove, gap=4), row(*others, gap=4)]
-            if len(others) > 1 or specs[-1].kind in (Kind.FILE, Kind.EXPRESSION)
+            if len(others) > 1
+            or specs[-1].kind in (Kind.FILE, Kind.EXPRESSION)
+            or specs[0].kind is Kind.INNER_PARAMETER
             else [row(first, *others, remove, gap=4)]
         )
         for field in self.fields.values():

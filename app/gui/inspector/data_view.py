@@ -31,7 +31,7 @@ from portwire.gui.worker_link import Call
 from portwire.ports.port import PortType
 from portwire.process.model import End, Outlet
 
-TABLES = (PortType.TABLE, PortType.WORD_LIST, PortType.MODEL)
+TABLES = (PortType.TABLE, PortType.WORD_LIST, PortType.MODEL, PortType.WEIGHTS)
 HINTS = {
     PortType.DOCUMENTS: "Click a document to see what this box did to it.",
     PortType.PERFORMANCE: "Click a cell to see the rows behind it.",
@@ -116,7 +116,10 @@ class DataView(QWidget):
         clear(self._criteria)
         for place, (name, figure) in enumerate(view.criteria):
             self._criteria.addWidget(label(name, "hint"))
+            figure, plus, deviation = figure.partition(" ± ")
             self._criteria.addWidget(value := label(figure, "title" if place else "hero"))
+            if deviation:
+                self._criteria.addWidget(value := label(plus.lstrip() + deviation, "muted"))
             value.setContentsMargins(0, 0, 0, 7)
         self._criteria.addStretch(1)
         self.criteria.setVisible(bool(view.criteria))
@@ -186,15 +189,20 @@ class DataView(QWidget):
             process.levels[origin.node], End(origin.node, port), is_input=True
         )
 
+    def _test_results(self) -> Outlet | None:
+        origin = self.session.origin(self.outlet)
+        node = origin and self.session.document.process.nodes.get(origin.node)
+        return Outlet(node.name, "tes") if node and node.kind and node.kind.validates else None
+
     def _on_click(self) -> None:
         """A plain table's row opens on request only, since it would take the grid's room."""
         if self.view.type not in TABLES or self.view.score_column is not None:
             self._on_activate()
 
     def _on_activate(self) -> None:
-        if self.view.type is not PortType.PERFORMANCE or self.is_drilled:
+        if not self.view.is_matrix or self.is_drilled:
             self.show_row()
-        elif self.grid.cell and (labelled := self._input("lab")):
+        elif self.grid.cell and (labelled := self._input("lab") or self._test_results()):
             arguments = (
                 self.session.process,
                 labelled,
@@ -235,7 +243,7 @@ class DataView(QWidget):
         hint = (
             "Click a row to see why the two match."
             if self.view.score_column is not None
-            else HINTS.get(self.view.type, "")
+            else HINTS.get(self.view.type, "") * (self.view.is_matrix or not self.view.criteria)
         )
         self.note.setText(
             self.grid.sheet.note or (hint if self.grid.sheet.rows else "There are no rows.")

@@ -13,6 +13,7 @@ from portwire.engine.views import SheetInfo, View
 from portwire.gui import OBJECT
 from portwire.gui.inspector.chart_view import ChartTab, Picture
 from portwire.gui.inspector.data_view import TABLES, DataView
+from portwire.gui.inspector.facet_bar import FacetBar
 from portwire.gui.inspector.grid import Grid
 from portwire.gui.session import Session
 from portwire.gui.widgets import (
@@ -49,6 +50,9 @@ class Pane(QFrame):
         self.view: View | None = None
         self._call: Call | None = None
         self._statistics_of = ""
+        self.facets = FacetBar()
+        self._facet = ""
+        """The one last chosen. It stays from port to port, where those have it too."""
         self.title, self.summary = ShortLabel("strong"), ShortLabel("muted")
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         for title in ("Table", "Statistics", "Chart"):
@@ -88,7 +92,8 @@ class Pane(QFrame):
         )
         self._first_line.addStrut(35)
         self._header = column(self._first_line, margins=(12, 0, 6, 0), gap=0)
-        self.setLayout(column(bar(self._header), self.stale, self._pages, gap=0))
+        self.setLayout(column(bar(self._header), self.stale, self.facets, self._pages, gap=0))
+        self.facets.chosen.connect(self._show_facet)
         self.search_timer = QTimer(self, singleShot=True, interval=250)
         self.search_timer.timeout.connect(lambda: self.data.search(self.search.text().strip()))
         self.search.textChanged.connect(lambda _: self.search_timer.start())
@@ -142,7 +147,11 @@ class Pane(QFrame):
         forecast = self.session.forecast(self.outlet) if self.session.is_checked else None
         if forecast:
             self._call = self.link.call(
-                "view", forecast.key, on_answer=self._show, on_end=lambda _: self._compute(unasked)
+                "view",
+                forecast.key,
+                self._facet,
+                on_answer=self._show,
+                on_end=lambda _: self._compute(unasked),
             )
         elif self.outlet:
             self._compute(unasked)
@@ -151,8 +160,22 @@ class Pane(QFrame):
         if self.view is None or self.data.outlet != self.outlet:
             self.show_message("Computing…", keep_port=True)
         self._call = self.session.evaluate(
-            "compute", self.outlet, on_answer=self._show, on_end=self._on_end, unasked=unasked
+            "compute",
+            self.outlet,
+            self._facet,
+            on_answer=self._show,
+            on_end=self._on_end,
+            unasked=unasked,
         )
+
+    def _show_facet(self, facet: str) -> None:
+        self._facet = facet
+        self.tabs.setCurrentIndex(TABLE)
+        if self.view:
+            self.link.cancel(self._call)
+            self._call = self.link.call(
+                "view", self.view.key, facet, on_answer=self._show, on_end=lambda _: self.load()
+            )
 
     def _set_outlet(self, outlet: Outlet | None) -> None:
         self.outlet = outlet
@@ -181,7 +204,7 @@ class Pane(QFrame):
         if view.sheet:
             self.data.show_view(view, self.outlet)
         else:
-            self.picture.show_chart(view.key)
+            self.picture.show_chart(view.shown)
         self.tabs.setTabText(CHART, "Scores" if view.score_column else "Chart")
         self._show_page()
 
@@ -189,6 +212,7 @@ class Pane(QFrame):
         view = self.view
         is_table = view is not None and view.type in TABLES
         tab = self.tabs.currentIndex() if is_table else TABLE
+        self.facets.show_facets(*((view.facets, view.facet) if view else ((), "")))
         self.tabs.setVisible(is_table)
         self.search.setVisible(is_table and tab == TABLE)
         self.export.setVisible(view is not None)
@@ -269,7 +293,7 @@ class Pane(QFrame):
         else:
             is_performance = self.view.type is PortType.PERFORMANCE
             what, kinds = (
-                self.view.key,
+                self.view.shown,
                 {"JSON (*.json)": ".json"} if is_performance else {"CSV table (*.csv)": ".csv"},
             )
         if what and (

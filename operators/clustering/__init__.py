@@ -1,0 +1,3 @@
+"""Operators that find structure without a label: clusters and components."""
+
+OPERATORS = ()

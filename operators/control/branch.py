@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from portwire.operators.contract import (
+    Context,
+    Forecasts,
+    Holder,
+    Notes,
+    Round,
+    Schemas,
+    Values,
+)
+from portwire.operators.control.ports import INPUTS, OUTPUTS
+from portwire.operators.parameters import (
+    ColumnName,
+    Expression,
+    InputFile,
+    parameter,
+)
+from portwire.ports.errors import PortwireError
+from portwire.ports.port import PortType
+from portwire.ports.runner import INLINE, Runner
+
+if TYPE_CHECKING:
+    pass
+
+
+THEN = replace(OUTPUTS, name="the", title="then")
+ELSE = replace(OUTPUTS, name="els", title="else")
+
+
+class Branch(Holder):
+    """Runs one of two parts of a process, as a condition says.
+
+    Inside, wire the one part between the ports called the, and the other between those called
+    els. What reaches 'the 1' or 'els 1' leaves at out 1. If nothing is wired on the side that is
+    taken, the inputs pass through.
+    """
+
+    key = "branch"
+    title = "Branch"
+    example = 'With the condition %{language} == "de", German text gets other steps than the rest.'
+    keywords = ("if", "then", "else", "condition", "switch", "choose")
+    binds_macros = ("expression",)
+    inputs = (INPUTS,)
+    outputs = (OUTPUTS,)
+    inner_sources = inner_sinks = (THEN, ELSE)
+
+    condition_type: Literal["expression", "enough rows", "column exists", "file exists"] = (
+        parameter("expression", "Rows and columns are those at inp 1.", label="Condition")
+    )
+    expression: Expression = parameter(
+        "true",
+        "It may use macros. Extract Macro puts a figure into one.",
+        when={"condition_type": "expression"},
+    )
+    fewest_rows: int = parameter(1, when={"condition_type": "enough rows"}, ge=0)
+    attribute: ColumnName = parameter("", label="Column", when={"condition_type": "column exists"})
+    file: InputFile = parameter("", when={"condition_type": "file exists"})
+
+    def sources(self, round: Round, inputs: Values, context: Context) -> Values:
+        return _on_both_sides(inputs)
+
+    def inner_schemas(self, inputs: Schemas) -> Schemas:
+        """Partial, since a side may count on what its condition ensures."""
+        return _on_both_sides(
+            {port: replace(schema, partial=True) for port, schema in inputs.items()}
+        )
+
+    def gathered(self, sinks: Forecasts) -> Forecasts:
+        return {
+            "out" + port[3:]: (PortType.ANY, replace(schema, partial=True))
+            for port, (_, schema) in sinks.items()
+        }
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        if self.condition_type in ("enough rows", "column exists") and "inp 1" not in inputs:
+            raise PortwireError("inp 1 is not wired. Wire the table to be tested to it.")
+        if self.condition_type == "expression":
+            self._is_met({}, INLINE)
+        return {}
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        other = ELSE if self._is_met(inputs, context) else THEN
+        [results] = context.inner.results([Round(without=(other.name,))])
+        return {"out" + port[3:]: value for port, value in (results or inputs).items()}
+
+    def _is_met(self, inputs: Values, runner: Runner) -> bool:
+        from portwire.operators.expressions.evaluation import as_mask
+        from portwire.ports.table import Table
+        from portwire.ports.values import as_table
+
+        match self.condition_type:
+            case "expression":
+                return bool(as_mask(self.expression, Table.of({}, 1), self.macros)[0])
+            case "file exists":
+                return bool(self.file) and Path(self.file).is_file()
+            case "enough rows":
+                return as_table(inputs["inp 1"]).count(runner) >= self.fewest_rows
+        head = as_table(inputs["inp 1"]).page(0, 0)
+        return self.attribute in head.frame or any(
+            self.attribute in head.block_names(b) for b in head.blocks
+        )
+
+
+def _on_both_sides(inputs: Mapping[str, Any]) -> dict[str, Any]:
+    return {side.name + port[3:]: value for side in (THEN, ELSE) for port, value in inputs.items()}

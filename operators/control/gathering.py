@@ -1,0 +1,59 @@
+"""Making one value of what the rounds of a loop gave."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from portwire.operators.combining.append import appended
+from portwire.ports.performance import Performance
+from portwire.ports.runner import Runner
+from portwire.ports.schema import METADATA, Column, ColumnType, unused_name
+from portwire.ports.table import Series, Table, column_for, nominal
+from portwire.ports.values import as_table
+
+Settings = Sequence[Mapping[str, str]]
+"""For each round, the values that tell it from the others."""
+
+
+def criteria_table(performances: Sequence[Performance]) -> Table:
+    """A row for each, and a column for each criterion."""
+    keys = dict.fromkeys(key for one in performances for key in one.criteria)
+    values = {
+        Column(key, ColumnType.REAL): np.array(
+            [one.criteria.get(key) for one in performances], float
+        )
+        for key in keys
+    }
+    return Table.of(values, len(performances))
+
+
+def one_table(results: Sequence[Any], settings: Settings, runner: Runner) -> Table:
+    """The rounds' rows, each after the settings of its round."""
+    if all(isinstance(result, Performance) for result in results):
+        return with_settings(criteria_table(results), settings, [1] * len(results))
+    tables = [as_table(result).whole(runner) for result in results]
+    return with_settings(appended(tables, runner), settings, list(map(len, tables)))
+
+
+def with_settings(table: Table, settings: Settings, rows: Sequence[int]) -> Table:
+    """They are metadata, so that no learner takes them for features."""
+    values = {}
+    for name in settings[0]:
+        cells = _typed([own[name] for own in settings])
+        column = Column(
+            unused_name(name, table.schema.names), column_for(name, cells).type, METADATA
+        )
+        values[column] = cells.array.repeat(np.array(rows))
+    return table.with_cells(values | table.cells())
+
+
+def _typed(texts: list[str]) -> Series:
+    """Numbers, unless that would lose leading zeros or digits."""
+    if not any(len(text) > 15 or (text[:1] == "0" and text[1:2].isdigit()) for text in texts):
+        for kind, storage in ((int, "Int64"), (float, "float64")):
+            with suppress(ValueError):
+                return pd.Series(list(map(kind, texts)), dtype=storage)
+    return nominal(texts)

@@ -1,0 +1,3 @@
+"""Operators that turn documents into dense vectors, and map them."""
+
+OPERATORS = ()

@@ -1,0 +1,3 @@
+"""Operators that tell what unlabelled text is about."""
+
+OPERATORS = ()

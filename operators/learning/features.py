@@ -1,0 +1,129 @@
+"""A table's regular columns and words as one matrix of numbers, the same way for any rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, hstack
+
+from portwire.operators.replaying import require_columns
+from portwire.operators.tables.conversion import convert
+from portwire.ports.block import Block
+from portwire.ports.errors import PortwireError
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import Array, Table
+
+Encoding = Mapping[str, Any]
+"""Plain data, so that a model can hold it. Numbers come first, then nominal values, then words."""
+Matrix = Any
+"""A dense array, or a sparse one if there are words or many nominal values."""
+MOST_DENSE_VALUES = 200
+DAY = pd.Timedelta(days=1)
+
+
+def encoding_of(table: Table, standardise: bool) -> Encoding:
+    """Text columns are left out. A missing number becomes the mean."""
+    regular = table.schema.regular
+    numeric = tuple(column for column in regular if not column.type.is_string)
+    means, spreads = np.zeros(len(numeric)), np.ones(len(numeric))
+    if numeric:
+        values = numbers_of(table, numeric)
+        known = ~np.isnan(values)
+        counts = np.maximum(known.sum(axis=0), 1)
+        means = values.sum(axis=0, where=known) / counts
+        if standardise:
+            spreads = np.sqrt(((values - means) ** 2).sum(axis=0, where=known) / counts)
+            spreads[spreads <= 1e-12 * np.abs(means)] = 1.0
+    nominal = (column.name for column in regular if column.type is ColumnType.NOMINAL)
+    return {
+        "numeric": numeric,
+        "means": means,
+        "spreads": spreads if standardise else None,
+        "nominal": {
+            name: table.frame[name].cat.remove_unused_categories().cat.categories
+            for name in nominal
+        },
+        "words": {block.name: block.columns for block in table.blocks},
+    }
+
+
+def encoded(table: Table, encoding: Encoding) -> Matrix:
+    """A missing or unseen nominal value marks no column."""
+    parts = [aligned(table, name, words).matrix for name, words in encoding["words"].items()]
+    if not encoding["numeric"] and not encoding["nominal"] and len(parts) == 1:
+        return parts[0]
+    require_columns(
+        table.schema, [*(column.name for column in encoding["numeric"]), *encoding["nominal"]]
+    )
+    numbers = numbers_of(table, encoding["numeric"])
+    if (gaps := np.isnan(numbers)).any():
+        numbers = np.where(gaps, encoding["means"], numbers)
+    if encoding["spreads"] is not None:
+        numbers = (numbers - encoding["means"]) / encoding["spreads"]
+    marks = [
+        _one_hot(codes_of(table, name, values), len(values))
+        for name, values in encoding["nominal"].items()
+    ]
+    if parts or sum(mark.shape[1] for mark in marks) > MOST_DENSE_VALUES:
+        return hstack([csr_array(numbers), *marks, *parts], format="csr")
+    return np.hstack([numbers, *(mark.toarray() for mark in marks)]) if marks else numbers
+
+
+def feature_names(encoding: Encoding) -> pd.Index[str]:
+    names = [column.name for column in encoding["numeric"]]
+    names += [
+        f"{name} = {value}" for name, values in encoding["nominal"].items() for value in values
+    ]
+    words: list[pd.Index[str]] = list(encoding["words"].values())
+    return pd.Index(names, dtype="str").append(words)
+
+
+def numbers_of(table: Table, columns: tuple[Column, ...]) -> Array:
+    """Rows by columns; dates count in days. What is missing or infinite is NaN."""
+    found = {column.name: column for column in table.schema.columns}
+    frame = table.frame[[column.name for column in columns]]
+    for column in columns:
+        if column.type is ColumnType.DATE_TIME:
+            frame[column.name] = (convert(frame[column.name], column) - pd.Timestamp(0)) / DAY
+        elif not found[column.name].type.is_number:
+            frame[column.name] = convert(frame[column.name], Column(column.name, ColumnType.REAL))
+    values: Array = frame.to_numpy(np.float64, na_value=np.nan)
+    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+
+
+def codes_of(table: Table, name: str, values: pd.Index[str]) -> Array:
+    """Each row's position among the values, or -1."""
+    own = convert(table.frame[name], Column(name, ColumnType.NOMINAL)).cat
+    return np.append(values.get_indexer(own.categories), -1)[own.codes.to_numpy()]
+
+
+def aligned(table: Table, name: str, words: pd.Index[str]) -> Block:
+    """The table's block of that name, with exactly these words."""
+    block = next((block for block in table.blocks if block.name == name), None)
+    if block and (block.columns is words or block.columns.equals(words)):
+        return block
+    remedy = (
+        "Group the model of Process Documents with this one, and apply that to the raw text; or "
+        "wire the training's word list to this table's Process Documents."
+    )
+    if block is None:
+        raise PortwireError(
+            f"Wrong columns: the model needs word vectors, and the table has none. {remedy}"
+        )
+    shared = block.select(block.columns.isin(words))
+    if len(shared.columns) < len(words) and len(table):
+        raise PortwireError(
+            f"Other words: the table lacks {len(words) - len(shared.columns):,} of the model's "
+            f"{len(words):,}, so its text was weighed apart from the training's. {remedy}"
+        )
+    return shared.widened(words)
+
+
+def _one_hot(codes: Array, width: int) -> csr_array[Any]:
+    starts = np.concatenate([[0], np.cumsum(codes >= 0)]).astype(np.int32)
+    return csr_array(
+        (np.ones(starts[-1]), codes[codes >= 0].astype(np.int32), starts), (len(codes), width)
+    )

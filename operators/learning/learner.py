@@ -1,0 +1,120 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from portwire.operators.contract import (
+    MODEL,
+    TABLE_OUT,
+    Context,
+    Notes,
+    Schemas,
+    Values,
+)
+from portwire.operators.parameters import (
+    parameter,
+)
+from portwire.operators.replaying import Asked, Findings, Predictor
+from portwire.ports.errors import Fix, PortwireError, quoted
+from portwire.ports.port import Port, PortType
+from portwire.ports.schema import (
+    Column,
+    ColumnType,
+    Schema,
+    require_role,
+)
+
+if TYPE_CHECKING:
+    from portwire.operators.learning.training import Training
+    from portwire.ports.model import FittedStep
+    from portwire.ports.table import Array, Table
+
+
+TRAINING = Port("tra", PortType.TABLE, "training set")
+
+
+class Learner(Predictor):
+    """Learns to predict the label from the regular columns and the words."""
+
+    inputs = (TRAINING,)
+    outputs = (MODEL, TABLE_OUT)
+    handed_on = ("exa",)
+    learns: ClassVar[tuple[str, ...]] = ("classes", "numbers")
+    gives_shares: ClassVar[bool] = False
+    """Its scores are confidences already, not their logarithms."""
+
+    balance_classes: bool = parameter(
+        False, "Rare classes count as much as common ones.", label="Balance the classes"
+    )
+
+    def fit(self, training: Training, context: Context) -> dict[str, Any]:
+        """Plain data: what the codec can write. It gets at least two classes."""
+        raise NotImplementedError
+
+    def scores(self, table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
+        """A number for each row, or a row of scores for the classes of its training."""
+        raise NotImplementedError
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        schema = inputs["tra"]
+        label = require_role(schema, "label")
+        self._require_label_type(label)
+        if texts := [column.name for column in schema.regular if column.type is ColumnType.TEXT]:
+            message = f"Whole texts teach nothing: {quoted(texts)}. Put Process Documents before it"
+            fixes = [Fix("Add Process Documents", insert="process_documents")]
+            if len(texts) == len(schema.regular) and not schema.blocks:
+                raise PortwireError(f"{message}.", fixes=fixes)
+            notes.warn(f"{message}; until then they are left out.", fixes=fixes)
+        elif not schema.regular and not schema.blocks:
+            raise PortwireError(
+                "No regular column to learn from. Select more columns, or clear a role."
+            )
+        is_class = label.type.is_string or "numbers" not in self.learns
+        return {"mod": Schema((prediction_column(label, is_class),)), "exa": schema}
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.operators.learning.training import training_of
+
+        table = inputs["tra"]
+        training = context.memo(
+            ("training", self.learns, self.balance_classes),
+            lambda: training_of(table, self.learns, self.balance_classes),
+            owner=table,
+        )
+        for message, fixes in training.warnings:
+            context.warn(message, fixes=fixes)
+        fitted = {"label": training.label, "classes": training.dictionary, "seen": training.seen}
+        if len(training.seen) != 1:
+            fitted |= self.fit(training.of(table), context)
+        return {"mod": self.as_model(fitted), "exa": table}
+
+    def findings(self, table: Table, step: FittedStep, asked: Asked, context: Context) -> Findings:
+        import numpy as np
+
+        from portwire.operators.learning.predictions import class_columns, confidences_of
+
+        fitted = step.fitted
+        seen = len(fitted["seen"])
+        if not len(table) or seen == 1:
+            scores = np.ones((len(table), seen) if seen else len(table))
+        else:
+            scores = self.scores(table, fitted, context)
+        if not seen:
+            return Findings({prediction_column(fitted["label"], False): scores})
+        confidences = scores if self.gives_shares else confidences_of(scores)
+        return Findings(class_columns(fitted, confidences, asked.least_confidence, context))
+
+    def _require_label_type(self, label: Column) -> None:
+        if "numbers" in self.learns and label.type.is_number:
+            return
+        if "classes" in self.learns and (label.type.is_string or label.type is ColumnType.INTEGER):
+            return
+        raise PortwireError(
+            f"Wrong label: {self.title} predicts {' or '.join(self.learns)}, and '{label.name}' is "
+            f"{label.type.replace('_', '-')}. Choose another learner, or use Change Type."
+        )
+
+
+def prediction_column(label: Column, is_class: bool) -> Column:
+    kind = ColumnType.NOMINAL if is_class else ColumnType.REAL
+    return Column(f"prediction({label.name})", kind, "prediction", label.two_valued)

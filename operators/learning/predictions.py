@@ -1,0 +1,35 @@
+"""From a learner's scores to the columns that Apply Model adds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from portwire.operators.contract import Context
+from portwire.operators.learning.learner import prediction_column
+from portwire.ports.schema import CONFIDENCE, Column, ColumnType
+from portwire.ports.table import Array
+
+
+def confidences_of(logarithms: Array) -> Array:
+    shares = np.exp(logarithms - logarithms.max(axis=1, keepdims=True, initial=-np.inf))
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+
+def class_columns(
+    fitted: Mapping[str, Any], confidences: Array, least: float, context: Context
+) -> dict[Column, Any]:
+    """A tie goes to the earlier class."""
+    classes, seen = fitted["classes"], fitted["seen"]
+    codes = seen[confidences.argmax(axis=1)]
+    if least:
+        codes[confidences.max(axis=1) < least] = -1
+    by_class = np.zeros((len(classes), len(codes)))
+    by_class[seen] = confidences.T
+    kind = context.memo("categories", lambda: pd.CategoricalDtype(classes), owner=seen)
+    prediction = pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    return {prediction_column(fitted["label"], True): prediction} | {
+        Column(f"confidence({name})", ColumnType.REAL, CONFIDENCE + name): own
+        for name, own in zip(classes.tolist(), by_class, strict=True)
+    }

@@ -1,0 +1,127 @@
+"""The rows that have a label, with that label as numbers or as class codes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from portwire.operators.tables.conversion import convert
+from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.schema import Column, ColumnType, require_role
+from portwire.ports.table import Array, Table
+
+MOST_CLASSES = 2000
+FEW_VALUES = 20
+"""Whole numbers with no more distinct values may well be classes."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """It does not hold its table, so it can be remembered for as long as that lives."""
+
+    label: Column
+    rows: Array | None
+    """Those that have a label, unless all do."""
+    target: Array
+    """Numbers, or positions in `seen`."""
+    weights: Array | None
+    dictionary: pd.Index[str]
+    """All the label's classes. Empty for numbers."""
+    seen: Array
+    """The positions in the dictionary of the classes that have rows."""
+    warnings: tuple[tuple[str, tuple[Fix, ...]], ...]
+
+    def of(self, table: Table) -> Training:
+        rows = table if self.rows is None else table.take(self.rows)
+        return Training(rows, self.target, self.weights, len(self.seen))
+
+
+@dataclass(frozen=True)
+class Training:
+    table: Table
+    target: Array
+    """Numbers, or classes from 0."""
+    weights: Array | None
+    classes: int
+    """0 for numbers."""
+
+
+def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels:
+    label = require_role(table.schema, "label")
+    values, weights = table.frame[label.name], _weights(table)
+    usable = values.notna().to_numpy()
+    if label.type is ColumnType.REAL:
+        usable = np.isfinite(values.to_numpy())
+    warnings: list[tuple[str, tuple[Fix, ...]]] = []
+    if not usable.any():
+        cause = f"No row has a value in '{label.name}'" if len(table) else "Its input has no rows"
+        raise PortwireError(
+            f"{cause}, so there is nothing to learn. Check the operators before it."
+        )
+    if not usable.all():
+        warnings.append((f"Rows without a value in the label '{label.name}' are left out.", ()))
+    if weights is not None:
+        usable = usable & (weights > 0)
+        weights = weights[usable]
+    rows = None if usable.all() else np.flatnonzero(usable)
+    distinct = values.nunique() if label.type is ColumnType.INTEGER else 0
+    if label.type.is_number and "numbers" in learns and not ("classes" in learns and distinct == 2):
+        if "classes" in learns and 0 < distinct <= FEW_VALUES:
+            settings = {"attributes": [label.name], "target_type": "nominal"}
+            message = (
+                f"The label '{label.name}' is predicted as a number. If its values are classes, "
+                "make it nominal."
+            )
+            warnings.append((message, (Fix("They are classes", settings, insert="change_type"),)))
+        target = values.to_numpy(np.float64, na_value=np.nan)[usable]
+        return Labels(
+            label,
+            rows,
+            target,
+            weights,
+            pd.Index([], dtype="str"),
+            np.empty(0, int),
+            tuple(warnings),
+        )
+    if label.type is ColumnType.INTEGER:  # in order, so that of 0 and 1, 1 is the positive class
+        codes, numbers = values.factorize(sort=True)
+        dictionary = pd.Index(list(map(str, numbers)), dtype="str")
+    else:
+        classes = convert(values, Column(label.name, ColumnType.NOMINAL)).cat
+        codes, dictionary = classes.codes.to_numpy(), classes.categories
+    seen, target = np.unique(codes[usable].astype(np.int64), return_inverse=True)
+    if len(seen) > MOST_CLASSES:
+        raise PortwireError(
+            f"Too many classes: '{label.name}' has {len(seen):,} values, and the most are "
+            f"{MOST_CLASSES:,}. Give the role label to another column, or merge classes."
+        )
+    if len(dictionary) > MOST_CLASSES:
+        dictionary, seen = dictionary[seen], np.arange(len(seen))
+    if len(seen) == 1:
+        warnings.append(
+            (
+                f"Only one class: all training rows are '{dictionary[seen[0]]}', so that is "
+                "always predicted.",
+                (),
+            )
+        )
+    if balanced:
+        totals = np.bincount(target, weights)
+        weights = (totals.sum() / len(seen) / totals)[target] * (1 if weights is None else weights)
+    return Labels(label, rows, target, weights, dictionary, seen, tuple(warnings))
+
+
+def _weights(table: Table) -> Array | None:
+    if not (column := table.schema.with_role("weight")):
+        return None
+    if column.type.is_number:
+        weights: Array = table.frame[column.name].to_numpy(np.float64, na_value=np.nan)
+        if (np.isfinite(weights) & (weights >= 0)).all() and (weights.any() or not len(weights)):
+            return weights
+    raise PortwireError(
+        f"Wrong weights: '{column.name}' must hold numbers from 0 upwards, not all of them 0. "
+        "Mend it, or clear its role."
+    )

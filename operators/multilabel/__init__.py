@@ -1,0 +1,3 @@
+"""Learners that predict label sets."""
+
+OPERATORS = ()

@@ -1,0 +1,3 @@
+"""Operators for label sets: several tags on each row."""
+
+OPERATORS = ()

@@ -1,0 +1,3 @@
+"""Operators that rank columns and words by how much they tell."""
+
+OPERATORS = ()
