@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -14,8 +15,14 @@ from portwire.ports.table_forms import AVERAGED_SCHEMA
 SHARES = frozenset(
     {"accuracy", "classification_error", "weighted_mean_recall", "weighted_mean_precision"}
     | {"relative_error", "relative_error_lenient", "relative_error_strict"}
+    | {"precision", "recall", "f_measure", "sensitivity", "specificity", "fallout"}
+    | {"positive_predictive_value", "negative_predictive_value", "purity"}
+    | {"micro_f1", "macro_f1", "example_f1", "micro_precision", "micro_recall", "subset_accuracy"}
 )
-LOSSES = frozenset({"cross-entropy", "fallout", "false_positive", "false_negative"})
+LOSSES = frozenset(
+    {"cross-entropy", "fallout", "false_positive", "false_negative"}
+    | {"davies_bouldin", "within_centroid_distance"}
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,10 +137,12 @@ def averaged(parts: Sequence[Performance]) -> Performance:
 
 def is_loss(key: str) -> bool:
     """Whether less is better."""
-    return key in LOSSES or key.endswith(("_error", "_loss")) or "_error_" in key
+    return key in LOSSES or not {"error", "loss"}.isdisjoint(re.split(r"[\W_]", key.lower()))
 
 
 def criterion_text(key: str, value: float | None) -> str:
     if value is None:
         return "unknown"
-    return f"{value:.2%}" if key in SHARES else f"{value:.3f}"
+    if key in SHARES or key.startswith(("precision_at_", "recall_at_")):
+        return f"{value:.2%}"
+    return f"{value:#.3g}" if 1e-12 < abs(value) < 0.01 else f"{value:z.3f}"

@@ -1,6 +1,7 @@
 """Operators that measure how good a result is."""
 
 from portwire.operators.evaluation.chart import MakeChart
+from portwire.operators.evaluation.compare_results import CompareResults
 from portwire.operators.evaluation.performance import ClassificationPerformance
 
-OPERATORS = (ClassificationPerformance, MakeChart)
+OPERATORS = (ClassificationPerformance, CompareResults, MakeChart)

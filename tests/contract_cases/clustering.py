@@ -1,0 +1,3 @@
+SETTINGS = {
+    "compare_results": {"columns": "Project", "value": "ID"},
+}
