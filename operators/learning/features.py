@@ -21,23 +21,62 @@ Encoding = Mapping[str, Any]
 Matrix = Any
 """A dense array, or a sparse one if there are words or many nominal values."""
 MOST_DENSE_VALUES = 200
+FEWEST_WORD_COLUMNS = 100
+MOST_WORD_DENSITY = 0.2
 DAY = pd.Timedelta(days=1)
 
 
 def encoding_of(table: Table, standardise: bool) -> Encoding:
     """Text columns are left out. A missing number becomes the mean."""
-    regular = table.schema.regular
-    numeric = tuple(column for column in regular if not column.type.is_string)
-    means, spreads = np.zeros(len(numeric)), np.ones(len(numeric))
+    return _encoding(table, numbers_of(table, numeric_columns(table)), standardise)
+
+
+def encoded(table: Table, encoding: Encoding) -> Matrix:
+    """A missing or unseen nominal value marks no column."""
+    require_columns(
+        table.schema, [*(column.name for column in encoding["numeric"]), *encoding["nominal"]]
+    )
+    return _matrix(table, numbers_of(table, encoding["numeric"]), encoding)
+
+
+def features_of(table: Table, standardise: bool) -> tuple[Encoding, Matrix]:
+    """For a learner. Word vectors that come as plain columns stay unscaled, as a block does."""
+    numbers = numbers_of(table, numeric_columns(table))
+    are_words = _are_word_vectors(numbers)
+    encoding = {**_encoding(table, numbers, standardise and not are_words), "sparse": are_words}
+    matrix = _matrix(table, numbers, encoding)
+    if not matrix.shape[1]:
+        raise PortwireError(
+            "Nothing to learn from: the table has no words, and no values in a regular column. "
+            "Check the operators before it, such as the pruning of Process Documents."
+        )
+    return encoding, matrix
+
+
+def numeric_columns(table: Table) -> tuple[Column, ...]:
+    return tuple(column for column in table.schema.regular if not column.type.is_string)
+
+
+def _are_word_vectors(numbers: Array) -> bool:
+    return bool(
+        numbers.shape[1] >= FEWEST_WORD_COLUMNS
+        and np.count_nonzero(numbers) < MOST_WORD_DENSITY * numbers.size
+        and np.fmin.reduce(numbers, axis=None) >= 0
+        and np.fmax.reduce(numbers, axis=None) <= 1
+    )
+
+
+def _encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
+    numeric = numeric_columns(table)
+    means, spreads = np.zeros(0), np.ones(0)
     if numeric:
-        values = numbers_of(table, numeric)
-        known = ~np.isnan(values)
-        counts = np.maximum(known.sum(axis=0), 1)
-        means = values.sum(axis=0, where=known) / counts
-        if standardise:
-            spreads = np.sqrt(((values - means) ** 2).sum(axis=0, where=known) / counts)
-            spreads[spreads <= 1e-12 * np.abs(means)] = 1.0
-    nominal = (column.name for column in regular if column.type is ColumnType.NOMINAL)
+        means, spreads = _moments(numbers, standardise)
+        for place in np.flatnonzero(~np.isfinite(means + spreads)):
+            raise PortwireError(
+                f"The values of '{numeric[place].name}' are too large to compute with. Scale them "
+                "down, or filter out the extreme rows."
+            )
+    nominal = (column.name for column in table.schema.regular if column.type is ColumnType.NOMINAL)
     return {
         "numeric": numeric,
         "means": means,
@@ -47,27 +86,38 @@ def encoding_of(table: Table, standardise: bool) -> Encoding:
             for name in nominal
         },
         "words": {block.name: block.columns for block in table.blocks},
+        "sparse": False,
     }
 
 
-def encoded(table: Table, encoding: Encoding) -> Matrix:
-    """A missing or unseen nominal value marks no column."""
+@np.errstate(over="ignore", invalid="ignore")
+def _moments(numbers: Array, standardise: bool) -> tuple[Array, Array]:
+    gaps = np.isnan(numbers)
+    has_gaps = gaps.any()
+    counts = np.maximum(len(numbers) - (gaps.sum(axis=0) if has_gaps else 0), 1)
+    means = (np.nansum if has_gaps else np.sum)(numbers, axis=0) / counts
+    if not standardise:
+        return means, np.ones(len(means))
+    offsets = numbers - means
+    offsets[gaps] = 0
+    spreads = np.sqrt(np.einsum("rc,rc->c", offsets, offsets) / counts)
+    return means, np.where(spreads <= 1e-12 * np.abs(means), 1.0, spreads)
+
+
+def _matrix(table: Table, numbers: Array, encoding: Encoding) -> Matrix:
     parts = [aligned(table, name, words).matrix for name, words in encoding["words"].items()]
     if not encoding["numeric"] and not encoding["nominal"] and len(parts) == 1:
         return parts[0]
-    require_columns(
-        table.schema, [*(column.name for column in encoding["numeric"]), *encoding["nominal"]]
-    )
-    numbers = numbers_of(table, encoding["numeric"])
     if (gaps := np.isnan(numbers)).any():
         numbers = np.where(gaps, encoding["means"], numbers)
     if encoding["spreads"] is not None:
-        numbers = (numbers - encoding["means"]) / encoding["spreads"]
+        numbers = numbers - encoding["means"]
+        numbers /= encoding["spreads"]
     marks = [
-        _one_hot(codes_of(table, name, values), len(values))
+        one_hot(codes_of(table, name, values), len(values))
         for name, values in encoding["nominal"].items()
     ]
-    if parts or sum(mark.shape[1] for mark in marks) > MOST_DENSE_VALUES:
+    if parts or encoding["sparse"] or sum(mark.shape[1] for mark in marks) > MOST_DENSE_VALUES:
         return hstack([csr_array(numbers), *marks, *parts], format="csr")
     return np.hstack([numbers, *(mark.toarray() for mark in marks)]) if marks else numbers
 
@@ -77,12 +127,14 @@ def feature_names(encoding: Encoding) -> pd.Index[str]:
     names += [
         f"{name} = {value}" for name, values in encoding["nominal"].items() for value in values
     ]
-    words: list[pd.Index[str]] = list(encoding["words"].values())
-    return pd.Index(names, dtype="str").append(words)
+    found: pd.Index[str] = pd.Index(names, dtype="str").append(list(encoding["words"].values()))
+    return found
 
 
 def numbers_of(table: Table, columns: tuple[Column, ...]) -> Array:
     """Rows by columns; dates count in days. What is missing or infinite is NaN."""
+    if not columns:
+        return np.empty((len(table), 0))
     found = {column.name: column for column in table.schema.columns}
     frame = table.frame[[column.name for column in columns]]
     for column in columns:
@@ -122,7 +174,7 @@ def aligned(table: Table, name: str, words: pd.Index[str]) -> Block:
     return shared.widened(words)
 
 
-def _one_hot(codes: Array, width: int) -> csr_array[Any]:
+def one_hot(codes: Array, width: int) -> csr_array[Any]:
     starts = np.concatenate([[0], np.cumsum(codes >= 0)]).astype(np.int32)
     return csr_array(
         (np.ones(starts[-1]), codes[codes >= 0].astype(np.int32), starts), (len(codes), width)

@@ -7,7 +7,9 @@ from portwire.operators.contract import (
     MODEL,
     TABLE_OUT,
     Context,
+    Facets,
     Notes,
+    Operator,
     Schemas,
     Values,
 )
@@ -25,6 +27,7 @@ from portwire.ports.schema import (
 )
 
 if TYPE_CHECKING:
+    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
     from portwire.ports.model import FittedStep
     from portwire.ports.table import Array, Table
@@ -33,7 +36,13 @@ if TYPE_CHECKING:
 TRAINING = Port("tra", PortType.TABLE, "training set")
 
 
-class Learner(Predictor):
+class Standardises(Operator):
+    standardise: bool = parameter(
+        True, "Numeric columns get mean 0 and deviation 1. Words stay as they are.", rare=True
+    )
+
+
+class Learns(Predictor):
     """Learns to predict the label from the regular columns and the words."""
 
     inputs = (TRAINING,)
@@ -43,9 +52,13 @@ class Learner(Predictor):
     gives_shares: ClassVar[bool] = False
     """Its scores are confidences already, not their logarithms."""
 
-    balance_classes: bool = parameter(
-        False, "Rare classes count as much as common ones.", label="Balance the classes"
-    )
+    @property
+    def is_balanced(self) -> bool:
+        return False
+
+    @property
+    def is_calibrated(self) -> bool:
+        return False
 
     def fit(self, training: Training, context: Context) -> dict[str, Any]:
         """Plain data: what the codec can write. It gets at least two classes."""
@@ -54,6 +67,14 @@ class Learner(Predictor):
     def scores(self, table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
         """A number for each row, or a row of scores for the classes of its training."""
         raise NotImplementedError
+
+    def contributions(
+        self, table: Table, fitted: Mapping[str, Any], chosen: Array, context: Context
+    ) -> Matrix:
+        """Rows by features: how much each spoke for the chosen class, or raised the number."""
+        raise PortwireError(
+            f"{self.title} cannot name deciding words. Set their number to 0.", "deciding_words"
+        )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         schema = inputs["tra"]
@@ -77,8 +98,8 @@ class Learner(Predictor):
 
         table = inputs["tra"]
         training = context.memo(
-            ("training", self.learns, self.balance_classes),
-            lambda: training_of(table, self.learns, self.balance_classes),
+            ("training", self.learns, self.is_balanced),
+            lambda: training_of(table, self.learns, self.is_balanced),
             owner=table,
         )
         for message, fixes in training.warnings:
@@ -86,6 +107,10 @@ class Learner(Predictor):
         fitted = {"label": training.label, "classes": training.dictionary, "seen": training.seen}
         if len(training.seen) != 1:
             fitted |= self.fit(training.of(table), context)
+            if self.is_calibrated and len(training.seen):
+                from portwire.operators.learning.calibration import calibration_of
+
+                fitted |= calibration_of(self, training.of(table), context)
         return {"mod": self.as_model(fitted), "exa": table}
 
     def findings(self, table: Table, step: FittedStep, asked: Asked, context: Context) -> Findings:
@@ -100,9 +125,21 @@ class Learner(Predictor):
         else:
             scores = self.scores(table, fitted, context)
         if not seen:
-            return Findings({prediction_column(fitted["label"], False): scores})
-        confidences = scores if self.gives_shares else confidences_of(scores)
-        return Findings(class_columns(fitted, confidences, asked.least_confidence, context))
+            columns = {prediction_column(fitted["label"], False): scores}
+        else:
+            scores = confidences_of(scores, self.gives_shares, fitted.get("calibration"))
+            columns = class_columns(fitted, scores, asked.least_confidence, context)
+        if asked.deciding_words:
+            from portwire.operators.learning.deciding import DECIDING, deciding_words
+
+            columns[DECIDING] = deciding_words(self, table, fitted, scores, asked, context)
+        return Findings(columns)
+
+    def facets(self, step: FittedStep) -> Facets:
+        return {} if len(step.fitted["seen"]) == 1 else self.views(step.fitted)
+
+    def views(self, fitted: Mapping[str, Any]) -> Facets:
+        return {}
 
     def _require_label_type(self, label: Column) -> None:
         if "numbers" in self.learns and label.type.is_number:
@@ -115,6 +152,37 @@ class Learner(Predictor):
         )
 
 
+class Learner(Learns):
+    """One that can predict classes."""
+
+    balance_classes: bool = parameter(
+        False, "Rare classes count as much as common ones.", label="Balance the classes"
+    )
+    calibrate: bool = parameter(
+        False,
+        "So that of the rows with confidence 0.8, about 80% are right. It trains five more times.",
+        label="Calibrate the confidences",
+    )
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.balance_classes
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self.calibrate
+
+
 def prediction_column(label: Column, is_class: bool) -> Column:
     kind = ColumnType.NOMINAL if is_class else ColumnType.REAL
     return Column(f"prediction({label.name})", kind, "prediction", label.two_valued)
+
+
+def warn_unsettled(done: int, most: int, parameter: str, notes: Notes) -> None:
+    if done >= most:
+        notes.warn(
+            f"It was still improving when it reached its limit of {most:,}, so the model may be "
+            "weaker than it could be. Raise the limit.",
+            parameter,
+            [Fix(f"Allow {most * 5:,}", {parameter: most * 5})],
+        )

@@ -11,8 +11,22 @@ from portwire.operators.learning.learner import prediction_column
 from portwire.ports.schema import CONFIDENCE, Column, ColumnType
 from portwire.ports.table import Array
 
+LEAST_SHARE = 1e-3
+"""A share of 0 has no logarithm."""
 
-def confidences_of(logarithms: Array) -> Array:
+
+def confidences_of(scores: Array, are_shares: bool, calibration: Array | None) -> Array:
+    """A calibration is a slope for all scores, then an offset for each class."""
+    if calibration is not None:
+        return softmax(calibration[0] * logarithms_of(scores, are_shares) + calibration[1:])
+    return scores if are_shares else softmax(scores)
+
+
+def logarithms_of(scores: Array, are_shares: bool) -> Array:
+    return np.log(scores + LEAST_SHARE) if are_shares else scores
+
+
+def softmax(logarithms: Array) -> Array:
     shares = np.exp(logarithms - logarithms.max(axis=1, keepdims=True, initial=-np.inf))
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 

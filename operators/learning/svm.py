@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from portwire.operators.contract import (
     Context,
 )
-from portwire.operators.learning.learner import Learner
+from portwire.operators.learning.learner import Learner, Standardises
 from portwire.operators.parameters import (
     parameter,
 )
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from portwire.ports.table import Array, Table
 
 
-class KernelSVM(Learner):
+class KernelSVM(Standardises, Learner):
     """Parts the classes by the widest margin, in the space that a kernel makes. Also for numbers.
 
     The radial kernel is exp(−γ‖x−x′‖²). The exponential one is exp(−0.5 (‖x−x′‖/σ)^p): with p = 2
@@ -49,9 +49,6 @@ class KernelSVM(Learner):
     )
     offset: float = parameter(0.0, when={"kernel_type": ("polynomial", "sigmoid")})
     epsilon: float = parameter(0.1, "For numbers: smaller errors cost nothing.", rare=True, ge=0)
-    standardise: bool = parameter(
-        True, "Numeric columns get mean 0 and deviation 1. Words stay as they are.", rare=True
-    )
 
     def fit(self, training: Training, context: Context) -> dict[str, Any]:
         from portwire.operators.learning.svm_fitting import fit

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import Matrix, encoded, encoding_of
+from portwire.operators.learning.features import Matrix, encoded, features_of
 from portwire.operators.learning.svm_kernels import Kernel, kernel_matrices
 from portwire.operators.learning.svm_solver import margins_at, solve
 from portwire.operators.learning.training import Training
@@ -42,7 +42,9 @@ class _Gram(NamedTuple):
 def fit(settings: KernelSVM, training: Training, context: Context) -> dict[str, Any]:
     table = training.table
     encoding, matrix = context.memo(
-        ("svm features", settings.standardise), lambda: _features(table, settings), owner=table
+        ("svm features", settings.standardise),
+        lambda: features_of(table, settings.standardise),
+        owner=table,
     )
     kernel, gram = _kernel(settings, matrix), None
     costs = settings.C * (np.ones(len(table)) if training.weights is None else training.weights)
@@ -66,11 +68,6 @@ def fit(settings: KernelSVM, training: Training, context: Context) -> dict[str, 
     if gram and isinstance(table, SetAside):
         context.memo("gram", lambda: gram._replace(rows=gram.rows[support]), owner=coefficients)
     return fitted
-
-
-def _features(table: Table, settings: KernelSVM) -> tuple[Any, Matrix]:
-    encoding = encoding_of(table, settings.standardise)
-    return encoding, encoded(table, encoding)
 
 
 def _kernel(settings: KernelSVM, matrix: Matrix) -> Kernel:

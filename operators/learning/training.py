@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array, csr_array, issparse
 
 from portwire.operators.tables.conversion import convert
 from portwire.ports.errors import Fix, PortwireError
@@ -47,6 +49,30 @@ class Training:
     weights: Array | None
     classes: int
     """0 for numbers."""
+
+    def take(self, rows: Array) -> Training:
+        weights = None if self.weights is None else self.weights[rows]
+        return Training(self.table.take(rows), self.target[rows], weights, self.classes)
+
+    def totals(self) -> Array:
+        """The weight of each class."""
+        return np.bincount(self.target, self.weights, self.classes).astype(float)
+
+    def sums(self, matrix: Any) -> Array:
+        """Of a dense or sparse matrix's weighted rows, as columns by classes."""
+        size = len(self.target)
+        weights = np.ones(size) if self.weights is None else self.weights
+        if issparse(matrix):
+            places = self.target.repeat(np.diff(matrix.indptr))
+            values = matrix.data
+            if self.weights is not None:
+                values = values * weights.repeat(np.diff(matrix.indptr))
+            return coo_array(
+                (values, (matrix.indices, places)), (matrix.shape[1], self.classes)
+            ).toarray()
+        return np.asarray(
+            (csr_array((weights, (self.target, np.arange(size))), (self.classes, size)) @ matrix).T
+        )
 
 
 def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels:
