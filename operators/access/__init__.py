@@ -3,9 +3,19 @@
 from portwire.operators.access.create_table import CreateTable
 from portwire.operators.access.read_database import ReadDatabase
 from portwire.operators.access.read_documents import ReadDocuments
+from portwire.operators.access.read_galaxy_tools import ReadGalaxyTools
 from portwire.operators.access.retrieve import Retrieve
 from portwire.operators.access.store import Store
 from portwire.operators.access.write_database import WriteDatabase
 from portwire.operators.access.write_table import WriteTable
 
-OPERATORS = (Retrieve, ReadDocuments, CreateTable, ReadDatabase, WriteTable, WriteDatabase, Store)
+OPERATORS = (
+    Retrieve,
+    ReadDocuments,
+    ReadGalaxyTools,
+    CreateTable,
+    ReadDatabase,
+    WriteTable,
+    WriteDatabase,
+    Store,
+)

@@ -1,0 +1,4 @@
+name: docking
+description: Dock ligands
+categories:
+  - Computational chemistry

@@ -1,0 +1,4 @@
+name: expression
+description: Count reads and compare expression
+categories:
+  - Transcriptomics

@@ -1,0 +1,4 @@
+name: join_tables
+description: Join tables
+categories:
+  - Text Manipulation

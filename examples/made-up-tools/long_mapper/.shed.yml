@@ -1,0 +1,4 @@
+name: long_mapper
+description: Map long reads
+categories:
+  - Next Gen Mappers

@@ -1,0 +1,4 @@
+name: molecule_suite
+description: Convert and describe molecules
+categories:
+  - Computational chemistry

@@ -1,0 +1,4 @@
+name: quality_trim
+description: Trim reads by quality
+categories:
+  - Fastq Manipulation

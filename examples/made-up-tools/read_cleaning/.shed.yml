@@ -1,0 +1,4 @@
+name: read_cleaning
+description: Check and clean sequencing reads
+categories:
+  - Fastq Manipulation

@@ -1,0 +1,4 @@
+name: short_aligner
+description: Align short reads
+categories:
+  - Next Gen Mappers

@@ -1,0 +1,4 @@
+name: table_tools
+description: Work on tables
+categories:
+  - Text Manipulation

@@ -1,0 +1,4 @@
+name: transcript_levels
+description: Estimate transcript abundance
+categories:
+  - Transcriptomics

@@ -1,0 +1,4 @@
+name: variant_effects
+description: Annotate variants
+categories:
+  - Variant Analysis

@@ -1,0 +1,4 @@
+name: variant_suite
+description: Call and filter variants
+categories:
+  - Variant Analysis

@@ -1,0 +1,3 @@
+from portwire.examples import FOLDER
+
+SETTINGS = {"read_galaxy_tools": {"folder": str(FOLDER / "made-up-tools")}}
