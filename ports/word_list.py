@@ -21,6 +21,8 @@ class WordList:
     totals: Array
     class_totals: Mapping[str, Array]
     documents: int
+    mean_length: float
+    """Of the documents, in tokens before pruning."""
 
     @property
     def nbytes(self) -> int:

@@ -20,6 +20,8 @@ class Counts:
     row_starts: Array
     columns: Array
     counts: Array
+    lengths: Array
+    """Each row's tokens, by the weights of their fields."""
     in_documents: Array
     totals: Array
     """Words by classes. The last class holds the rows that have none."""
@@ -33,9 +35,11 @@ def count_words(documents: Documents, classes: Array, class_count: int) -> Count
     in_documents = np.zeros(len(words), np.int64)
     totals = np.zeros((len(words), class_count + 1))
     tokens = (_read_only(documents.ids), _read_only(documents.offsets), positions, weights)
-    _count(*tokens, classes.astype(np.int64), row_starts, columns, counts, in_documents, totals)
+    lengths = np.zeros(documents.count)
+    sums = lengths, in_documents, totals
+    _count(*tokens, classes.astype(np.int64), row_starts, columns, counts, *sums)
     used = row_starts[-1]
-    return Counts(words, row_starts, columns[:used], counts[:used], in_documents, totals)
+    return Counts(words, row_starts, columns[:used], counts[:used], *sums)
 
 
 def _read_only(array: Array) -> Array:
@@ -55,6 +59,7 @@ def _count(
     row_starts: Array,
     columns: Array,
     counts: Array,
+    lengths: Array,
     in_documents: Array,
     totals: Array,
 ) -> None:
@@ -66,6 +71,7 @@ def _count(
     seen_groups = np.zeros(width // 4096 + 1, np.uint64)
     filled = 0
     for row in range(rows):
+        length = 0.0
         for field in range(len(weights)):
             weight, segment = weights[field], field * rows + row
             for token in range(np.uint64(offsets[segment]), np.uint64(offsets[segment + 1])):
@@ -87,8 +93,9 @@ def _count(
                         columns[filled], counts[filled] = word, count
                         in_documents[word] += 1
                         totals[word, classes[row]] += count
+                        length += count
                         filled += 1
-        row_starts[row + 1] = filled
+        row_starts[row + 1], lengths[row] = filled, length
 
 
 @kernel
@@ -98,8 +105,8 @@ def weigh(
     counts: Array,
     targets: Array,
     factors: Array,
-    binary: bool,
     unit_length: bool,
+    unit_sum: bool,
     out_starts: Array,
     out_columns: Array,
     out_values: Array,
@@ -111,12 +118,12 @@ def weigh(
         for entry in range(np.uint64(row_starts[row]), np.uint64(row_starts[row + 1])):
             word = np.uint32(columns[entry])
             if factors[word]:
-                value = factors[word] * (1.0 if binary else counts[entry])
+                value = factors[word] * counts[entry]
                 out_columns[np.uint64(filled)], out_values[np.uint64(filled)] = targets[word], value
                 squares += value * value
                 filled += 1
-        if unit_length:
-            length = np.sqrt(squares)
+        if unit_length or unit_sum:
+            length = np.sqrt(squares) if unit_length else np.abs(out_values[first:filled]).sum()
             for entry in range(np.uint64(first), np.uint64(filled)):
                 out_values[entry] /= length
         out_starts[row + 1] = filled

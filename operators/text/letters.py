@@ -5,6 +5,7 @@ change, and look each word up in a hash table, eight bytes at a time.
 """
 
 from functools import cache
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -14,14 +15,18 @@ from portwire.operators.kernel import inner_kernel, kernel
 from portwire.ports.documents import Strings
 from portwire.ports.table import Array
 
+WordKind = Literal["non letters", "letters and digits", "technical terms"]
+
 LETTER, MARK = 1, 2
+DOT, HYPHEN, UNDERSCORE, PLUS, HASH = b".-_+#"
+_BEFORE_LEADING_DOT = np.isin(np.arange(256), list(b" \t\r\n([/,`"))
 U64 = np.uint64
 _MIX = U64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], U64)
 _FIRST_CAPACITY = 1 << 14
 
 
-def letter_runs(texts: Strings) -> tuple[Strings, Array, Array]:
+def letter_runs(texts: Strings, kind: WordKind) -> tuple[Strings, Array, Array]:
     """The distinct words, each token's id among them, and where each text's tokens start."""
     if texts.null_count:
         texts = texts.fill_null("")
@@ -36,7 +41,9 @@ def letter_runs(texts: Strings) -> tuple[Strings, Array, Array]:
     eights = np.ndarray(longest + 8, U64, text, strides=(1,))  # the 8 bytes from each position
     ids = np.empty((int(edges[-1] - edges[0]) + len(texts)) // 2 + 1, np.int32)
     offsets = np.zeros(len(texts) + 1, np.int64)
-    pool, starts, lengths = _scan(data, edges, _character_classes(), text, eights, ids, offsets)
+    with_digits = kind != "non letters"
+    rules = _character_classes(with_digits), with_digits, kind == "technical terms"
+    pool, starts, lengths = _scan(data, edges, *rules, text, eights, ids, offsets)
     word_edges = np.concatenate([[0], np.cumsum(lengths)])
     packed = pool.view(np.uint8)[
         np.repeat(8 * starts - word_edges[:-1], lengths) + np.arange(word_edges[-1])
@@ -48,11 +55,12 @@ def letter_runs(texts: Strings) -> tuple[Strings, Array, Array]:
 
 
 @cache
-def _character_classes() -> Array:
+def _character_classes(with_digits: bool) -> Array:
     classes = np.zeros(0x110000, np.uint8)
     # No letters lie beyond the first four planes.
     characters = np.arange(0x40000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    for kind, pattern in ((LETTER, r"\p{L}+"), (MARK, r"\p{M}+")):
+    letters = r"[\p{L}\p{Nd}]+" if with_digits else r"\p{L}+"
+    for kind, pattern in ((LETTER, letters), (MARK, r"\p{M}+")):
         for match in regex.finditer(pattern, characters):
             classes[match.start() : match.end()] = kind
     return classes
@@ -63,6 +71,8 @@ def _scan(
     data: Array,
     edges: Array,
     classes: Array,
+    with_digits: bool,
+    with_signs: bool,
     text: Array,
     eights: Array,
     ids: Array,
@@ -78,8 +88,10 @@ def _scan(
     words = 0
     for index in range(len(edges) - 1):
         size = edges[index + 1] - edges[index]
-        if _mark_ascii(data[edges[index] : edges[index + 1]], text, marks):
+        if _mark_ascii(data[edges[index] : edges[index + 1]], with_digits, text, marks):
             _mark_others(text, size, classes, marks)
+        if with_signs:
+            _mark_signs(text, size, marks)
         tokens = _list_turns(marks, size, turns) // 2
         offsets[index + 1] = offsets[index] + tokens
         done = 0
@@ -96,13 +108,14 @@ def _scan(
 
 
 @inner_kernel
-def _mark_ascii(source: Array, text: Array, marks: Array) -> bool:
+def _mark_ascii(source: Array, with_digits: bool, text: Array, marks: Array) -> bool:
     """Copy the text and mark its ASCII letters. True if it has other bytes."""
-    seen = np.uint8(0)
+    seen, digits = np.uint8(0), np.uint8(10 if with_digits else 0)
     for position in range(len(source)):
         byte = source[position]
         text[position] = byte
-        marks[position] = np.uint8(np.uint8(byte | 32) - np.uint8(97)) < np.uint8(26)
+        is_letter = np.uint8(np.uint8(byte | 32) - np.uint8(97)) < np.uint8(26)
+        marks[position] = is_letter | (np.uint8(byte - np.uint8(48)) < digits)
         seen = np.uint8(seen | byte)
     marks[len(source)] = 0
     return bool(seen > 127)
@@ -131,6 +144,33 @@ def _mark_others(text: Array, size: int, classes: Array, marks: Array) -> None:
             for byte in range(position, position + width):
                 marks[byte] = 1
         position += width
+
+
+@inner_kernel
+def _mark_signs(text: Array, size: int, marks: Array) -> None:
+    """The signs that belong to a term, as in node.js, utf-8, .net, c++ and c#."""
+    last_sign = -1
+    for position in range(size):
+        byte = text[U64(position)]
+        if (
+            not (byte == DOT)
+            | (byte == HYPHEN)
+            | (byte == UNDERSCORE)
+            | (byte == PLUS)
+            | (byte == HASH)
+        ):
+            continue
+        after_word = position - 1 > last_sign and marks[position - 1] == 1
+        before_word = marks[position + 1] == 1
+        last_sign = position
+        if byte == PLUS:
+            if after_word and position + 1 < size and text[position + 1] == PLUS:
+                marks[position] = marks[position + 1] = 1
+        elif byte == HASH:
+            marks[position] = after_word and not before_word
+        else:
+            leads = byte == DOT and (position == 0 or _BEFORE_LEADING_DOT[text[position - 1]])
+            marks[position] = before_word and (after_word or leads)
 
 
 @inner_kernel

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from portwire.operators.contract import (
     MODEL,
@@ -18,6 +18,13 @@ from portwire.operators.contract import (
 )
 from portwire.operators.parameters import ColumnName, Parameters, parameter
 from portwire.operators.text.step import DOCUMENTS
+from portwire.operators.text.weighting import (
+    NAMED,
+    InverseFrequency,
+    RowScaling,
+    TermFrequency,
+    Weighting,
+)
 from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import METADATA, REGULAR, WORDS, Column, ColumnType, Schema, unused_name
@@ -29,6 +36,8 @@ if TYPE_CHECKING:
     from portwire.ports.table import Table
     from portwire.ports.word_list import WordList
 
+CUSTOM = {"vector_creation": "custom"}
+BM25 = {"term_frequency": "BM25"}
 ABSOLUTE = {"prune_method": "absolute"}
 PERCENTUAL = {"prune_method": "percentual"}
 RANKING = {"prune_method": "by ranking"}
@@ -49,11 +58,21 @@ class ProcessDocuments(Holder):
 
     key = "process_documents"
     title = "Process Documents"
+    version = 2
     example = (
         "With Transform Cases and Tokenize inside, 'Red apple, red pear' counts apple 1, pear 1 "
         "and red 2."
     )
     keywords = ("tf-idf", "tfidf", "bag of words", "vectorize", "word vector", "from data")
+    presets = {
+        "Process Documents (BM25)": {
+            **CUSTOM,
+            **BM25,
+            "inverse_document_frequency": "BM25",
+            "row_scaling": "none",
+        },
+        "Process Documents (Sublinear TF-IDF)": {**CUSTOM, "term_frequency": "logarithm"},
+    }
     inputs = (WHOLE_TABLE_IN, Port("wor", PortType.WORD_LIST, "word list", optional=True))
     outputs = (TABLE_OUT, Port("wor", PortType.WORD_LIST, "word list"), MODEL)
     in_model = "replayed"
@@ -63,8 +82,30 @@ class ProcessDocuments(Holder):
     inner_sinks = (replace(DOCUMENTS, many=True),)
 
     vector_creation: Literal[
-        "TF-IDF", "Term Frequency", "Term Occurrences", "Binary Term Occurrences"
+        "TF-IDF", "Term Frequency", "Term Occurrences", "Binary Term Occurrences", "custom"
     ] = parameter("TF-IDF", "TF-IDF and Term Frequency scale rows to length 1.", label="Vectors")
+    term_frequency: TermFrequency = parameter(
+        "count", "Logarithm is 1 + ln(count), so repeats matter less.", when=CUSTOM
+    )
+    k1: float = parameter(1.5, "The higher, the more repeats matter.", label="k1", when=BM25, ge=0)
+    b: float = parameter(
+        0.75, "How far long documents are marked down.", label="b", when=BM25, ge=0, le=1
+    )
+    inverse_document_frequency: InverseFrequency = parameter(
+        "smoothed",
+        "For a word in df of the D documents. Smoothed is 1 + ln((1+D)/(1+df)).",
+        label="IDF",
+        when=CUSTOM,
+    )
+    idf_power: float = parameter(
+        1.0,
+        "Above 1, rare words stand out more.",
+        label="Power of IDF",
+        when={"inverse_document_frequency": get_args(InverseFrequency)[1:]},
+        ge=0,
+        le=10,
+    )
+    row_scaling: RowScaling = parameter("length 1", label="Scale rows to", when=CUSTOM)
     prune_method: Literal["none", "absolute", "percentual", "by ranking"] = parameter(
         "none", "Drops words by the number of documents that hold them.", label="Pruning"
     )
@@ -102,8 +143,15 @@ class ProcessDocuments(Holder):
     create_word_vector: bool = parameter(True, "Off: no word columns are made.", rare=True)
 
     @property
+    def weighting(self) -> Weighting:
+        if self.vector_creation != "custom":
+            return NAMED[self.vector_creation]
+        choices = self.term_frequency, self.inverse_document_frequency, self.row_scaling
+        return Weighting(*choices, self.idf_power, self.k1, self.b)
+
+    @property
     def is_fitted(self) -> bool:
-        weighs_by_others = self.vector_creation == "TF-IDF" or self.prune_method != "none"
+        weighs_by_others = self.weighting.depends_on_other_rows or self.prune_method != "none"
         return self.create_word_vector and weighs_by_others
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:

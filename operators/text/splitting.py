@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -11,12 +12,15 @@ import regex
 from portwire.operators.patterns import between_matches
 from portwire.ports.documents import Documents
 
+if TYPE_CHECKING:
+    from portwire.operators.text.letters import WordKind
 
-def at_non_letters(documents: Documents) -> Documents:
+
+def at_non_letters(documents: Documents, kind: "WordKind" = "non letters") -> Documents:
     from portwire.operators.text.letters import letter_runs
 
     # Case and accents never move a word's edges, so what is pending can follow the split.
-    return documents.split_words(*letter_runs(documents.vocabulary)).settled()
+    return documents.split_words(*letter_runs(documents.vocabulary, kind)).settled()
 
 
 def at_characters(documents: Documents, characters: str) -> Documents:

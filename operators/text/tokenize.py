@@ -15,21 +15,24 @@ class Tokenize(DocumentStep):
     """Splits text into tokens.
 
     'Non letters' keeps runs of letters, of any script, with their accents and vowel signs.
-    Digits, apostrophes and underscores split.
+    Digits, apostrophes and underscores split. 'Letters and digits' keeps mp3 and 2024 too.
+    'Technical terms' also keeps c#, c++, .net, utf-8, node.js, max_size and 3.2.1 whole.
     """
 
     key = "tokenize"
     title = "Tokenize"
     example = "\"It's 5 o'clock\" becomes It, s, o, clock."
-    keywords = ("split", "words", "tokens", "sentences")
+    keywords = ("split", "words", "tokens", "sentences", "digits", "code", "versions")
 
     mode: Literal[
         "non letters",
+        "letters and digits",
+        "technical terms",
         "specify characters",
         "regular expression",
         "linguistic sentences",
         "linguistic tokens",
-    ] = parameter("non letters", "Where the text is split.", label="Split at")
+    ] = parameter("non letters", "Where the text is split.")
     characters: str = parameter(
         ".:", "Each of them splits.", when={"mode": "specify characters"}, min_length=1
     )
@@ -45,8 +48,8 @@ class Tokenize(DocumentStep):
         from portwire.operators.text import splitting
 
         match self.mode:
-            case "non letters":
-                return splitting.at_non_letters(documents)
+            case "non letters" | "letters and digits" | "technical terms":
+                return splitting.at_non_letters(documents, self.mode)
             case "specify characters":
                 return splitting.at_characters(documents, self.characters)
             case "regular expression":

@@ -17,6 +17,7 @@ from portwire.operators.contract import Context, Values
 from portwire.operators.tables.conversion import convert
 from portwire.operators.text.counting import Counts, count_words, weigh
 from portwire.operators.text.text_columns import TextColumns
+from portwire.operators.text.weighting import Weighting
 from portwire.ports.block import Block
 from portwire.ports.documents import Documents, Strings, sorted_distinct, strings
 from portwire.ports.schema import WORDS, Column, ColumnType
@@ -59,7 +60,7 @@ def vectorise(
     job = _Job(texts, steps, classes, len(labels), settings.keep_text)
     batches, tokens = zip(*context.map(_process, texts.spans(context.threads), job), strict=True)
     words = given or _word_list(batches, labels, len(table), settings)
-    block = Block(WORDS, words.words, _matrix(batches, words, settings.vector_creation))
+    block = Block(WORDS, words.words, _matrix(batches, words, settings.weighting))
     return Vectors(block, words, pd.Series(pd.array(pa.chunked_array(tokens), dtype="str")))
 
 
@@ -98,6 +99,7 @@ def _word_list(
         totals=totals[kept].sum(axis=1).round(6),
         class_totals={label: totals[kept, i].round(6) for i, label in enumerate(labels)},
         documents=rows,
+        mean_length=np.concatenate([batch.lengths for batch in batches]).sum() / max(rows, 1),
     )
 
 
@@ -117,10 +119,8 @@ def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple
     return 0, rows
 
 
-def _matrix(batches: tuple[Counts, ...], words: WordList, kind: str) -> csr_array[Any]:
-    factors = np.ones(len(words.words))
-    if kind == "TF-IDF":
-        factors = np.log(words.documents / words.in_documents)
+def _matrix(batches: tuple[Counts, ...], words: WordList, weighting: Weighting) -> csr_array[Any]:
+    factors = weighting.word_factors(words.in_documents, words.documents)
     factors = np.append(factors, 0.0)  # for the words that are not listed, at -1
     listed = pa.array(words.words.array, pa.large_string())
     rows = sum(len(batch.row_starts) - 1 for batch in batches)
@@ -128,11 +128,14 @@ def _matrix(batches: tuple[Counts, ...], words: WordList, kind: str) -> csr_arra
     index_type = np.int32 if entries < 2**31 else np.int64
     starts, columns = np.zeros(rows + 1, index_type), np.empty(entries, index_type)
     values = np.empty(entries)
-    scaling = kind == "Binary Term Occurrences", kind in ("TF-IDF", "Term Frequency")
+    scaling = weighting.row_scaling == "length 1", weighting.row_scaling == "sum 1"
     row = 0
     for batch in batches:
         targets = pc.index_in(batch.words, listed).fill_null(-1).to_numpy().astype(np.int64)
-        counted = batch.row_starts, batch.columns, batch.counts
+        frequencies = weighting.term_frequencies(
+            batch.counts, batch.row_starts, batch.lengths, words.mean_length
+        )
+        counted = batch.row_starts, batch.columns, frequencies
         weigh(*counted, targets, factors[targets], *scaling, starts[row:], columns, values)
         row += len(batch.row_starts) - 1
     used = starts[-1]

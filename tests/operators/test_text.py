@@ -2,18 +2,19 @@ import random
 import unicodedata
 from typing import get_args
 
+import bm25s
 import numpy as np
 import pandas as pd
 import pytest
 import regex
 import Stemmer
-from making import apply, cells, chain, result, text_process, wired
+from making import apply, cells, chain, result, table, text_process, wired
 from nltk.stem.porter import PorterStemmer
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 import portwire
-from portwire.operators.text import text_columns
+from portwire.operators.text import ProcessDocuments, text_columns
 from portwire.operators.text.filter_stopwords import StopLanguage
 from portwire.operators.text.stem import SnowballLanguage
 from portwire.ports.documents import Documents, Field, strings
@@ -71,6 +72,46 @@ def test_the_scanner_equals_a_regular_expression(seed):
     pattern = regex.compile(r"\p{L}[\p{L}\p{M}]*")
     expected = [pattern.findall(unicodedata.normalize("NFC", text)) for text in texts]
     assert tokens(texts, SPLIT) == expected
+
+
+WORD = r"[\p{L}\p{Nd}][\p{L}\p{Nd}\p{M}]*"
+TERM = (
+    rf"(?:(?<![^ \t\r\n(\[/,`])\.)?{WORD}(?:(?:[._-]|\+\+){WORD})*(?:\+\+|#(?![\p{{L}}\p{{Nd}}]))?"
+)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("mode", "pattern"), [("letters and digits", WORD), ("technical terms", TERM)]
+)
+def test_digits_and_terms_equal_a_regular_expression(seed, mode, pattern):
+    rng = random.Random(seed)
+    alphabet = "abZ09" * 2 + "...+++##--_  éяदि\u0301𐐀語٣५²(),/:`\n😀"
+    texts = ["".join(rng.choices(alphabet, k=rng.randint(0, 60))) for _ in range(3000)]
+    expected = [regex.findall(pattern, unicodedata.normalize("NFC", text)) for text in texts]
+    assert tokens(texts, ("tokenize", {"mode": mode})) == expected
+
+
+def test_technical_terms_stay_whole_and_sentences_split():
+    text = "C#, C++ or .NET? Use UTF-8 (node.js 3.2.1). Wait...no--a+b, issue#12."
+    assert tokens([text], LOWER, ("tokenize", {"mode": "technical terms"})) == [
+        [
+            "c#",
+            "c++",
+            "or",
+            ".net",
+            "use",
+            "utf-8",
+            "node.js",
+            "3.2.1",
+            "wait",
+            "no",
+            "a",
+            "b",
+            "issue",
+            "12",
+        ]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -223,6 +264,75 @@ def test_vectors_equal_scikit_learns(mine, monkeypatch, kind, longest):
     )
     assert words == sorted(names)
     np.testing.assert_allclose(found, expected[:, np.argsort(names)], atol=1e-14)
+
+
+def custom(term_frequency, inverse, row_scaling="none", **more):
+    return {
+        "vector_creation": "custom",
+        "term_frequency": term_frequency,
+        "inverse_document_frequency": inverse,
+        "row_scaling": row_scaling,
+        **more,
+    }
+
+
+def random_texts(seed, count=60):
+    rng = random.Random(seed)
+    vocabulary = ["".join(rng.choices("abcdé", k=rng.randint(1, 4))) for _ in range(80)]
+    return [" ".join(rng.choices(vocabulary, k=rng.randint(0, 40))) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (custom("count", "smoothed", "length 1"), {}),
+        (custom("logarithm", "smoothed", "sum 1"), {"sublinear_tf": True, "norm": "l1"}),
+        (custom("binary", "smoothed"), {"binary": True, "norm": None}),
+        (custom("share of the document", "none"), {"use_idf": False, "norm": "l1"}),
+    ],
+)
+def test_custom_weights_equal_scikit_learns(mine, ours, theirs):
+    texts = random_texts(0)
+    expected = TfidfVectorizer(token_pattern=r"\w+", **theirs).fit_transform(texts)
+    np.testing.assert_allclose(vectors(mine(texts, **ours))[1], expected.toarray(), atol=1e-14)
+
+
+@pytest.mark.parametrize("pruning", ["none", "absolute"])
+def test_bm25_equals_bm25s_and_lengths_come_before_pruning(mine, pruning):
+    texts = random_texts(1)
+    peer = bm25s.BM25(k1=1.2, b=0.6, method="lucene", dtype="float64")
+    peer.index([text.split() for text in texts], show_progress=False)
+    settings = custom("BM25", "BM25", k1=1.2, b=0.6, prune_method=pruning, prune_below_absolute=14)
+    words, found = vectors(mine(texts, **settings))
+    np.testing.assert_allclose(found.T, [peer.get_scores([word]) for word in words], rtol=1e-6)
+
+
+def test_a_power_of_the_idf_keeps_its_sign(mine):
+    settings = custom("share of the document", "log10(D/(1+df))", idf_power=2)
+    found = vectors(mine(["a b b b", "a", "a", "a"], **settings))[1]
+    np.testing.assert_allclose(found[0], [-(np.log10(0.8) ** 2) / 4, np.log10(2) ** 2 * 3 / 4])
+
+
+def test_a_model_weighs_new_text_by_the_stored_figures(mine):
+    model = result(mine(FRUIT, **custom("BM25", "BM25")), "Words:mod")
+    new = apply("apply_model", mod=model, unl=table({"text:text": ["pear kiwi pear"]}))["lab"]
+    idf, mean_length = np.log(1 + 4.5 / 1.5), 10 / 5
+    assert cells(new, "pear") == pytest.approx(
+        [idf * 2 / (2 + 1.5 * (0.25 + 0.75 * 3 / mean_length))]
+    )
+
+
+@pytest.mark.parametrize(
+    ("parameters", "is_fitted"),
+    [
+        (custom("logarithm", "none", "length 1"), False),
+        (custom("BM25", "none", b=0), False),
+        (custom("BM25", "none"), True),
+        (custom("count", "smoothed"), True),
+    ],
+)
+def test_weights_that_depend_on_other_rows_are_fitted(parameters, is_fitted):
+    assert ProcessDocuments(**parameters).is_fitted == is_fitted
 
 
 @pytest.mark.parametrize(
