@@ -1,3 +1,6 @@
 """Operators that rank columns and words by how much they tell."""
 
-OPERATORS = ()
+from portwire.operators.weighting.select_by_weights import SelectByWeights
+from portwire.operators.weighting.weight_columns import WeightColumns
+
+OPERATORS = (WeightColumns, SelectByWeights)
