@@ -4,6 +4,7 @@ from portwire.operators.access.create_table import CreateTable
 from portwire.operators.access.read_database import ReadDatabase
 from portwire.operators.access.read_documents import ReadDocuments
 from portwire.operators.access.read_galaxy_tools import ReadGalaxyTools
+from portwire.operators.access.read_wikipedia import ReadWikipedia
 from portwire.operators.access.retrieve import Retrieve
 from portwire.operators.access.store import Store
 from portwire.operators.access.write_database import WriteDatabase
@@ -13,6 +14,7 @@ OPERATORS = (
     Retrieve,
     ReadDocuments,
     ReadGalaxyTools,
+    ReadWikipedia,
     CreateTable,
     ReadDatabase,
     WriteTable,
