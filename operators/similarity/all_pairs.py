@@ -16,10 +16,10 @@ class AllPairs(PairSource):
     ) -> None:
         self.scorer, self.self_pairs, self.once, self.bound = scorer, self_pairs, once, bound
         self.nbytes = scorer.nbytes
-        size = scorer.size
+        height, size = scorer.height, scorer.size
         self.batch_height = max(1, (SEARCH_PAIRS if bound else BATCH_PAIRS) // size)
-        self.row_sizes = size - np.arange(size) * once - (not self_pairs)
-        self.sizes = np.add.reduceat(self.row_sizes, np.arange(0, size, self.batch_height))
+        self.row_sizes = size - np.arange(height) * once - (not self_pairs)
+        self.sizes = np.add.reduceat(self.row_sizes, np.arange(0, height, self.batch_height))
         if bound:
             self.sizes[:] = -1
 
@@ -49,7 +49,7 @@ class AllPairs(PairSource):
         return Pairs.joined(parts)
 
     def _rows(self, index: int) -> range:
-        return range(self.scorer.size)[index * self.batch_height :][: self.batch_height]
+        return range(self.scorer.height)[index * self.batch_height :][: self.batch_height]
 
     def _second(self, row: int, place: int) -> int:
         """The second row of a row's pair number `place`."""

@@ -6,26 +6,30 @@ from typing import Literal
 from portwire.operators.contract import Notes, Operator
 from portwire.operators.parameters import parameter
 from portwire.ports.errors import Fix, PortwireError, quoted
-from portwire.ports.schema import ColumnType, Schema
+from portwire.ports.schema import Column, ColumnType, Schema
 
 ONE_COLUMN = ("ItakuraSaitoDistance", "LogarithmicLoss", "LogisticLoss", "SquaredLoss")
 COSINE = {"measure_types": "NumericalMeasures", "numerical_measure": "CosineSimilarity"}
 EUCLIDEAN = {"measure_types": "NumericalMeasures", "numerical_measure": "EuclideanDistance"}
 JACCARD = {"measure_types": "NominalMeasures", "nominal_measure": "JaccardSimilarity"}
+SET_JACCARD = {"measure_types": "SetMeasures", "set_measure": "JaccardSimilarity"}
+_SETS = (ColumnType.LABEL_SET, ColumnType.NOMINAL)
 _MEASURE_PARAMETERS = {
     "MixedMeasures": "mixed_measure",
     "NominalMeasures": "nominal_measure",
     "NumericalMeasures": "numerical_measure",
     "BregmanDivergences": "divergence",
+    "SetMeasures": "set_measure",
 }
 
 
 class ChoosesMeasure(Operator):
     measure_types: Literal[
-        "MixedMeasures", "NominalMeasures", "NumericalMeasures", "BregmanDivergences"
+        "MixedMeasures", "NominalMeasures", "NumericalMeasures", "BregmanDivergences", "SetMeasures"
     ] = parameter(
         "MixedMeasures",
-        "Nominal measures compare whole cells; numerical ones, numbers and word vectors.",
+        "Nominal measures compare whole cells; numerical ones, numbers and word vectors; set "
+        "measures, which labels and words are present.",
         label="Measure type",
     )
     mixed_measure: Literal["MixedEuclideanDistance"] = parameter(
@@ -69,6 +73,11 @@ class ChoosesMeasure(Operator):
         "SquaredEuclideanDistance",
         "SquaredLoss",
     ] = parameter("GeneralizedIDivergence", when={"measure_types": "BregmanDivergences"})
+    set_measure: Literal["JaccardSimilarity", "DiceSimilarity", "OverlapSimilarity"] = parameter(
+        "JaccardSimilarity",
+        "The shared members over all members, the mean size, or the smaller size.",
+        when={"measure_types": "SetMeasures"},
+    )
     kernel_type: Literal["radial", "dot", "polynomial", "sigmoid"] = parameter(
         "radial", when={"numerical_measure": "KernelEuclideanDistance"}
     )
@@ -93,10 +102,14 @@ class ChoosesMeasure(Operator):
             raise PortwireError(
                 "The table has no regular column to compare. Select more columns, or clear a role."
             )
-        if self.measure_types == "NominalMeasures":
+        if self.measure_types == "SetMeasures":
+            if misfits := [column.name for column in columns if column.type not in _SETS]:
+                compares = f"label sets, nominal columns and words, not {quoted(misfits)}"
+                raise self._misfit(schema, compares, misfits)
+        elif self.measure_types == "NominalMeasures":
             if schema.blocks:
                 raise self._misfit(schema, "nominal columns, but the table has word columns")
-            if misfits := [column.name for column in columns if not column.type.is_string]:
+            if misfits := [column.name for column in strings_and_numbers(schema)[1]]:
                 raise self._misfit(schema, f"nominal columns, not {quoted(misfits)}")
         elif self.measure_types != "MixedMeasures":
             if misfits := [column.name for column in columns if not column.type.is_number]:
@@ -111,11 +124,35 @@ class ChoosesMeasure(Operator):
                 "Leave those columns out, or give them a role.",
                 fixes=[_leaving_out(names)],
             )
+        elif self.measure_types != "SetMeasures" and (
+            sets := [column.name for column in columns if column.type is ColumnType.LABEL_SET]
+        ):
+            notes.warn(
+                f"Label sets are compared whole: {quoted(sets)}. To count the labels that two "
+                "rows share, choose a set measure.",
+                "measure_types",
+                [Fix("Use Jaccard on sets", SET_JACCARD)],
+            )
         elif texts := [column.name for column in columns if column.type is ColumnType.TEXT]:
             notes.warn(
                 f"Texts are compared whole: {quoted(texts)}. To compare their words, put Process "
                 "Documents before it."
             )
+
+    def require_same_columns(self, requests: Schema, references: Schema) -> None:
+        asked, held = _compared(requests), _compared(references)
+        for side, own, other in (("requests", asked, held), ("references", held, asked)):
+            if alone := [name for name in own if name not in other]:
+                raise PortwireError(
+                    f"Columns are matched by name, and only the {side} have {quoted(alone)}. "
+                    "Rename them, leave them out, or give them a role."
+                )
+        for name, kind in asked.items():
+            if kind != held[name]:
+                raise PortwireError(
+                    f"'{name}' holds {kind} in the requests, but {held[name]} in the references. "
+                    "Use Change Type on one side."
+                )
 
     def _misfit(self, schema: Schema, compares: str, others: Sequence[str] = ()) -> PortwireError:
         title, parameters = _fitting_measure(schema)
@@ -132,6 +169,24 @@ class ChoosesMeasure(Operator):
         )
 
 
+def strings_and_numbers(schema: Schema) -> tuple[list[Column], list[Column]]:
+    """The regular columns. A date counts as a number, and a label set as one string."""
+    numbers = [c for c in schema.regular if c.type.is_number or c.type is ColumnType.DATE_TIME]
+    return [column for column in schema.regular if column not in numbers], numbers
+
+
+def _compared(schema: Schema) -> dict[str, str]:
+    kinds = {
+        c.name: "numbers"
+        if c.type.is_number
+        else "dates"
+        if c.type is ColumnType.DATE_TIME
+        else "strings"
+        for c in schema.regular
+    }
+    return kinds | {f"{name} columns": "vectors" for name in schema.blocks}
+
+
 def _leaving_out(names: Sequence[str]) -> Fix:
     dropped = {"attributes": list(names), "invert_selection": True}
     return Fix(f"Leave out {quoted(names, 3)}", dropped, insert="select_attributes")
@@ -141,6 +196,8 @@ def _fitting_measure(schema: Schema) -> tuple[str, dict[str, str]]:
     types = [column.type for column in schema.regular]
     if all(kind.is_number for kind in types):
         return ("cosine", COSINE) if schema.blocks else ("Euclidean distance", EUCLIDEAN)
+    if ColumnType.LABEL_SET in types and all(kind in _SETS for kind in types):
+        return "Jaccard on sets", SET_JACCARD
     if all(kind.is_string for kind in types) and not schema.blocks:
         return "nominal Jaccard", JACCARD
     return "mixed Euclidean", {"measure_types": "MixedMeasures"}

@@ -14,6 +14,7 @@ from portwire.operators.kernel import inner_kernel, kernel
 from portwire.operators.similarity.formulas import FormulaScorer, cosine, cosine_of
 from portwire.operators.similarity.numbers import Numbers
 from portwire.operators.similarity.picking import list_flagged, padded, replace_least
+from portwire.operators.similarity.products import product_with, products_at
 from portwire.operators.similarity.scorer import admitted
 from portwire.operators.similarity.terms import Term
 from portwire.ports.pairs import Bound, Pairs, rounded
@@ -29,6 +30,8 @@ SEED_POSTINGS = 128
 
 
 class Index(NamedTuple):
+    size: int
+    """The rows that are searched, from the top."""
     starts: Array
     columns: Array
     values: Array
@@ -54,8 +57,13 @@ class CosineScorer(FormulaScorer):
         levels = np.minimum(rarity, LEVELS - 1).astype(np.uint8)
         skipped = _skipped_lengths(*numbers.rows, inverse, levels)
         scaled = _scaled(rows, values, inverse)
-        self.index = Index(*numbers.rows, inverse, starts, rows, scaled, levels, skipped)
+        self.index = Index(self.size, *numbers.rows, inverse, starts, rows, scaled, levels, skipped)
         self.nbytes += scaled.nbytes + skipped.nbytes
+
+    def at(self, first: Array, second: Array) -> Array:
+        rows = self.numbers.rows
+        products = products_at(rows, rows, self.numbers.width, first, second)
+        return cosine_of(products, self.squares[first], self.squares[second])
 
     def within(self, rows: range, bound: Bound) -> Pairs:
         if bound.limit < SMALLEST_LIMIT:
@@ -131,7 +139,7 @@ def _search(
     products: Array,
 ) -> Array:
     """List pairs that include all reaching `least`, or each row's k best. Returns their counts."""
-    size = len(index.inverse_lengths)
+    size = index.size
     found = np.zeros(stop_row - first_row, np.int64)
     partial = np.zeros(size, np.float32)
     query = np.zeros(len(index.levels))
@@ -266,8 +274,4 @@ def _first_limit(
 
 @inner_kernel
 def _product(index: Index, query: Array, row: np.int32) -> float:
-    """In the order of the columns, so that it equals the score in a block to the last bit."""
-    total = 0.0
-    for entry in range(np.uint64(index.starts[row]), np.uint64(index.starts[row + 1])):
-        total += query[np.uint32(index.columns[entry])] * index.values[entry]
-    return total
+    return product_with(query, (index.starts, index.columns, index.values), row)

@@ -65,7 +65,19 @@ class DataToSimilarityData(ChoosesMeasure):
             if origin
         }
         wanted = scorer(self, table), self.self_pairs, self.each_pair_once
-        pairs = nearest_pairs(*wanted, self.k, context) if self.only_top_k else AllPairs(*wanted)
+        import numpy as np
+
+        pairs = (
+            nearest_pairs(
+                wanted[0],
+                None if self.self_pairs else np.arange(len(table)),
+                self.each_pair_once,
+                self.k,
+                context,
+            )
+            if self.only_top_k
+            else AllPairs(*wanted)
+        )
         pairs.batch_rows(0, 0, 1)  # loads the kernels now, so that the first page is quick too
         measure = self.model_dump(include=set(ChoosesMeasure.model_fields))
         return {"sim": PairTable(table, measure, pairs, Layout(Schema(tuple(columns)), carried))}

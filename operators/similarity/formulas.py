@@ -17,7 +17,7 @@ Formula = Callable[[Sums], Array]
 class FormulaScorer(Scorer):
     def __init__(self, formula: Formula, numbers: Numbers, is_similarity: bool) -> None:
         self.formula, self.numbers, self.is_similarity = formula, numbers, is_similarity
-        self.size, self.nbytes = numbers.size, numbers.nbytes
+        self.height, self.size, self.nbytes = numbers.size, numbers.searched, numbers.nbytes
 
     def scores(self, rows: range, columns: range) -> Array:
         with np.errstate(all="ignore"):  # 0/0 is a missing score

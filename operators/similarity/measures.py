@@ -1,19 +1,25 @@
 """From the chosen measure and a table to the scorer that computes it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from portwire.operators.similarity import formulas
-from portwire.operators.similarity.choice import ChoosesMeasure
+from portwire.operators.similarity.choice import ChoosesMeasure, strings_and_numbers
 from portwire.operators.similarity.cosine_search import CosineScorer
+from portwire.operators.similarity.dense_search import DenseScorer
 from portwire.operators.similarity.formulas import Formula, FormulaScorer
 from portwire.operators.similarity.nominal import Codes, NominalScorer
-from portwire.operators.similarity.numbers import Numbers
-from portwire.operators.similarity.scorer import Scorer
+from portwire.operators.similarity.numbers import Numbers, by_column, joined
+from portwire.operators.similarity.product_search import ProductScorer
+from portwire.operators.similarity.scorer import Across, Scorer
+from portwire.operators.similarity.sets import SetScorer
+from portwire.operators.similarity.sides import aligned, as_sets, one_below_other
 from portwire.operators.similarity.terms import Term
 from portwire.operators.similarity.time_warping import TimeWarpingScorer
 from portwire.ports.errors import PortwireError
+from portwire.ports.memory import require_memory
 from portwire.ports.table import Array, Table
 
 FORMULAS: dict[str, Formula] = {
@@ -37,6 +43,10 @@ FORMULAS: dict[str, Formula] = {
     "SquaredEuclideanDistance": partial(formulas.skipping_missing, Term.SQUARED_DIFFERENCE),
     "SquaredLoss": partial(formulas.spreading_missing, Term.SQUARED_DIFFERENCE),
 }
+PRODUCTS = ("CosineSimilarity", "InnerProductSimilarity")
+FEWEST_DENSE_COLUMNS = 16
+DENSE_SHARE = 0.25
+"""From this share of filled cells on, BLAS beats an inverted index."""
 # These take values above 0 and below the limit.
 DOMAINS = {
     "GeneralizedIDivergence": np.inf,
@@ -46,13 +56,53 @@ DOMAINS = {
 }
 
 
-def scorer(settings: ChoosesMeasure, table: Table) -> Scorer:
-    measure, columns = settings.measure, table.schema.regular
-    strings = [column for column in columns if column.type.is_string]
+def scorer(settings: ChoosesMeasure, first: Table, second: Table | None = None) -> Scorer:
+    """Of the first table's rows with the second's, or with each other."""
+    sides = compared(settings, first, second)
+    if settings.measure_types == "SetMeasures":
+        marks = [joined(np.empty(0), side) for side in sides]
+        return SetScorer(settings.measure, marks[0], marks[-1])
+    if settings.measure in PRODUCTS and (found := _of_products(settings.measure, sides)):
+        return found
+    if second is None:
+        return _of_one_table(settings, first, None)
+    return Across(_of_one_table(settings, one_below_other(sides[1], sides[0]), len(second)))
+
+
+def compared(settings: ChoosesMeasure, first: Table, second: Table | None) -> list[Table]:
+    """The one or two tables, in the form that the measure reads."""
+    sides = [first] if second is None else [first, second]
+    if settings.measure_types == "SetMeasures":
+        sides = list(map(as_sets, sides))
+    return sides if second is None else list(aligned(*sides))
+
+
+def _of_products(measure: str, sides: Sequence[Table]) -> Scorer | None:
+    """One that is made for these numbers, if they are all finite."""
+    columns = [by_column(side, side.schema.regular) for side in sides]
+    searched = sides[-1]
+    width = len(columns[-1]) + sum(len(block.columns) for block in searched.blocks)
+    filled = columns[-1].size + sum(block.matrix.nnz for block in searched.blocks)
+    is_dense = width >= FEWEST_DENSE_COLUMNS and filled >= DENSE_SHARE * width * len(searched)
+    is_cosine = measure == "CosineSimilarity"
+    if not all(np.isfinite(dense).all() for dense in columns):
+        return None
+    if is_dense:
+        needed = f"{measure} over {width:,} full columns takes"
+        require_memory(32 * width * sum(map(len, sides)), needed, "Use fewer rows or columns.")
+        vectors = [joined(*side).toarray() for side in zip(columns, sides, strict=True)]
+        return DenseScorer(vectors[0], vectors[-1], is_cosine)
+    if is_cosine or not searched.blocks:
+        return None
+    matrices = list(map(joined, columns, sides))
+    return ProductScorer(matrices[0], matrices[-1])
+
+
+def _of_one_table(settings: ChoosesMeasure, table: Table, searched: int | None) -> Scorer:
+    measure, (strings, others) = settings.measure, strings_and_numbers(table.schema)
     if settings.measure_types == "NominalMeasures":
-        return NominalScorer(measure, Codes(table, strings))
-    others = [column for column in columns if not column.type.is_string]
-    numbers = Numbers.of(table, others, all_sparse=measure == "CosineSimilarity")
+        return NominalScorer(measure, Codes(table, strings), searched or len(table))
+    numbers = Numbers.of(table, others, measure == "CosineSimilarity", searched)
     if measure in DOMAINS:
         _require_domain(measure, numbers)
     formula = FORMULAS.get(measure, formulas.euclidean)
@@ -64,12 +114,12 @@ def scorer(settings: ChoosesMeasure, table: Table) -> Scorer:
         case "CosineSimilarity" if not len(numbers.dense):
             return CosineScorer(numbers)
         case "DynamicTimeWarpingDistance":
-            return TimeWarpingScorer(numbers.all_dense(measure))
+            return TimeWarpingScorer(numbers.all_dense(measure), numbers.searched)
         case "MahalanobisDistance":
-            numbers = Numbers(_whitened(numbers))
+            numbers = Numbers(_whitened(numbers), searched=searched)
         case "CorrelationSimilarity" if numbers.sparse is None:
             # Shifting a row changes no correlation, and spares its sums a cancellation.
-            numbers = Numbers(numbers.dense - numbers.dense[0])
+            numbers = Numbers(numbers.dense - numbers.dense[0], searched=searched)
     return FormulaScorer(formula, numbers, settings.is_similarity)
 
 
@@ -80,18 +130,22 @@ def _require_domain(measure: str, numbers: Numbers) -> None:
         outside |= np.diff(sparse.indptr) < sparse.shape[1]
     if outside.any():
         wanted = "above 0" if limit == np.inf else f"between 0 and {limit:g}"
+        row, size = int(outside.argmax()), numbers.searched
+        which = "row" if size == numbers.size else "reference" if row < size else "request"
         raise PortwireError(
-            f"{measure} needs values {wanted}, and row {outside.argmax() + 1:,} has another. "
+            f"{measure} needs values {wanted}, and {which} {row + 1 - size * (row >= size):,} has "
+            "another. "
             "Filter such rows out, or choose another measure.",
             "divergence",
         )
 
 
 def _whitened(numbers: Numbers) -> Array:
-    """Coordinates in which Mahalanobis distance is Euclidean."""
-    if np.count_nonzero(~numbers.incomplete) > numbers.width:
+    """Coordinates in which Mahalanobis distance is Euclidean, by the searched rows' spread."""
+    known = np.flatnonzero(~numbers.incomplete[: numbers.searched])
+    if len(known) > numbers.width:
         dense = numbers.all_dense("MahalanobisDistance")
-        complete = dense[:, ~numbers.incomplete]
+        complete = dense[:, known]
         spread = complete.std(axis=1, ddof=1, keepdims=True)
         if np.isfinite(spread).all() and (spread > 0).all():
             variances, axes = np.linalg.eigh(np.atleast_2d(np.corrcoef(complete)))

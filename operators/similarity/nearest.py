@@ -1,40 +1,80 @@
 """Each row's k nearest rows."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from portwire.operators.similarity.all_pairs import SEARCH_PAIRS
+from portwire.operators.similarity.choice import ChoosesMeasure
+from portwire.operators.similarity.measures import scorer as scorer_for
 from portwire.operators.similarity.scorer import Scorer
 from portwire.ports.memory import require_memory
 from portwire.ports.pairs import ListedPairs, Pairs
-from portwire.ports.runner import Runner
+from portwire.ports.runner import Result, Runner, Shared
+from portwire.ports.table import Array, Table
 
 PEAK_BYTES_PER_PAIR = 48
+SMALL_GROUP = 64
+"""Up to this size, a row's group is searched along with the rest, and dropped afterwards."""
+
+
+def nearest_rows(
+    measure: ChoosesMeasure, requests: Table, references: Table | None, k: int, runner: Runner
+) -> Pairs:
+    """Each request's k nearest references, or without those its k nearest other requests."""
+    if not len(requests) or (references is not None and not len(references)):
+        return Pairs.joined([])
+    groups = np.arange(len(requests)) if references is None else None
+    return nearest_pairs(scorer_for(measure, requests, references), groups, False, k, runner).pairs
 
 
 def nearest_pairs(
-    scorer: Scorer, self_pairs: bool, once: bool, k: int, runner: Runner
+    scorer: Scorer, groups: Array | None, once: bool, k: int, runner: Runner
 ) -> ListedPairs:
-    """Nearest first; a tie goes to the earlier row. A missing score is no neighbour."""
-    size = scorer.size
-    k = min(k, size)
-    needed = f"The {k:,} nearest of {size:,} rows take"
-    require_memory(PEAK_BYTES_PER_PAIR * size * k, needed, "Ask for fewer.")
-    height = max(1, SEARCH_PAIRS // size)
-    chunks = [range(size)[start : start + height] for start in range(0, size, height)]
-    pairs = Pairs.joined(list(runner.map(_nearest, chunks, (scorer, self_pairs, k))))
+    """Nearest first; a tie goes to the earlier row. A missing score is no neighbour.
+
+    Nor is a row with the same number in `groups`.
+    """
+    k = min(k, scorer.size)
+    needed = f"The {k:,} nearest of {scorer.height:,} rows take"
+    require_memory(PEAK_BYTES_PER_PAIR * scorer.height * k, needed, "Ask for fewer.")
+    members = None if groups is None else np.bincount(groups)[groups]
+    pairs = Pairs.joined(over_rows(_nearest, scorer, (scorer, groups, members, k), runner))
     if once:
         low, high = np.minimum(pairs.first, pairs.second), np.maximum(pairs.first, pairs.second)
-        _, earliest = np.unique(low.astype(np.int64) * size + high, return_index=True)
+        _, earliest = np.unique(low.astype(np.int64) * scorer.size + high, return_index=True)
         pairs = pairs.take(np.sort(earliest))
     return ListedPairs(pairs)
 
 
-def _nearest(rows: range, job: tuple[Scorer, bool, int]) -> Pairs:
-    scorer, self_pairs, k = job
-    pairs = scorer.near(rows, k + (not self_pairs))
-    if not self_pairs:
-        pairs = pairs.take(pairs.first != pairs.second)
-    farness = -pairs.scores if scorer.is_similarity else pairs.scores
+def over_rows(
+    function: Callable[[range, Shared], Result], scorer: Scorer, shared: Shared, runner: Runner
+) -> Sequence[Result]:
+    """The function's results for all first rows, a stretch at a time."""
+    step = max(1, SEARCH_PAIRS // scorer.size)
+    chunks = [range(scorer.height)[at : at + step] for at in range(0, scorer.height, step)]
+    if not scorer.uses_blas:
+        return list(runner.map(function, chunks, shared))
+    with threadpool_limits(1, "blas"):
+        return list(runner.map(function, chunks, shared))
+
+
+def best_first(pairs: Pairs, is_similarity: bool, k: int) -> Pairs:
+    """Each first row's k best pairs."""
+    farness = -pairs.scores if is_similarity else pairs.scores
     pairs = pairs.take(np.lexsort((pairs.second, farness, pairs.first)))
     ranks = np.arange(len(pairs.first)) - pairs.first.searchsorted(pairs.first)
     return pairs.take(ranks < k)
+
+
+def _nearest(rows: range, job: tuple[Scorer, Array | None, Array | None, int]) -> Pairs:
+    scorer, groups, members, k = job
+    if groups is None or members is None:
+        pairs = scorer.near(rows, k)
+    elif (spare := int(members[rows.start : rows.stop].max())) <= SMALL_GROUP:
+        pairs = scorer.near(rows, k + spare)
+        pairs = pairs.take(groups[pairs.first] != groups[pairs.second])
+    else:
+        pairs = scorer.near_outside(rows, k, groups)
+    return best_first(pairs, scorer.is_similarity, k)

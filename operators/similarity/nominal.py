@@ -60,9 +60,9 @@ class Codes:
 class NominalScorer(Scorer):
     """One tally holds both counts, as (e + z) * radix + z, and a table turns it into the score."""
 
-    def __init__(self, measure: str, codes: Codes) -> None:
+    def __init__(self, measure: str, codes: Codes, searched: int) -> None:
         self.codes = codes
-        width, self.size = codes.codes.shape
+        (width, self.height), self.size = codes.codes.shape, searched
         self.is_similarity = measure != "NominalDistance"
         self.nbytes = 3 * codes.codes.nbytes
         is_negative = (codes.codes == 0) & codes.two_valued[:, None]
@@ -96,6 +96,7 @@ class NominalScorer(Scorer):
             self.gains,
             rows.start,
             rows.stop,
+            self.size,
             least,
             flags,
             flags.view(np.uint64),
@@ -132,6 +133,7 @@ def _search(
     gains: Array,
     first_row: int,
     stop_row: int,
+    size: int,
     least: int,
     flags: Array,
     flag_words: Array,
@@ -140,7 +142,7 @@ def _search(
 ) -> Array:
     """List the pairs whose tally reaches `least`. Returns how many each row has."""
     found = np.zeros(stop_row - first_row, np.int64)
-    row_tallies = np.zeros(codes.shape[1], codes.dtype)
+    row_tallies = np.zeros(size, codes.dtype)
     filled = 0
     for row in range(first_row, stop_row):
         row_tallies.fill(0)

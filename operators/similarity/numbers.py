@@ -20,12 +20,37 @@ INDEXED = (Term.PRODUCT, Term.SQUARED_DIFFERENCE, Term.DIFFERENCE, Term.MINIMUM)
 NOISE = 4 * np.finfo(float).eps
 
 
+def by_column(table: Table, columns: Sequence[Column]) -> Array:
+    """A row for each column, with NaN where a value is missing."""
+    dense = np.empty((len(columns), len(table)))
+    for position, column in enumerate(columns):
+        values = table.frame[column.name]
+        if column.type is ColumnType.DATE_TIME:
+            values = (values - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
+        dense[position] = values.to_numpy(np.float64, na_value=np.nan)
+    return dense
+
+
+def joined(dense: Array, table: Table) -> csr_array[Any]:
+    """Complete columns and the table's blocks, side by side."""
+    matrices = [block.matrix for block in table.blocks]
+    if len(dense):
+        matrices.insert(0, csr_array(dense.T))
+    return matrices[0] if len(matrices) == 1 else hstack(matrices, format="csr")
+
+
 class Numbers:
-    def __init__(self, dense: Array, sparse: csr_array[Any] | None = None) -> None:
-        """`dense` has a row for each column, and NaN where a value is missing."""
+    def __init__(
+        self, dense: Array, sparse: csr_array[Any] | None = None, searched: int | None = None
+    ) -> None:
+        """`dense` has a row for each column, and NaN where a value is missing.
+
+        With `searched`, only so many rows from the top are ever a pair's second.
+        """
         self.dense = np.array(dense, np.float64, order="C")
         self.sparse = sparse
         self.size = dense.shape[1]
+        self.searched = searched or self.size
         self.width = len(dense) + (0 if sparse is None else sparse.shape[1])
         self.incomplete = np.asarray(np.isnan(dense).any(axis=0))
         self.has_missing = bool(self.incomplete.any())
@@ -34,25 +59,23 @@ class Numbers:
         self._totals: dict[Term, Array] = {}
         if sparse is not None:
             self.rows = sparse.indptr, sparse.indices, sparse.data
-            by_column = sparse.tocsc()
-            self.index = by_column.indptr, by_column.indices, by_column.data
+            postings = (sparse[:searched] if searched else sparse).tocsc()
+            self.index = postings.indptr, postings.indices, postings.data
             self.nbytes += sum(array.nbytes for array in self.index)
 
     @classmethod
-    def of(cls, table: Table, columns: Sequence[Column], all_sparse: bool = False) -> Numbers:
+    def of(
+        cls,
+        table: Table,
+        columns: Sequence[Column],
+        all_sparse: bool = False,
+        searched: int | None = None,
+    ) -> Numbers:
         """With `all_sparse`, complete columns beside a block become part of it."""
-        dense = np.empty((len(columns), len(table)))
-        for position, column in enumerate(columns):
-            values = table.frame[column.name]
-            if column.type is ColumnType.DATE_TIME:
-                values = (values - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
-            dense[position] = values.to_numpy(np.float64, na_value=np.nan)
-        matrices = [block.matrix for block in table.blocks]
-        if matrices and columns and all_sparse and np.isfinite(dense).all():
-            matrices, dense = [csr_array(dense.T), *matrices], dense[:0]
-        if len(matrices) > 1:
-            matrices = [hstack(matrices, format="csr")]
-        return cls(dense, matrices[0] if matrices else None)
+        dense = by_column(table, columns)
+        if table.blocks and all_sparse and np.isfinite(dense).all():
+            return cls(dense[:0], joined(dense, table), searched)
+        return cls(dense, joined(dense[:0], table) if table.blocks else None, searched)
 
     def all_dense(self, measure: str) -> Array:
         """Columns by rows, for the measures that cannot do without."""

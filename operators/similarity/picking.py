@@ -6,6 +6,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from portwire.operators.kernel import inner_kernel, kernel
 from portwire.ports.table import Array
 
+TIE = 2e-12
+"""Scores this close may be equal once they are rounded."""
 # Multiplying by this gathers the lowest bits of eight bytes in the top byte.
 _GATHER = np.uint64(0x0102040810204080)
 
@@ -46,23 +48,30 @@ def replace_least(heap: Array, value: float) -> None:
 
 
 @kernel
-def best_of_rows(scores: Array, k: int) -> Array:
-    """The flat positions of each row's k largest scores. A tie goes to the earlier one."""
+def near_best(scores: Array, k: int, errors: Array) -> Array:
+    """Flat positions that include those of each row's k largest scores, once exact and rounded.
+
+    A row's scores may be off by its error. A tie goes to the earlier one.
+    """
     rows, width = scores.shape
     heap = np.empty(min(k, width))
-    best = np.empty(rows * len(heap), np.int64)
+    listed = np.empty(rows * width, np.int64)
     filled = 0
     for row in range(rows):
+        own, margin = scores[row], 2 * errors[row] + TIE
         heap.fill(-np.inf)
+        end, needed = filled, -np.inf
         for column in range(width):
-            if scores[row, column] > heap[0]:
-                replace_least(heap, scores[row, column])
-        ties = 0
-        for value in heap:
-            ties += value == heap[0]
-        for column in range(width):
-            if scores[row, column] > heap[0] or (scores[row, column] == heap[0] and ties):
-                ties -= scores[row, column] == heap[0]
-                best[filled] = row * width + column
+            if own[column] >= needed:
+                is_late_tie = own[column] == heap[0] and end - filled >= k and not errors[row]
+                if not is_late_tie:
+                    listed[end] = column
+                    end += 1
+                if own[column] > heap[0]:
+                    replace_least(heap, np.float64(own[column]))
+                    needed = heap[0] - margin
+        for place in range(filled, end):
+            if own[listed[place]] >= needed:
+                listed[filled] = row * width + listed[place]
                 filled += 1
-    return best[:filled]
+    return listed[:filled].copy()

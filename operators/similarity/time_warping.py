@@ -11,8 +11,8 @@ from portwire.ports.table import Array
 class TimeWarpingScorer(Scorer):
     is_similarity = False
 
-    def __init__(self, columns_by_rows: Array) -> None:
-        width, self.size = columns_by_rows.shape
+    def __init__(self, columns_by_rows: Array, searched: int) -> None:
+        (width, self.height), self.size = columns_by_rows.shape, searched
         needed = f"Time warping over {width:,} columns takes"
         require_memory(32 * width**2, needed, "Select fewer columns, or change the measure.")
         missing = np.isnan(columns_by_rows.T)

@@ -1,0 +1,87 @@
+"""Bringing two tables to the same columns, so that their rows can be compared."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from portwire.operators.tables.conversion import convert
+from portwire.ports.block import Block
+from portwire.ports.label_sets import label_matrix
+from portwire.ports.schema import Column, ColumnType
+from portwire.ports.table import Array, Table, nominal, stacked
+
+
+def aligned(requests: Table, references: Table) -> tuple[Table, Table]:
+    """Only what is compared, in the references' order. Their words come first."""
+    columns = references.schema.regular
+    own = {block.name: block for block in requests.blocks}
+    blocks = [_with_same_words(own[block.name], block) for block in references.blocks]
+    return (
+        _compared(requests, columns, [pair[0] for pair in blocks]),
+        _compared(references, columns, [pair[1] for pair in blocks]),
+    )
+
+
+def _compared(table: Table, columns: Sequence[Column], blocks: Sequence[Block]) -> Table:
+    values = {}
+    for column in columns:
+        cells = table.frame[column.name]
+        if column.type.is_number:
+            values[Column(column.name, ColumnType.REAL)] = cells.astype("float64")
+        elif column.type is ColumnType.DATE_TIME:
+            values[column] = cells
+        else:
+            kind = ColumnType.NOMINAL
+            values[replace(column, type=kind)] = convert(cells, Column(column.name, kind))
+    return Table.of(values, len(table), blocks)
+
+
+def _with_same_words(request: Block, reference: Block) -> tuple[Block, Block]:
+    words = reference.columns.append(request.columns.difference(reference.columns))
+    old = reference.matrix
+    wider = csr_array((old.data, old.indices, old.indptr), (old.shape[0], len(words)))
+    return request.widened(words), Block(reference.name, words, wider)
+
+
+def one_below_other(upper: Table, lower: Table) -> Table:
+    """Of two aligned tables."""
+    rows = stacked([upper.with_blocks(()), lower.with_blocks(())])
+    return rows.with_blocks(
+        replace(above, matrix=vstack([above.matrix, below.matrix], format="csr"))
+        for above, below in zip(upper.blocks, lower.blocks, strict=True)
+    )
+
+
+def as_sets(table: Table) -> Table:
+    """Each regular column and each block as a block with 1 where a row has a member."""
+    blocks = []
+    for column in table.schema.regular:
+        cells = table.frame[column.name]
+        if column.type is ColumnType.LABEL_SET:
+            members, marks = label_matrix(cells, column.separator)
+        else:
+            values = nominal(cells.astype("str").array).cat
+            codes = values.codes.to_numpy()
+            rows = np.flatnonzero(codes >= 0)
+            members = pd.Index(values.categories, dtype="str")
+            marks = csr_array((np.ones(len(rows)), (rows, codes[rows])), (len(codes), len(members)))
+        blocks.append(Block(f"column {column.name}", members, marks))
+    for block in table.blocks:
+        old = block.matrix
+        ones = csr_array((np.ones(old.nnz), old.indices, old.indptr), old.shape)
+        blocks.append(replace(block, matrix=ones))
+    return Table.of({}, len(table), blocks)
+
+
+def empty_rows(table: Table) -> Array:
+    """The rows that have nothing to compare: no word, no label and no value."""
+    empty = np.ones(len(table), bool)
+    for block in table.blocks:
+        empty &= np.diff(block.matrix.indptr) == 0
+    for column in table.schema.regular:
+        cells = table.frame[column.name]
+        empty &= (cells.isna() | (cells.dtype == "str" and cells == "")).to_numpy(bool)
+    return empty
