@@ -79,7 +79,9 @@ class Documents:
     def keep_words(self, test: Callable[[Strings], pa.BooleanArray]) -> Documents:
         documents = self.settled()
         words = documents.vocabulary
-        return replace(documents, vocabulary=pc.if_else(test(words), words, None))
+        if pc.all(passes := test(words), skip_nulls=False).as_py():
+            return documents
+        return replace(documents, vocabulary=pc.if_else(passes, words, None))
 
     def split_words(self, vocabulary: Strings, ids: Array, offsets: Array) -> Documents:
         """Replace word w by its pieces, `ids[offsets[w]:offsets[w + 1]]` of a new vocabulary."""
@@ -97,8 +99,8 @@ class Documents:
         """With distinct words, and without the tokens that were removed."""
         words, positions = self.distinct_words()
         ids = positions[self.ids]
-        kept = np.flatnonzero(ids >= 0)
-        return Documents(self.count, self.fields, words, ids[kept], kept.searchsorted(self.offsets))
+        offsets = self.offsets - np.flatnonzero(ids < 0).searchsorted(self.offsets)
+        return replace(self, vocabulary=words, ids=ids[ids >= 0], offsets=offsets, pending=None)
 
     def tokens(
         self, start: int = 0, stop: int | None = None, with_gaps: bool = False
@@ -132,6 +134,17 @@ def strings(values: Iterable[str | None]) -> Strings:
     return pa.array(values, pa.large_string())
 
 
+def as_bytes(texts: Strings) -> tuple[Array, Array]:
+    """For kernels: the UTF-8 bytes, and where each text starts among them."""
+    if texts.null_count:
+        texts = texts.fill_null("")
+    _, edge_buffer, byte_buffer = texts.buffers()
+    edges = np.frombuffer(edge_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    data = np.frombuffer(byte_buffer or b"", np.uint8)
+    data.flags.writeable = False  # one signature, so one compilation
+    return data, edges.copy()
+
+
 def normalised(words: Strings, case: Case | None) -> Strings:
     """With accents composed, after a change of case if one is named."""
     changed = getattr(pc, f"ascii_{case}")(words) if case else words
@@ -146,6 +159,8 @@ def normalised(words: Strings, case: Case | None) -> Strings:
 
 def sorted_distinct(words: Strings) -> tuple[Strings, Array]:
     """The distinct words in code-point order, and each word's position there (-1 for null)."""
+    if not words.null_count and pc.all(pc.less(words[:-1], words[1:])).as_py():
+        return words, np.arange(len(words), dtype=np.int32)
     encoded = words.dictionary_encode()
     order = pc.sort_indices(encoded.dictionary).to_numpy()
     positions = np.full(len(order) + 1, -1, np.int32)

@@ -99,6 +99,16 @@ def _count(
 
 
 @kernel
+def add_counts(
+    own_documents: Array, own_totals: Array, places: Array, in_documents: Array, totals: Array
+) -> None:
+    for word, place in enumerate(places):
+        in_documents[place] += own_documents[word]
+        for label in range(totals.shape[1]):
+            totals[place, label] += own_totals[word, label]
+
+
+@kernel
 def weigh(
     row_starts: Array,
     columns: Array,

@@ -12,7 +12,7 @@ import pyarrow as pa
 import regex
 
 from portwire.operators.kernel import inner_kernel, kernel
-from portwire.ports.documents import Strings
+from portwire.ports.documents import Strings, as_bytes
 from portwire.ports.table import Array
 
 WordKind = Literal["non letters", "letters and digits", "technical terms"]
@@ -28,14 +28,7 @@ _FIRST_CAPACITY = 1 << 14
 
 def letter_runs(texts: Strings, kind: WordKind) -> tuple[Strings, Array, Array]:
     """The distinct words, each token's id among them, and where each text's tokens start."""
-    if texts.null_count:
-        texts = texts.fill_null("")
-    _, edge_buffer, byte_buffer = texts.buffers()
-    edges = np.frombuffer(edge_buffer, np.int64)[
-        texts.offset : texts.offset + len(texts) + 1
-    ].copy()
-    data = np.frombuffer(byte_buffer or b"", np.uint8)
-    data.flags.writeable = False  # one signature, so one compilation
+    data, edges = as_bytes(texts)
     longest = int(np.diff(edges).max(initial=0))
     text = np.zeros(longest + 16, np.uint8)
     eights = np.ndarray(longest + 8, U64, text, strides=(1,))  # the 8 bytes from each position

@@ -15,11 +15,12 @@ from scipy.sparse import csr_array
 
 from portwire.operators.contract import Context, Values
 from portwire.operators.tables.conversion import convert
-from portwire.operators.text.counting import Counts, count_words, weigh
+from portwire.operators.text.counting import Counts, add_counts, count_words, weigh
+from portwire.operators.text.merging import merged
 from portwire.operators.text.text_columns import TextColumns
 from portwire.operators.text.weighting import Weighting
 from portwire.ports.block import Block
-from portwire.ports.documents import Documents, Strings, sorted_distinct, strings
+from portwire.ports.documents import Documents, Strings, strings
 from portwire.ports.schema import WORDS, Column, ColumnType
 from portwire.ports.table import Array, Series, Table
 from portwire.ports.word_list import WordList
@@ -59,8 +60,13 @@ def vectorise(
     labels, classes = _classes(table)
     job = _Job(texts, steps, classes, len(labels), settings.keep_text)
     batches, tokens = zip(*context.map(_process, texts.spans(context.threads), job), strict=True)
-    words = given or _word_list(batches, labels, len(table), settings)
-    block = Block(WORDS, words.words, _matrix(batches, words, settings.weighting))
+    if given:
+        listed = pa.array(given.words.array, pa.large_string())
+        found = (pc.index_in(batch.words, listed).fill_null(-1) for batch in batches)
+        words, targets = given, [own.to_numpy(writable=True, zero_copy_only=False) for own in found]
+    else:
+        words, targets = _word_list(batches, labels, len(table), settings)
+    block = Block(WORDS, words.words, _matrix(batches, targets, words, settings.weighting))
     return Vectors(block, words, pd.Series(pd.array(pa.chunked_array(tokens), dtype="str")))
 
 
@@ -82,17 +88,17 @@ def _process(span: tuple[int, int], job: _Job) -> tuple[Counts, Strings]:
 
 def _word_list(
     batches: tuple[Counts, ...], labels: list[str], rows: int, settings: ProcessDocuments
-) -> WordList:
-    words, positions = sorted_distinct(pa.concat_arrays([batch.words for batch in batches]))
+) -> tuple[WordList, list[Array]]:
+    """The list, and where each batch's words stand in it (-1 for those pruned)."""
+    words, positions = merged([batch.words for batch in batches])
     in_documents = np.zeros(len(words), np.int64)
     totals = np.zeros((len(words), len(labels) + 1))
-    for batch in batches:
-        own, positions = np.split(positions, [len(batch.words)])
-        in_documents[own] += batch.in_documents
-        totals[own] += batch.totals
+    for batch, own in zip(batches, positions, strict=True):
+        add_counts(batch.in_documents, batch.totals, own, in_documents, totals)
     fewest, most = _bounds(in_documents[in_documents > 0], rows, settings)
     kept = (in_documents >= max(fewest, 1)) & (in_documents <= most)
-    return WordList(
+    places = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)
+    listed = WordList(
         words=pd.Index(pd.array(words.filter(kept), dtype="str")),
         in_documents=in_documents[kept],
         # Rounded, since the sum of fractional weights would depend on how rows were batched.
@@ -101,6 +107,7 @@ def _word_list(
         documents=rows,
         mean_length=np.concatenate([batch.lengths for batch in batches]).sum() / max(rows, 1),
     )
+    return listed, [places[own] for own in positions]
 
 
 def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple[float, float]:
@@ -119,10 +126,11 @@ def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple
     return 0, rows
 
 
-def _matrix(batches: tuple[Counts, ...], words: WordList, weighting: Weighting) -> csr_array[Any]:
+def _matrix(
+    batches: tuple[Counts, ...], targets: list[Array], words: WordList, weighting: Weighting
+) -> csr_array[Any]:
     factors = weighting.word_factors(words.in_documents, words.documents)
     factors = np.append(factors, 0.0)  # for the words that are not listed, at -1
-    listed = pa.array(words.words.array, pa.large_string())
     rows = sum(len(batch.row_starts) - 1 for batch in batches)
     entries = sum(len(batch.counts) for batch in batches)
     index_type = np.int32 if entries < 2**31 else np.int64
@@ -130,13 +138,12 @@ def _matrix(batches: tuple[Counts, ...], words: WordList, weighting: Weighting) 
     values = np.empty(entries)
     scaling = weighting.row_scaling == "length 1", weighting.row_scaling == "sum 1"
     row = 0
-    for batch in batches:
-        targets = pc.index_in(batch.words, listed).fill_null(-1).to_numpy().astype(np.int64)
+    for batch, own in zip(batches, targets, strict=True):
         frequencies = weighting.term_frequencies(
             batch.counts, batch.row_starts, batch.lengths, words.mean_length
         )
         counted = batch.row_starts, batch.columns, frequencies
-        weigh(*counted, targets, factors[targets], *scaling, starts[row:], columns, values)
+        weigh(*counted, own, factors[own], *scaling, starts[row:], columns, values)
         row += len(batch.row_starts) - 1
     used = starts[-1]
     return csr_array((values[:used], columns[:used], starts), shape=(rows, len(words.words)))

@@ -307,6 +307,45 @@ def test_bm25_equals_bm25s_and_lengths_come_before_pruning(mine, pruning):
     np.testing.assert_allclose(found.T, [peer.get_scores([word]) for word in words], rtol=1e-6)
 
 
+@pytest.mark.parametrize(("shortest", "longest"), [(1, 1), (2, 4), (5, 9)])
+def test_character_grams_equal_scikit_learns(mine, shortest, longest):
+    texts = [*random_texts(2), "語 𐐨b語語語語語語語語"]
+    counter = CountVectorizer(analyzer="char_wb", ngram_range=(shortest, longest))
+    expected = counter.fit_transform(texts).toarray()
+    names = [name.replace(" ", "_") for name in counter.get_feature_names_out()]
+    settings = {"unit": "characters", "length": shortest, "up_to_length": longest}
+    steps = [SPLIT, ("generate_n_grams", {**settings, "word_edges": True})]
+    words, found = vectors(mine(texts, steps, vector_creation="Term Occurrences"))
+    assert words == sorted(names)
+    np.testing.assert_array_equal(found, expected[:, np.argsort(names)])
+
+
+@pytest.mark.parametrize("alphabet", ["ab", "aB1_é"])
+def test_runs_of_terms_whatever_their_characters(mine, alphabet):
+    rng = random.Random(0)
+    words = ["".join(rng.choices(alphabet, k=rng.randint(1, 3))) for _ in range(40)]
+    texts = [rng.choices(words, k=rng.randint(0, 9)) for _ in range(200)]
+    expected = [
+        [
+            "_".join(own[i:j])
+            for i in range(len(own))
+            for j in range(i + 1, min(i + 4, len(own)) + 1)
+        ]
+        for own in texts
+    ]
+    steps = [("tokenize", {"mode": "regular expression"}), ("generate_n_grams", {"max_length": 4})]
+    texts = list(map(" ".join, texts))
+    assert tokens(texts, *steps) == expected
+    assert vectors(mine(texts, steps))[0] == sorted({run for own in expected for run in own})
+
+
+def test_a_kept_term_counts_once():
+    settings = {"unit": "characters", "word_edges": True, "keep_terms": True}
+    assert tokens(["é abc"], SPLIT, ("generate_n_grams", settings)) == [
+        ["_é_", "é", "_ab", "abc", "bc_"]
+    ]
+
+
 def test_a_power_of_the_idf_keeps_its_sign(mine):
     settings = custom("share of the document", "log10(D/(1+df))", idf_power=2)
     found = vectors(mine(["a b b b", "a", "a", "a"], **settings))[1]
