@@ -5,6 +5,7 @@ from functools import partial
 from portwire.operators.contract import Facets
 from portwire.operators.replaying import operator_of
 from portwire.ports.collection import Collection
+from portwire.ports.curves import drawable, precision_recall_chart, roc_chart
 from portwire.ports.model import Model
 from portwire.ports.performance import Performance
 from portwire.ports.schema import Column, ColumnType, unused_name
@@ -40,6 +41,9 @@ def _of_model(model: Model) -> Facets:
 def _of_performance(performance: Performance) -> Facets:
     facets: Facets = {"Overview": partial(_itself, performance)}
     facets |= {title: partial(_itself, found) for title, found in performance.findings.items()}
+    if scored := drawable(performance.scored or {}):
+        facets["ROC"] = partial(roc_chart, scored)
+        facets["Precision-recall"] = partial(precision_recall_chart, scored)
     if performance.rounds:
         by_round = {Column(key, ColumnType.REAL): own for key, own in performance.rounds.items()}
         facets["By fold"] = partial(Table.of, by_round)

@@ -142,7 +142,8 @@ def _filter_examples(settings: Settings) -> dict[str, Any]:
 
 def _performance(settings: Settings) -> dict[str, Any]:
     return {
-        "class_weights": [{"label": c, "weight": w} for c, w in settings.pairs("class_weights")]
+        "usual_criteria": False,
+        "class_weights": [{"label": c, "weight": w} for c, w in settings.pairs("class_weights")],
     }
 
 

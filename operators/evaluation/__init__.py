@@ -2,6 +2,6 @@
 
 from portwire.operators.evaluation.chart import MakeChart
 from portwire.operators.evaluation.compare_results import CompareResults
-from portwire.operators.evaluation.performance import ClassificationPerformance
+from portwire.operators.evaluation.performance import MeasurePerformance
 
-OPERATORS = (ClassificationPerformance, CompareResults, MakeChart)
+OPERATORS = (MeasurePerformance, CompareResults, MakeChart)

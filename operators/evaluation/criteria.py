@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from portwire.operators.evaluation.tally import Tally
-from portwire.ports.performance import Confusion
+from portwire.ports.performance import Confusion, or_unknown
 from portwire.ports.table import Array
 
 MEAN_LOSSES = {
@@ -18,13 +18,16 @@ MEAN_LOSSES = {
     "cross-entropy": "entropy",
     "logistic_loss": "logistic",
 }
+OF_CONFIDENCES = frozenset(
+    {*MEAN_LOSSES, "margin", "normalized_absolute_error"}
+    | {"root_mean_squared_error", "root_relative_squared_error"}
+)
 
 
 def criterion(key: str, found: Tally, class_weights: Mapping[str, float]) -> float | None:
     """None if it is undefined for these rows."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        value = float(_value(key, found, class_weights))
-    return None if np.isnan(value) else value
+        return or_unknown(float(_value(key, found, class_weights)))
 
 
 def _value(key: str, found: Tally, class_weights: Mapping[str, float]) -> float | np.floating:
@@ -46,10 +49,10 @@ def _value(key: str, found: Tally, class_weights: Mapping[str, float]) -> float 
             weights = np.array([class_weights.get(label, 1.0) for label in labels])
             return float(np.nan_to_num(shares[: len(labels)]) @ weights / weights.sum())
         case "correlation" | "squared_correlation":
-            r = max(0.0, float(np.nan_to_num(_pearson(true, predicted, counts))))
+            r = max(0.0, float(np.nan_to_num(pearson(true, predicted, counts))))
             return r if key == "correlation" else r * r
         case "spearman_rho":
-            return _pearson(_ranks(confusion, true), _ranks(confusion, predicted), counts)
+            return pearson(_ranks(confusion, true), _ranks(confusion, predicted), counts)
         case "kendall_tau":
             return _tau_b(confusion)
         case "margin":
@@ -62,7 +65,7 @@ def _value(key: str, found: Tally, class_weights: Mapping[str, float]) -> float 
     return losses[MEAN_LOSSES[key]]
 
 
-def _pearson(x: Array, y: Array, weights: Array) -> float:
+def pearson(x: Array, y: Array, weights: Array) -> float:
     if np.ptp(x) == 0 or np.ptp(y) == 0:
         return np.nan
     covariances = np.cov(x, y, aweights=weights, bias=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,9 +11,10 @@ import pandas as pd
 
 from portwire.operators.tables.conversion import convert
 from portwire.ports.errors import PortwireError
+from portwire.ports.memory import require_memory
 from portwire.ports.performance import Confusion
 from portwire.ports.runner import Runner
-from portwire.ports.schema import CONFIDENCE, Column, ColumnType, require_role
+from portwire.ports.schema import CONFIDENCE, Column, ColumnType, Schema, require_role
 from portwire.ports.table import AnyTable, Array, Table
 
 LOSSES: dict[str, Callable[[Array], Array]] = {
@@ -34,6 +35,8 @@ class Tally:
     """The first so many classes are the label's dictionary; the others were only predicted."""
     rows: int
     skipped: int
+    abstained: int
+    """Of the skipped rows, those that have a label."""
     mean_losses: dict[str, float]
     least_confidence: float
 
@@ -45,6 +48,10 @@ class _Names:
     weight: str | None
     confidences: dict[str, str]
 
+    @property
+    def all(self) -> set[str]:
+        return {self.label, self.prediction, self.weight or "", *self.confidences.values()}
+
 
 @dataclass(frozen=True)
 class _Part:
@@ -55,27 +62,35 @@ class _Part:
     counts: Array
     rows: int
     skipped: int
+    abstained: int
     losses: Array
     least_confidence: float
 
 
-def tally(table: AnyTable, use_weights: bool, runner: Runner) -> Tally:
-    schema = table.schema
-    label, prediction = (require_role(schema, role) for role in ("label", "prediction"))
-    for old in (label, prediction):
-        column = Column(old.name, ColumnType.NOMINAL, old.role)
+def with_classes(table: AnyTable) -> AnyTable:
+    """With a nominal label and prediction."""
+    for role in ("label", "prediction"):
+        old = require_role(table.schema, role)
         if old.type is not ColumnType.NOMINAL:
+            column = Column(old.name, ColumnType.NOMINAL, old.role)
             table = table.converted(column, partial(convert, column=column))
-    weight = schema.with_role("weight") if use_weights else None
-    confidences = {
+    return table
+
+
+def confidence_columns(schema: Schema) -> dict[str, str]:
+    """By class."""
+    return {
         column.role.removeprefix(CONFIDENCE): column.name
         for column in schema.columns
         if column.role.startswith(CONFIDENCE) and column.type.is_number
     }
-    names = _Names(label.name, prediction.name, weight.name if weight else None, confidences)
-    needed = {label.name, prediction.name, names.weight or "", *confidences.values()}
+
+
+def tally(table: AnyTable, weight: str | None, with_losses: bool, runner: Runner) -> Tally:
+    """Of a table from `with_classes`."""
+    names = _names(table.schema, weight, confidence_columns(table.schema) if with_losses else {})
     parts, cells = [], 0
-    for part in table.map_batches(_part, names, runner, needed):
+    for part in table.map_batches(_part, names, runner, names.all):
         parts.append(part)
         if (cells := cells + len(part.cells)) > MOST_CELLS:
             parts = [_merged(parts)]
@@ -87,6 +102,49 @@ def tally(table: AnyTable, use_weights: bool, runner: Runner) -> Tally:
     return _finished(_merged(parts))
 
 
+def scores(
+    table: AnyTable, weight: str | None, classes: Sequence[str], runner: Runner
+) -> dict[str, Array]:
+    """For each class, the rows' confidences in it, and their weights as positives and negatives."""
+    columns = confidence_columns(table.schema)
+    names = _names(table.schema, weight, {name: columns[name] for name in classes})
+    if not isinstance(table, Table):
+        needed = table.count(runner) * (48 * len(classes) + 64)
+        require_memory(needed, "Ranking all rows", "Switch off the usual criteria and AUC.")
+    parts = list(table.map_batches(_scores, names, runner, names.all))
+    return {name: np.concatenate([part[name] for part in parts], axis=1) for name in classes}
+
+
+def weights_of(batch: Table, name: str, rows: Array | slice) -> Array:
+    weights = numbers(batch, name)[rows]
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise PortwireError(f"The weight '{name}' is missing or negative in a row. Filter it out.")
+    return weights
+
+
+def nothing_to_measure(has_rows: bool, needed: str) -> PortwireError:
+    cause = f"No row has {needed}" if has_rows else "Its input has no rows"
+    return PortwireError(f"{cause}, so there is nothing to measure. Check the filters before it.")
+
+
+def _names(schema: Schema, weight: str | None, confidences: dict[str, str]) -> _Names:
+    label, prediction = (require_role(schema, role).name for role in ("label", "prediction"))
+    return _Names(label, prediction, weight, confidences)
+
+
+def _scores(batch: Table, names: _Names) -> dict[str, Array]:
+    labels = batch.array(names.label)
+    rows = np.flatnonzero((labels.codes >= 0) & (batch.array(names.prediction).codes >= 0))
+    weights = weights_of(batch, names.weight, rows) if names.weight else np.ones(len(rows))
+    rows, weights = rows[weights > 0], weights[weights > 0]
+    found = {}
+    for name, column in names.confidences.items():
+        code = labels.categories.get_loc(name) if name in labels.categories else -1
+        positives = weights * (labels.codes[rows] == code)
+        found[name] = np.array([numbers(batch, column)[rows], positives, weights - positives])
+    return found
+
+
 def _part(batch: Table, names: _Names) -> _Part:
     labels, predictions = (batch.array(name) for name in (names.label, names.prediction))
     assert isinstance(labels, pd.Categorical) and isinstance(predictions, pd.Categorical)
@@ -95,11 +153,7 @@ def _part(batch: Table, names: _Names) -> _Part:
     if min(true.min(initial=0), predicted.min(initial=0)) < 0:
         known = (true >= 0) & (predicted >= 0)
     true, predicted = true[known], predicted[known]
-    weights = _numbers(batch, names.weight)[known] if names.weight else None
-    if weights is not None and not (weights >= 0).all():
-        raise PortwireError(
-            f"The weight '{names.weight}' is missing or negative in a row. Filter it out."
-        )
+    weights = weights_of(batch, names.weight, known) if names.weight else None
     cells = true.astype(np.int64)
     cells *= len(predictions.categories)
     cells += predicted
@@ -108,7 +162,7 @@ def _part(batch: Table, names: _Names) -> _Part:
         p = np.full(len(true), np.nan)
         for code, name in enumerate(labels.categories.tolist()):
             if name in names.confidences:
-                p[true == code] = _numbers(batch, names.confidences[name])[known][true == code]
+                p[true == code] = numbers(batch, names.confidences[name])[known][true == code]
         with np.errstate(divide="ignore", invalid="ignore"):
             scale = 1.0 if weights is None else weights
             losses = np.array([np.sum(loss(p) * scale) for loss in LOSSES.values()])
@@ -120,12 +174,13 @@ def _part(batch: Table, names: _Names) -> _Part:
         *summed,
         len(true),
         len(batch) - len(true),
+        0 if isinstance(known, slice) else int((labels.codes >= 0).sum()) - len(true),
         losses,
         least,
     )
 
 
-def _numbers(batch: Table, name: str) -> Array:
+def numbers(batch: Table, name: str) -> Array:
     values = batch.array(name)
     return (
         values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
@@ -173,6 +228,7 @@ def _merged(parts: list[_Part]) -> _Part:
         *_summed(np.concatenate(cells), counts, len(labels) * len(predictions)),
         rows=sum(part.rows for part in parts),
         skipped=sum(part.skipped for part in parts),
+        abstained=sum(part.abstained for part in parts),
         losses=np.sum([part.losses for part in parts], axis=0),
         least_confidence=np.min([part.least_confidence for part in parts]),
     )
@@ -181,12 +237,7 @@ def _merged(parts: list[_Part]) -> _Part:
 def _finished(whole: _Part) -> Tally:
     total = whole.counts.sum()
     if not total:
-        cause = (
-            "No row has both a label and a prediction" if whole.skipped else "Its input has no rows"
-        )
-        raise PortwireError(
-            f"{cause}, so there is nothing to measure. Check the filters before it."
-        )
+        raise nothing_to_measure(whole.skipped > 0, "both a label and a prediction")
     true, predicted = np.divmod(whole.cells, len(whole.predictions))
     classes, predictions = whole.labels.tolist(), whole.predictions.tolist()
     if predictions != classes:
@@ -198,6 +249,7 @@ def _finished(whole: _Part) -> Tally:
         len(whole.labels),
         whole.rows,
         whole.skipped,
+        whole.abstained,
         dict(zip(LOSSES, whole.losses / total, strict=True)),
         whole.least_confidence,
     )

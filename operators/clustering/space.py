@@ -1,0 +1,60 @@
+"""Rows as points, the same way for the rows of a fit and for new ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms
+
+from portwire.operators.learning.features import Matrix, encoded, encoding_of, feature_names
+from portwire.ports.errors import PortwireError
+from portwire.ports.table import Array, Table
+
+Space = Mapping[str, Any]
+"""Plain data, so that a model can hold it."""
+
+
+def space_of(table: Table, measure: str, standardise: bool, words_alone: bool) -> Space:
+    if not len(table):
+        raise PortwireError("Its input has no rows. Check the operators before it.")
+    if words_alone and table.blocks:
+        table = table.with_schema(replace(table.schema, columns=()))
+    encoding = encoding_of(table, standardise)
+    if feature_names(encoding).empty:
+        raise PortwireError(
+            "No words are left, and no regular column. Check the filters and the pruning before it."
+        )
+    is_cosine = bool(table.blocks) if measure == "automatic" else measure == "cosine"
+    return {"encoding": encoding, "cosine": is_cosine}
+
+
+def points_of(table: Table, space: Space) -> Matrix:
+    """For the cosine, of length 1."""
+    points = encoded(table, space["encoding"])
+    if issparse(points):
+        if max(points.nnz, *points.shape) < 2**31:  # scikit-learn takes no wider indices
+            places = (own.astype(np.int32, copy=False) for own in (points.indices, points.indptr))
+            points = csr_array((points.data, *places), points.shape)
+        if points.nnz > np.prod(points.shape) / 2:  # such as an embedding
+            points = points.toarray()
+    return normalize(points) if space["cosine"] and len(table) else points
+
+
+def has_place(points: Matrix, space: Space) -> Array:
+    """A row of zeros, such as a text without words, has no direction."""
+    return row_norms(points) > 0 if space["cosine"] else np.ones(points.shape[0], bool)
+
+
+def centres_of(points: Matrix, clusters: Array) -> Matrix:
+    """Sparse if the points are."""
+    shares = 1 / np.bincount(clusters)[clusters]
+    return csr_array((shares, (clusters, np.arange(len(clusters))))) @ points
+
+
+def dense(matrix: Matrix) -> Array:
+    return np.asarray(matrix.toarray() if issparse(matrix) else matrix)

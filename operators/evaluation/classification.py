@@ -1,0 +1,127 @@
+"""The performance of predicted classes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from portwire.operators.contract import Context
+from portwire.operators.evaluation.criteria import OF_CONFIDENCES, criterion
+from portwire.operators.evaluation.tally import confidence_columns, scores, tally, with_classes
+from portwire.ports import curves
+from portwire.ports.errors import PortwireError, suggestion
+from portwire.ports.performance import OF_COUNTS, Confusion, Performance, or_unknown
+from portwire.ports.schema import ColumnType, require_role
+from portwire.ports.table import AnyTable
+
+if TYPE_CHECKING:
+    from portwire.operators.evaluation.performance import MeasurePerformance
+
+USUAL_FOR_TWO = ("AUC", "precision", "recall", "f_measure")
+AFFIRMATIVE = ("true", "yes", "y", "positive", "pos", "+1", "1")
+MOST_RANKED_CLASSES = 50
+"""With more, curves are made only if an area under them is asked for."""
+
+
+def of_classes(
+    table: AnyTable, keys: list[str], settings: MeasurePerformance, context: Context
+) -> Performance:
+    label, weight = require_role(table.schema, "label"), settings.weight_in(table.schema)
+    table = with_classes(table)
+    found = tally(table, weight, not OF_CONFIDENCES.isdisjoint(keys), context)
+    settings.mind_skipped(found.skipped, found.abstained, context)
+    confusion, weights = found.confusion, {row.label: row.weight for row in settings.class_weights}
+    for unknown in sorted(weights.keys() - confusion.classes):
+        context.warn(f"No class is called '{unknown}', so its weight is unused.", "class_weights")
+    positive, ranked = None, {}
+    if settings.usual_criteria or any(key in OF_COUNTS or key in curves.AREAS for key in keys):
+        confident = list(confidence_columns(table.schema))
+        classes = list(dict.fromkeys([*confusion.classes, *confident]))
+        wants_area = not curves.AREAS.keys().isdisjoint(keys)
+        if wants_area or (settings.usual_criteria and len(confident) <= MOST_RANKED_CLASSES):
+            ranked = _rankings(table, weight, confident, context)
+        positive = _positive(classes, _in_play(classes, confusion, ranked), label.type, settings)
+        if positive is not None:
+            ranked = {positive: ranked[positive]} if positive in ranked else {}
+            if positive not in confusion.classes:
+                cells = confusion.true, confusion.predicted, confusion.counts
+                confusion = Confusion((*confusion.classes, positive), *cells)
+            if settings.usual_criteria and (ranked or settings.names_two_classes):
+                usual = (key for key in USUAL_FOR_TWO if ranked or key != "AUC")
+                keys = list(dict.fromkeys([*keys, *usual]))
+    of_one_class = [key for key in keys if key in OF_COUNTS or key in curves.AREAS]
+    criteria = {
+        key: or_unknown(_against_rest(key, confusion, ranked, positive))
+        if key in of_one_class
+        else criterion(key, found, weights)
+        for key in keys
+    }
+    return Performance(
+        criteria,
+        confusion,
+        found.rows,
+        scored={name: curves.thinned(own) for name, own in ranked.items()},
+        positive=positive if of_one_class else None,
+        abstained=found.abstained,
+    )
+
+
+def _rankings(
+    table: AnyTable, weight: str | None, classes: list[str], context: Context
+) -> dict[str, curves.Ranking]:
+    """A class whose confidence is missing in some row has none."""
+    found = scores(table, weight, classes, context) if classes else {}
+    return {name: curves.ranking(*own) for name, own in found.items() if np.isfinite(own[0]).all()}
+
+
+def _in_play(
+    classes: list[str], confusion: Confusion, ranked: Mapping[str, curves.Ranking]
+) -> list[str]:
+    """A filter leaves classes in the dictionary that no row has and no model believes in."""
+    if len(classes) <= 2:
+        return classes
+    rows = confusion.totals(confusion.true) + confusion.totals(confusion.predicted)
+    used = {confusion.classes[place] for place in np.flatnonzero(rows)}
+    return [name for name in classes if name in used or (name in ranked and ranked[name][0].any())]
+
+
+def _positive(
+    classes: list[str], in_play: list[str], kind: ColumnType, settings: MeasurePerformance
+) -> str | None:
+    if name := settings.positive_class:
+        if name in classes:
+            return name
+        message = f"No class is called '{name}'. {suggestion(name, classes)}"
+        raise PortwireError(message, "positive_class")
+    if len(in_play) != 2:
+        if settings.task == "two classes" and len(in_play) > 2:
+            raise PortwireError(
+                f"There are {len(in_play):,} classes, not two. Name the positive class, to "
+                "measure it against the rest.",
+                "positive_class",
+            )
+        return None
+    if kind is not ColumnType.NOMINAL:  # without a dictionary, each fold would have its own order
+        in_play = sorted(in_play, key=lambda own: (len(own) * (kind is ColumnType.INTEGER), own))
+    first, second = in_play
+    is_first = first.lower() in AFFIRMATIVE and second.lower() not in AFFIRMATIVE
+    return first if is_first and not (second.isdigit() and int(second) > 1) else second
+
+
+def _against_rest(
+    key: str, confusion: Confusion, ranked: Mapping[str, curves.Ranking], positive: str | None
+) -> float:
+    """Without a positive class, the mean over the classes that have rows."""
+    has_rows = confusion.totals(confusion.true) > 0
+    if key in curves.AREAS:
+        names = [name for name, has in zip(confusion.classes, has_rows, strict=True) if has]
+        names = names if positive is None else [positive]
+        return sum(curves.AREAS[key](ranked[n]) if n in ranked else np.nan for n in names) / len(
+            names
+        )
+    values = confusion.against_rest(key)
+    if positive is None:
+        return float(np.nan_to_num(values[has_rows]).mean())
+    return float(values[confusion.classes.index(positive)])
