@@ -13,8 +13,8 @@ def measure(**hints: Any) -> Any:
     return parameter("automatic", "Automatic is cosine for words, else Euclidean.", **hints)
 
 
-def standardise(default: bool = True, **hints: Any) -> Any:
-    return parameter(default, "Each numeric column counts alike, whatever its unit.", **hints)
+def standardise(**hints: Any) -> Any:
+    return parameter(True, "Each numeric column counts alike, whatever its unit.", **hints)
 
 
 def words_alone(**hints: Any) -> Any:

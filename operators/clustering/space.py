@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
+from threadpoolctl import ThreadpoolController
 
 from portwire.operators.learning.features import Matrix, encoded, encoding_of, feature_names
 from portwire.ports.errors import PortwireError
@@ -17,6 +19,8 @@ from portwire.ports.table import Array, Table
 
 Space = Mapping[str, Any]
 """Plain data, so that a model can hold it."""
+UNMOVED = "unmoved"
+"""In place of a measure: the values stay as they are."""
 
 
 def space_of(table: Table, measure: str, standardise: bool, words_alone: bool) -> Space:
@@ -30,7 +34,12 @@ def space_of(table: Table, measure: str, standardise: bool, words_alone: bool) -
             "No words are left, and no regular column. Check the filters and the pruning before it."
         )
     is_cosine = bool(table.blocks) if measure == "automatic" else measure == "cosine"
-    return {"encoding": encoding, "cosine": is_cosine}
+    if measure != UNMOVED and not is_cosine and not standardise:
+        # Centred all the same: distances far from the origin would lose their digits.
+        encoding = {**encoding, "spreads": np.ones(len(encoding["means"]))}
+    filled = [block.matrix.nnz / max(len(block.columns), 1) / len(table) for block in table.blocks]
+    is_embedding = min(filled, default=0) > 0.5 and not encoding["nominal"]
+    return {"encoding": encoding, "cosine": is_cosine, "dense": is_embedding}
 
 
 def points_of(table: Table, space: Space) -> Matrix:
@@ -40,7 +49,7 @@ def points_of(table: Table, space: Space) -> Matrix:
         if max(points.nnz, *points.shape) < 2**31:  # scikit-learn takes no wider indices
             places = (own.astype(np.int32, copy=False) for own in (points.indices, points.indptr))
             points = csr_array((points.data, *places), points.shape)
-        if points.nnz > np.prod(points.shape) / 2:  # such as an embedding
+        if space["dense"]:
             points = points.toarray()
     return normalize(points) if space["cosine"] and len(table) else points
 
@@ -58,3 +67,13 @@ def centres_of(points: Matrix, clusters: Array) -> Matrix:
 
 def dense(matrix: Matrix) -> Array:
     return np.asarray(matrix.toarray() if issparse(matrix) else matrix)
+
+
+def one_thread(library: str | None = None) -> Any:
+    """Sums that BLAS or OpenMP spread over threads differ in their last digits with the count."""
+    return _libraries().limit(limits=1, user_api=library)
+
+
+@cache
+def _libraries() -> Any:
+    return ThreadpoolController()

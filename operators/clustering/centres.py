@@ -1,0 +1,84 @@
+"""Finding the centres of k-Means."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+from sklearn.cluster import KMeans, kmeans_plusplus
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms
+
+from portwire.operators.clustering.space import dense, one_thread
+from portwire.operators.contract import Context
+from portwire.operators.learning.features import Matrix
+from portwire.ports.memory import require_memory
+from portwire.ports.table import Array
+
+SETTLED = 1e-5
+"""A step that adds less than this share to the sum of cosines is the last."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    points: Matrix
+    k: int
+    steps: int
+
+
+def best_centres(
+    points: Matrix, k: int, is_cosine: bool, steps: int, seeds: list[int], context: Context
+) -> Array:
+    k = min(k, _distinct_rows(points))
+    needed = 8 * k * (4 * points.shape[1] + 2 * points.shape[0] * is_cosine) * (context.threads + 1)
+    require_memory(needed, f"Finding {k:,} centres", "Ask for fewer, or prune the words.")
+    runs = context.map(_by_cosine if is_cosine else _by_distance, seeds, _Job(points, k, steps))
+    return min(runs, key=lambda run: run[0])[1]
+
+
+def _by_distance(seed: int, job: _Job) -> tuple[float, Array]:
+    with one_thread("openmp"):
+        found = KMeans(job.k, n_init=1, max_iter=job.steps, random_state=seed).fit(job.points)
+    return found.inertia_, found.cluster_centers_
+
+
+def _by_cosine(seed: int, job: _Job) -> tuple[float, Array]:
+    """Spherical k-means. Centres that are not of length 1 gather most texts in one cluster."""
+    points, k = job.points, job.k
+    cosines = points @ kmeans_plusplus(points, k, random_state=seed)[0].T
+    # Most short texts share no word with any first centre. They should not all go to one.
+    cosines += 1e-9 * np.random.default_rng(seed).random(cosines.shape)
+    clusters, total = _nearest(cosines), -np.inf
+    sums = _summed(points, clusters, k)
+    for _ in range(job.steps):
+        lengths = np.maximum(row_norms(sums), 1e-9)
+        if lengths.sum() - total <= SETTLED * lengths.sum():
+            break
+        total, nearest = lengths.sum(), _nearest(points @ (sums.T / lengths))
+        moved = np.flatnonzero(nearest != clusters)
+        movers = points[moved]
+        sums += _summed(movers, nearest[moved], k) - _summed(movers, clusters[moved], k)
+        clusters = nearest
+    return -float(row_norms(sums).sum()), normalize(sums)
+
+
+def _summed(points: Matrix, clusters: Array, k: int) -> Array:
+    rows = np.arange(len(clusters), dtype=np.int32)
+    members = np.ones(len(rows)), (clusters.astype(np.int32), rows)
+    return dense(csr_array(members, (k, len(rows))) @ points)
+
+
+def _nearest(cosines: Array) -> Array:
+    """A cluster that would be empty gets one of the rows that fit worst."""
+    clusters: Array = cosines.argmax(axis=1)
+    if len(empty := np.flatnonzero(np.bincount(clusters, minlength=cosines.shape[1]) == 0)):
+        clusters[np.argsort(cosines.max(axis=1), kind="stable")[: len(empty)]] = empty
+    return clusters
+
+
+def _distinct_rows(points: Matrix) -> int:
+    """Rows that differ also differ along a random direction."""
+    direction = np.random.default_rng(0).normal(size=points.shape[1])
+    along = points @ direction if issparse(points) else np.einsum("ij,j->i", points, direction)
+    return len(np.unique(along.astype(np.float32)))

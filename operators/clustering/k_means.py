@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from portwire.operators.clustering.step import Clusterer, warn_if_fewer
+from portwire.operators.contract import Context, Operator
+from portwire.operators.parameters import parameter
+from portwire.operators.rows.seeded import Seeded
+
+if TYPE_CHECKING:
+    from portwire.operators.learning.features import Matrix
+    from portwire.ports.table import Array
+
+
+class _Means(Operator):
+    """Its parameters come first in the form."""
+
+    k: int = parameter(5, "How many clusters.", label="k", ge=1)
+    max_runs: int = parameter(10, "Starts, of which the best is kept.", rare=True, ge=1, le=1000)
+    max_optimization_steps: int = parameter(100, "For each start.", rare=True, ge=1)
+
+
+class KMeans(Seeded, Clusterer, _Means):
+    """Divides the rows into k clusters, each around its centre.
+
+    Words are compared by the cosine, columns by the Euclidean distance after standardising.
+    A missing number counts as the mean, and each nominal value as a column of 0 and 1. Its model
+    gives a new row the nearest centre.
+    """
+
+    key = "k_means"
+    title = "k-Means"
+    example = "With k = 3, each ticket gets cluster_0, cluster_1 or cluster_2."
+    keywords = ("cluster", "kmeans", "segment", "group", "centroid", "unsupervised", "spherical")
+
+    def fit(
+        self, points: Matrix, is_cosine: bool, context: Context
+    ) -> tuple[Array, dict[str, Any]]:
+        import numpy as np
+
+        from portwire.operators.clustering.centres import best_centres
+        from portwire.operators.clustering.membership import nearest_clusters
+
+        seeds = np.random.default_rng(self.seed(context)).integers(2**31, size=self.max_runs)
+        steps = self.max_optimization_steps
+        centres = best_centres(points, self.k, is_cosine, steps, seeds.tolist(), context)
+        fitted = {"anchors": centres, "clusters": np.arange(len(centres))}
+        used, clusters = np.unique(nearest_clusters(points, fitted, context), return_inverse=True)
+        warn_if_fewer(len(used), self.k, "k", context)
+        return clusters, {"anchors": centres[used], "clusters": np.arange(len(used))}
