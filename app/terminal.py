@@ -16,6 +16,7 @@ from rich.text import Text
 
 from portwire.engine.reports import Problem, State, Status
 from portwire.operators.contract import Operator
+from portwire.operators.evaluation.comparison import is_comparison
 from portwire.ports.errors import counted
 
 if TYPE_CHECKING:
@@ -98,8 +99,25 @@ def print_value(port: str, value: Value) -> None:
             print_value(f"{port}, {name}", item)
     elif isinstance(value, Performance):
         _print_performance(_console(), port, value)
+    elif is_comparison((table := as_table(value)).schema):
+        _print_comparison(_console(), port, table)
     else:
-        _print_table(_console(), port, as_table(value))
+        _print_table(_console(), port, table)
+
+
+def _print_comparison(console: Console, port: str, table: AnyTable) -> None:
+    from portwire.operators.evaluation.comparison import grid_of
+
+    grid = grid_of(table.whole())
+    legend = "mean ± deviation; ** the best of its row, * not significantly different from that"
+    console.print(_plain(f"{port}: {legend}", "bold"))
+    columns = [(grid.corner, "", list(grid.row_titles), False)]
+    for title, cells in zip(grid.column_titles, zip(*grid.cells, strict=True), strict=True):
+        marks = (" **" if cell.bold else " * " if cell.underlined else "   " for cell in cells)
+        columns.append((title, "", [c.text + m for c, m in zip(cells, marks, strict=True)], False))
+    if hidden := len(columns) - _print_grid(console, columns):
+        console.print(Text(f"… {counted(hidden, 'more column')}", "dim"))
+    console.print()
 
 
 def _print_table(console: Console, port: str, table: AnyTable) -> None:
@@ -126,7 +144,7 @@ def _print_table(console: Console, port: str, table: AnyTable) -> None:
 def _print_performance(console: Console, port: str, performance: Performance) -> None:
     from portwire.engine.cells import number_text
 
-    console.print(_plain(f"{port}: performance on {counted(performance.rows, 'row')}", "bold"))
+    console.print(_plain(f"{port}: performance {performance.summary}", "bold"))
     for key in performance.criteria:
         console.print(_plain(f"  {key.replace('_', ' '):<28}{performance.text(key):>9}"))
     if not (confusion := performance.confusion):

@@ -63,7 +63,8 @@ def chain(process, level, steps, source=None):
         if source:
             process = edits.connect(process, level, Wire(source, End(name, inputs[0].name)))
         source = End(name, outputs[0].name)
-    sink = visible_ports(process, level, "").inputs[-1]
+    sinks, taken = visible_ports(process, level, "").inputs, process.graph_at(level).sources
+    sink = next(port for port in sinks if End("", port.name) not in taken)
     return edits.connect(process, level, Wire(source, End("", sink.name)))
 
 

@@ -12,11 +12,11 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
-import platformdirs
 import psutil
 
 from portwire.engine.reports import Problem
 from portwire.operators.access.atomic import replacing
+from portwire.operators.cache_folder import cache_root
 from portwire.ports import codec
 from portwire.ports.errors import PortwireError
 from portwire.ports.values import Value
@@ -36,8 +36,7 @@ class Result:
 
 
 def cache_folder() -> Path:
-    chosen = os.environ.get("PORTWIRE_CACHE_DIR")
-    return (Path(chosen) if chosen else platformdirs.user_cache_path("portwire", False)) / "results"
+    return cache_root() / "results"
 
 
 class Cache:

@@ -98,6 +98,7 @@ class _Checker:
         is_fed = len(inputs) == len(step.inputs)  # else the cause is reported upstream
         gathered: Forecasts = {}
         if isinstance(operator, Holder):
+            require_varied(operator, node, frame)
             plan = schedule(node.subprocesses[0], node.name)
             entry = entry_key(own, step, operator, frame, self.process)
             gathered = self._inside(step, plan, operator, inputs, entry, frame)
@@ -132,7 +133,6 @@ class _Checker:
                 forecasts.setdefault(Outlet(node.name, "mod"), model)
         if isinstance(operator, Holder):
             require_steps(operator, plan)
-            require_varied(operator, node, frame)
         if operator.validates and (warning := leak_warning(self.process, node.name, frame)):
             self.report.problems.append(warning)
 

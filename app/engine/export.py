@@ -54,6 +54,10 @@ def _of_performance(performance: Performance) -> dict[str, Any]:
         "criteria": {key: _plain(number) for key, number in performance.criteria.items()},
         "rows": performance.rows,
     }
+    if performance.positive is not None:
+        described["positive class"] = performance.positive
+    if performance.abstained:
+        described["rows left out"] = performance.abstained
     if performance.rounds:
         described["deviations"] = {key: _plain(n) for key, n in performance.deviations.items()}
     if performance.findings:

@@ -8,8 +8,10 @@ LANES = {
         ("run", "refresh", "compute", "enter", "rows_behind", "suggestions", "try_expression"),
         "run",
     ),
+    **dict.fromkeys(("topics", "contexts", "tokens"), "run"),
     **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
     **dict.fromkeys(("arrange", "statistics", "make_chart", "export", "preview_file"), "scan"),
+    **dict.fromkeys(("comparison", "items", "neighbours"), "scan"),
     **dict.fromkeys(("details", "picture", "copy"), "draw"),
 }
 """The service's methods, and the lane in which each waits its turn."""

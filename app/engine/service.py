@@ -12,15 +12,17 @@ from portwire.engine.cells import cell_texts
 from portwire.engine.check import Predictions, check
 from portwire.engine.context import RunContext
 from portwire.engine.details import Analyse, document_details, match_details, row_details
-from portwire.engine.evaluation import Evaluation
+from portwire.engine.evaluation import Evaluation, Flow
 from portwire.engine.forecast import Learned, Report
 from portwire.engine.job import Job
+from portwire.engine.reasons import with_reasons
 from portwire.engine.reports import State, Status
 from portwire.engine.schedule import schedule
 from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, TableSheet
 from portwire.engine.showcase import Showcase
+from portwire.engine.topics import topics_of
 from portwire.engine.trials import TRIED_ROWS, head_of_file, try_expression
-from portwire.engine.views import Details, FilePreview, Gone, SheetInfo, Trial, View
+from portwire.engine.views import Details, FilePreview, Gone, SheetInfo, Topic, Trial, View
 from portwire.operators.tables.conditions import custom_test
 from portwire.operators.tables.row_filters import Tests
 from portwire.ports.documents import Documents, Field, strings
@@ -29,7 +31,7 @@ from portwire.ports.pair_table import PairTable
 from portwire.ports.schema import Schema, require_role
 from portwire.ports.table import Table
 from portwire.ports.values import as_table
-from portwire.process.model import ROOT, Outlet, Process
+from portwire.process.model import ROOT, End, Outlet, Process
 
 MOST_LEARNED = 500
 SUGGESTIONS = 50
@@ -55,12 +57,8 @@ class Service(Showcase):
         self._evaluate(job, process, partial(Evaluation.refresh, names=names))
 
     def compute(self, job: Job, process: Process, outlet: Outlet, facet: str = "") -> View | None:
-        flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
-        if flow is None and self._latest:
-            for problem in self._latest.problems:
-                if problem.severity == "error":
-                    raise PortwireError(str(problem))
-        return flow and self.view(job, flow.key, facet)
+        flow = self._flow(job, process, outlet)
+        return self.view(job, flow.key, facet) if flow else None
 
     def enter(self, job: Job, process: Process, level: str) -> None:
         """Start the rounds on show, so that the next check knows their titles and macros."""
@@ -98,8 +96,9 @@ class Service(Showcase):
         process: Process,
         outlet: Outlet,
         before: Outlet | None,
+        model: str,
     ) -> Details:
-        """`before` is what fed the box, if these are documents."""
+        """`before` is what fed the box, if these are documents. `model` predicted these rows."""
         sheet = self._sheet(handle)
         if isinstance(sheet, DocumentsSheet):
             flow = before and Evaluation(process, self._cache, stop=job.stop).compute(before)
@@ -108,9 +107,31 @@ class Service(Showcase):
         table = self._table_sheet(handle).table
         if isinstance(table, PairTable):
             return match_details(table, row, self._analyser(process, outlet))
-        return row_details(
-            table.page(row, row + 1), sheet.tile(range(row, row + 1), range(0)).labels[0]
-        )
+        shown = with_reasons(table.page(row, row + 1), self._values.get(model))
+        return row_details(shown, sheet.tile(range(row, row + 1), range(0)).labels[0])
+
+    def topics(self, job: Job, process: Process, name: str) -> list[Topic]:
+        """Those of an Extract Topics."""
+        tables = [
+            self._computed(job, process, Outlet(name, port)) for port in ("sum", "top", "typ")
+        ]
+        return topics_of(*tables)
+
+    def contexts(self, job: Job, process: Process, holder: str, word: str) -> Details:
+        """Of a word that a Process Documents made."""
+        from portwire.engine.word_contexts import contexts_of
+
+        level = process.levels[holder]
+        source = Outlet.of(process.graph_at(level).sources[End(holder, "exa")], level)
+        outlets = source, Outlet(holder, "exa"), Outlet(holder, "mod")
+        texts, vectors, model = (self._computed(job, process, outlet) for outlet in outlets)
+        texts = as_table(texts).whole(job.runner).with_blocks(vectors.blocks)
+        return contexts_of(word, texts, model, RunContext(job.stop, wanted=()))
+
+    def tokens(self, job: Job, process: Process, holder: str, words: list[str]) -> list[str]:
+        """What the steps of a Process Documents call the words that it shows."""
+        listed = self._computed(job, process, Outlet(holder, "wor"))
+        return list(map(listed.token_of, words))
 
     def suggestions(self, job: Job, process: Process, outlet: Outlet, column: str) -> list[str]:
         """A column's commonest values, or for numbers some quantiles."""
@@ -152,6 +173,19 @@ class Service(Showcase):
         return flow and try_expression(
             text, earlier, as_table(flow.value).page(0, TRIED_ROWS), process.macros
         )
+
+    def _flow(self, job: Job, process: Process, outlet: Outlet) -> Flow | None:
+        """Raises the first error on the way. None if nothing reaches the port."""
+        flow: Flow | None = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
+        for problem in self._latest.problems if flow is None and self._latest else ():
+            if problem.severity == "error":
+                raise PortwireError(str(problem))
+        return flow
+
+    def _computed(self, job: Job, process: Process, outlet: Outlet) -> Any:
+        if flow := self._flow(job, process, outlet):
+            return flow.value
+        raise Gone
 
     def _evaluate(self, job: Job, process: Process, work: Callable[[Evaluation], Any]) -> Any:
         def observe(status: Status) -> None:

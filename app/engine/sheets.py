@@ -9,10 +9,11 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from portwire.engine.cells import cell_texts, heaviest_words, number_text
-from portwire.engine.views import Cell, Heading, Tile
+from portwire.engine.views import Bold, Cell, Heading, Tile, Underlined
+from portwire.operators.evaluation import comparison
 from portwire.ports.documents import Documents
 from portwire.ports.performance import Confusion
-from portwire.ports.schema import REGULAR, Column
+from portwire.ports.schema import CONFIDENCE, REGULAR, Column, ColumnType
 from portwire.ports.table import AnyTable, Array
 
 LONGEST_CELL = 300
@@ -35,8 +36,10 @@ class Sheet(ABC):
 
 def heading(column: Column) -> Heading:
     kind = "binominal" if column.two_valued else column.type.replace("_", "-")
+    role = column.role * (column.role != REGULAR and not column.role.startswith(CONFIDENCE))
+    separator = column.separator * (column.type is ColumnType.LABEL_SET)
     return Heading(
-        column.name, kind, "" if column.role == REGULAR else column.role, column.type.is_number
+        column.name, kind.replace("label-", "label "), role, column.type.is_number, separator
     )
 
 
@@ -161,6 +164,24 @@ class ConfusionSheet(Sheet):
             for row, column in zip(*np.nonzero(counts), strict=True)
         }
         return Tile(headings, labels, cells, shades)
+
+
+class ComparisonSheet(Sheet):
+    note = "Bold: the best of its row. Underlined: not significantly different from that."
+
+    def __init__(self, grid: comparison.Grid) -> None:
+        self.grid, self.corner = grid, grid.corner
+        self.rows, self.columns = len(grid.row_titles), len(grid.column_titles)
+
+    def tile(self, rows: range, columns: range, exact: bool = False) -> Tile:
+        def shown(cell: comparison.Cell) -> Cell:
+            return (Bold if cell.bold else Underlined if cell.underlined else str)(cell.text)
+
+        return Tile(
+            [Heading(self.grid.column_titles[column], is_number=True) for column in columns],
+            [self.grid.row_titles[row] for row in rows],
+            [[shown(self.grid.cells[row][column]) for row in rows] for column in columns],
+        )
 
 
 def _percent(shares: Array) -> list[Cell]:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from weakref import WeakValueDictionary
 
 from portwire.engine.arranging import arranged
@@ -21,20 +21,29 @@ from portwire.engine.facets import facets_of
 from portwire.engine.job import Job
 from portwire.engine.parallel import throttled
 from portwire.engine.preparing import prepare
-from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, Sheet, TableSheet
+from portwire.engine.sheets import (
+    ComparisonSheet,
+    ConfusionSheet,
+    DocumentsSheet,
+    Sheet,
+    TableSheet,
+)
 from portwire.engine.statistics import StatisticsSheet
-from portwire.engine.views import Canvas, Gone, SheetInfo, Tile, View
+from portwire.engine.views import Canvas, Drawing, Gone, SheetInfo, Tile, View
+from portwire.operators.evaluation import comparison
 from portwire.ports.chart import Chart
 from portwire.ports.documents import Documents
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.performance import Performance
+from portwire.ports.schema import Schema
 from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, as_table, port_type_of
 from portwire.ports.word_list import WordList
 from portwire.process.edits import new_node
 
-MOST_SHEETS = 24
+MOST_SHEETS = 40
+SHOWN_NEIGHBOURS = 25
 MOST_COPIED_CELLS = 2_000_000
 
 
@@ -55,7 +64,8 @@ class Showcase:
             return replace(self._view(key, whole), facets=tuple(facets), facet=facet)
         self._made.append(part)
         self._values[own := f"{key} {facet}"] = part
-        return replace(self._view(own, part), key=key, facets=tuple(facets), facet=facet)
+        view = replace(self._view(own, part), key=key, facets=tuple(facets), facet=facet)
+        return replace(view, summary="") if isinstance(part, Chart) else view
 
     def _view(self, key: str, value: Value) -> View:
         view = View(key, port_type_of(value), "", shown=key)
@@ -73,7 +83,7 @@ class Showcase:
             )
             return replace(
                 view,
-                summary=f"on {counted(value.rows, 'row')}",
+                summary=value.summary,
                 sheet=self._hold(grid, value),
                 criteria=tuple(
                     (name.replace("_", " "), value.text(name)) for name in value.criteria
@@ -85,6 +95,7 @@ class Showcase:
         view = replace(
             view, summary=_size(value, shown), sheet=self._hold(shown, value), schema=table.schema
         )
+        view = replace(view, is_comparison=comparison.is_comparison(table.schema))
         if isinstance(table, PairTable):
             scores = (name for name in table.schema.names if name not in table.layout.carried)
             view = replace(view, score_column=next(scores, ""))
@@ -138,6 +149,36 @@ class Showcase:
         table = self._table_sheet(handle).table
         return self._hold(StatisticsSheet(table, job.runner), table)
 
+    def comparison(self, job: Job, handle: str) -> tuple[SheetInfo, dict[str, str]]:
+        """The grid of Compare Results, and its text in each format."""
+        table = self._table_sheet(handle).table.whole(job.runner)
+        grid = comparison.grid_of(table)
+        texts = {form: comparison.as_text(grid, form) for form in get_args(comparison.Format)}
+        return self._hold(ComparisonSheet(grid), table), texts
+
+    def items(self, job: Job, key: str) -> SheetInfo:
+        """The rows that a pair table compares, by their title and id."""
+        from portwire.operators.similarity.neighbours import items, title_column
+
+        pairs = self._value(key)
+        assert isinstance(pairs, PairTable)
+        rows = items(pairs)
+        named = [rows.schema.find(title_column(rows) or ""), rows.schema.with_role("id")]
+        columns = tuple(dict.fromkeys(filter(None, named))) or rows.schema.columns
+        return self._hold(TableSheet(rows.with_schema(Schema(columns))), pairs)
+
+    def neighbours(self, job: Job, key: str, items: str, row: int) -> View:
+        """Of the item in a row of that sheet, which may be sorted or searched."""
+        from portwire.operators.similarity.neighbours import neighbours
+
+        pairs, positions = self._value(key), self._table_sheet(items).positions
+        assert isinstance(pairs, PairTable)
+        item = row if positions is None else int(positions[row])
+        self._made.append(found := neighbours(pairs, item, SHOWN_NEIGHBOURS, job.runner))
+        self._values[own := f"{key} {item}"] = found
+        found.count()
+        return self._view(own, found)
+
     def make_chart(self, job: Job, handle: str, parameters: Mapping[str, Any]) -> str:
         """Returns a key for `picture` and `export`."""
         sheet = self._table_sheet(handle)
@@ -148,12 +189,12 @@ class Showcase:
         self._values[key := f"chart {os.getpid()} {next(self._handles)}"] = self._made[-1]
         return key
 
-    def picture(self, job: Job, key: str, canvas: Canvas) -> bytes:
+    def picture(self, job: Job, key: str, canvas: Canvas) -> Drawing:
         from portwire.engine.drawing import draw
 
         chart = self._value(key)
         assert isinstance(chart, Chart)
-        return draw(chart, canvas)
+        return Drawing(draw(chart, canvas))
 
     def export(self, job: Job, key_or_handle: str, path: Path) -> None:
         is_sheet = key_or_handle in self._sheets

@@ -25,6 +25,16 @@ class Heading:
     type: str = ""
     role: str = ""
     is_number: bool = False
+    separator: str = ""
+    """Between the labels of a label set."""
+
+
+class Bold(str):
+    """A cell that is shown so."""
+
+
+class Underlined(str):
+    """A cell that is shown so."""
 
 
 Cell: TypeAlias = str | tuple[int, ...] | None
@@ -52,6 +62,7 @@ class View:
     """For a pair table. Empty if its score was selected away."""
     criteria: tuple[tuple[str, str], ...] = ()
     is_matrix: bool = False
+    is_comparison: bool = False
     facets: tuple[str, ...] = ()
     """The ways to look at the value. All else describes the one called `facet`."""
     facet: str = ""
@@ -59,7 +70,10 @@ class View:
     """The key of that one, for drawing and exporting it."""
 
 
-Style: TypeAlias = Literal["plain", "muted", "heading", "token", "marked", "removed", "added"]
+Style: TypeAlias = Literal[
+    "plain", "muted", "heading", "token", "marked", "removed", "added", "word"
+]
+"""A word can be clicked, to see it in context."""
 Passage: TypeAlias = list[tuple[str, Style]]
 
 
@@ -72,6 +86,21 @@ class Details:
     lines: list[list[Passage]] = field(default_factory=list)
     widths: tuple[int, ...] = (100,)
     """In percent."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    number: int
+    name: str
+    rows: int
+    details: Details
+
+
+@dataclass(frozen=True)
+class Drawing:
+    data: bytes
+    words: tuple[tuple[str, tuple[float, float, float, float]], ...] = ()
+    """Each with its left, top, width and height, in the canvas's units."""
 
 
 @dataclass(frozen=True)

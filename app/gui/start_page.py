@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
 
 from portwire import api
 from portwire.examples import EXAMPLES, FOLDER
@@ -69,16 +69,26 @@ class StartPage(QFrame):
             margins=16,
         )
         drop = frame(invitation, "drop")
-        drop.setMinimumHeight(190)
+        drop.setMinimumHeight(150)
         recent = frame(column(label("RECENT", "section"), self.recent, STRETCH))
         recent.setFixedWidth(PICTURE.width() + 2)
-        examples = row(*(self._card(*example) for example in EXAMPLES), gap=16)
+        examples = row(*(self._card(*example) for example in EXAMPLES[:3]), gap=16)
+        more = QGridLayout()
+        more.setVerticalSpacing(0)
+        more.setHorizontalSpacing(16)
+        for place, (file, title, about) in enumerate(EXAMPLES[3:]):
+            link = self.cards[title] = button(
+                title, partial(self.file_chosen.emit, FOLDER / file, True), "link"
+            )
+            link.setToolTip(tip(about))
+            link.setFixedWidth(PICTURE.width() + 2)
+            more.addWidget(link, *divmod(place, 3))
         page = frame(
             column(
                 heading,
                 row(drop, recent, gap=16),
-                column(label("EXAMPLES", "section"), examples),
-                gap=24,
+                column(label("EXAMPLES", "section"), examples, more),
+                gap=18,
             )
         )
         page.setFixedWidth(3 * (PICTURE.width() + 2) + 32)

@@ -9,7 +9,7 @@ from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import unused_name
 from portwire.process import edits
-from portwire.process.layout import COLUMN, ROW, free_position
+from portwire.process.layout import COLUMN, ROW, free_position, tidied
 from portwire.process.leaks import moved_inside
 from portwire.process.model import EDGE, End, Position, Process, Wire
 from portwire.process.wiring import descendants, refusal, visible_ports
@@ -129,9 +129,8 @@ def _filled(process: Process, level: str, keys: Sequence[str]) -> Process:
     """Each input gets the latest box's result of its type, or else the next source on the edge."""
     sinks, sources = visible_ports(process, level, EDGE)
     results: dict[PortType, End] = {}
-    for place, key in enumerate(keys):
-        position = free_position(process.graph_at(level), (place * COLUMN, 0))
-        process, added = add_operator(process, level, key, {}, position)
+    for key in keys:
+        process, added = add_operator(process, level, key, {}, (0, 0))
         inputs, outputs = visible_ports(process, level, added)
         for port in (port for port in inputs if not port.optional):
             source = results.get(port.type) or End(EDGE, sources.pop(0).name)
@@ -140,4 +139,4 @@ def _filled(process: Process, level: str, keys: Sequence[str]) -> Process:
     for port in sinks:
         if port.type in results:
             process = edits.connect(process, level, Wire(results[port.type], End(EDGE, port.name)))
-    return process
+    return edits.move(process, level, tidied(process.graph_at(level), len(keys)))

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from statistics import mean
 from typing import Literal
 
-from portwire.process.model import Graph, Position
-from portwire.process.wiring import run_order
+from portwire.process.model import EDGE, End, Graph, Position
+from portwire.process.wiring import port_number, ports_of, run_order
 
 GRID = 8
 COLUMN = 176
@@ -49,18 +48,21 @@ def tidied(graph: Graph, columns: int) -> dict[str, Position]:
     depths: dict[str, int] = {}
     lanes: dict[str, int] = {}
     taken: dict[int, set[int]] = defaultdict(set)
+    on_edge = sorted({s.port for s, t in graph.wires_at[EDGE] if t.node}, key=_edge_order)
     for node in run_order(graph):
-        feeders = [s.node for s, t in graph.wires_at[node.name] if t.node == node.name and s.node]
-        depth = depths[node.name] = max((depths[feeder] + 1 for feeder in feeders), default=0)
-        lane = (
-            int(mean(lanes[feeder] for feeder in feeders))
-            if feeders
-            else max(lanes.values(), default=-1) + 1
-        )
-        while lane in taken[depth]:
+        ports = ports_of(graph, node.name, None).inputs
+        fed = [at for port in ports if (at := graph.sources.get(End(node.name, port.name)))]
+        depth = depths[node.name] = max((depths[at.node] + 1 for at in fed if at.node), default=0)
+        if not fed:
+            lane = max(lanes.values(), default=-1) + 1
+        else:  # the main wire runs straight
+            lane = lanes[fed[0].node] if fed[0].node else on_edge.index(fed[0].port)
+        start = depths[fed[0].node] + 1 if fed and fed[0].node else 0
+        while any(lane in taken[passed] for passed in range(start, depth + 1)):
             lane += 1
         lanes[node.name] = lane
-        taken[depth].add(lane)
+        for passed in range(start, depth + 1):
+            taken[passed].add(lane)
     rows = sorted({(depths[name] // columns, lanes[name]) for name in depths})
     places = {row: place for place, row in enumerate(rows)}
     return {
@@ -70,6 +72,10 @@ def tidied(graph: Graph, columns: int) -> dict[str, Position]:
         )
         for name, depth in depths.items()
     }
+
+
+def _edge_order(port: str) -> tuple[bool, int]:
+    return port.startswith(("tes", "els")), port_number(port)
 
 
 def folded(graph: Graph) -> dict[str, Position]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from portwire.engine.messages import Message
-from portwire.engine.views import Canvas, View
+from portwire.engine.views import Canvas, Drawing, View
 from portwire.gui import OBJECT
 from portwire.gui.forms.fields import Surroundings
 from portwire.gui.forms.form import Form
@@ -24,8 +24,12 @@ from portwire.ports.schema import ColumnType, Schema
 class Picture(QWidget):
     """Drawn by the worker, anew for each size and theme."""
 
+    word_chosen = Signal(str, OBJECT)
+    """With the place for its menu, after a right click."""
+
     def __init__(self, link: WorkerLink) -> None:
-        super().__init__(minimumWidth=160, minimumHeight=100)
+        super().__init__(minimumWidth=160, minimumHeight=100, mouseTracking=True)
+        self.words: list[tuple[str, QRectF]] = []
         self.link = link
         self.key, self.message = "", ""
         self.pixmap = QPixmap()
@@ -79,8 +83,27 @@ class Picture(QWidget):
             else "Click the port again to draw it."
         )
 
-    def _show(self, png: bytes) -> None:
-        self.pixmap.loadFromData(png)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_word = self._word_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_word else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if word := self._word_at(event.position()):
+            is_right = event.button() == Qt.MouseButton.RightButton
+            self.word_chosen.emit(word, event.globalPosition().toPoint() if is_right else None)
+
+    def _word_at(self, point: QPointF) -> str | None:
+        """In a cloud, a small word may lie within a large one's frame."""
+        hits = [
+            (area.width() * area.height(), word)
+            for word, area in self.words
+            if area.contains(point)
+        ]
+        return min(hits)[1] if hits and not self.pixmap.isNull() else None
+
+    def _show(self, drawing: Drawing) -> None:
+        self.words = [(word, QRectF(*area).translated(4, 4)) for word, area in drawing.words]
+        self.pixmap.loadFromData(drawing.data)
         self.pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         self.update()
 
@@ -99,6 +122,8 @@ class ChartTab(QWidget):
         )
         self.keep.setToolTip("Adds it to the process as a Chart box")
         self._handle = ""
+        self.wanted: dict[str, Any] = {}
+        """The chart to show of the next table, in place of the usual one."""
         self._call: Call | None = None
         self.timer = QTimer(self, singleShot=True, interval=200)
         self.timer.timeout.connect(self._make)
@@ -113,9 +138,10 @@ class ChartTab(QWidget):
         assert view.sheet
         if view.sheet.handle == self._handle:
             return
-        if view.schema != self.form.around.schema or not self.form.values:
+        wanted, self.wanted = self.wanted, {}
+        if wanted or view.schema != self.form.around.schema or not self.form.values:
             self.form.show_schema(view.schema, Schema())
-            self.form.show_values(defaults(catalogue()["chart"]) | first_chart(view))
+            self.form.show_values(defaults(catalogue()["chart"]) | (wanted or first_chart(view)))
         self._handle = view.sheet.handle
         self.picture.show_message("Drawing…")
         self._make()
@@ -146,8 +172,11 @@ def first_chart(view: View) -> dict[str, Any]:
         return {"chart_type": "word cloud"}
     if view.type == "word list":
         return {"chart_type": "bar", "x": "word", "y": ["total"], "aggregation": "sum"}
+    if view.type == "weights":
+        return {"chart_type": "bar", "x": "attribute", "y": ["weight"]}
     label = schema.with_role("label")
     ranks = [
+        ColumnType.LABEL_SET,
         ColumnType.REAL,
         ColumnType.NOMINAL,
         ColumnType.DATE_TIME,
@@ -159,5 +188,5 @@ def first_chart(view: View) -> dict[str, Any]:
     )
     if best is None:
         return {}
-    kind = {ColumnType.NOMINAL: "bar", ColumnType.TEXT: "word cloud"}.get(best.type, "histogram")
-    return {"chart_type": kind, "x": best.name}
+    kinds = {ColumnType.NOMINAL: "bar", ColumnType.LABEL_SET: "bar", ColumnType.TEXT: "word cloud"}
+    return {"chart_type": kinds.get(best.type, "histogram"), "x": best.name}

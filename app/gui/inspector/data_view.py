@@ -13,6 +13,7 @@ from portwire.engine.messages import Message
 from portwire.engine.views import SheetInfo, View
 from portwire.gui.inspector.details_pane import DetailsPane
 from portwire.gui.inspector.grid import Grid
+from portwire.gui.inspector.words import Words
 from portwire.gui.session import Session
 from portwire.gui.widgets import (
     STRETCH,
@@ -29,9 +30,12 @@ from portwire.gui.widgets import (
 )
 from portwire.gui.worker_link import Call
 from portwire.ports.port import PortType
+from portwire.ports.schema import WORDS
+from portwire.process.lineage import nearest
 from portwire.process.model import End, Outlet
 
 TABLES = (PortType.TABLE, PortType.WORD_LIST, PortType.MODEL, PortType.WEIGHTS)
+WORD_COLUMNS = ("word", "attribute", "phrase")
 HINTS = {
     PortType.DOCUMENTS: "Click a document to see what this box did to it.",
     PortType.PERFORMANCE: "Click a cell to see the rows behind it.",
@@ -42,8 +46,9 @@ class DataView(QWidget):
     gone = Signal()
     """The worker no longer holds the value."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, words: Words | None = None) -> None:
         super().__init__()
+        self.words = words
         self.session, self.link = session, session.link
         self.view = View("", PortType.TABLE, "")
         self.outlet = Outlet("", "")
@@ -77,7 +82,7 @@ class DataView(QWidget):
             "tabRow",
         )
         self._split = split(
-            True, (self.criteria, 200, 0), (self.grid, 400, 2), (self.details, 600, 3)
+            True, (self.criteria, 210, 0), (self.grid, 400, 2), (self.details, 600, 3)
         )
         self.setLayout(column(self._split, self._footer, gap=0))
         self.grid.heading_clicked.connect(self._sort)
@@ -117,10 +122,13 @@ class DataView(QWidget):
         for place, (name, figure) in enumerate(view.criteria):
             self._criteria.addWidget(label(name, "hint"))
             figure, plus, deviation = figure.partition(" ± ")
-            self._criteria.addWidget(value := label(figure, "title" if place else "hero"))
-            if deviation:
-                self._criteria.addWidget(value := label(plus.lstrip() + deviation, "muted"))
-            value.setContentsMargins(0, 0, 0, 7)
+            value, spread = (
+                label(figure, "title" if place else "hero"),
+                label(plus + deviation, "muted"),
+            )
+            self._criteria.addWidget(
+                frame(row(value, spread, STRETCH, margins=(0, 0, 0, 7), gap=0))
+            )
         self._criteria.addStretch(1)
         self.criteria.setVisible(bool(view.criteria))
         self._show_sheet(
@@ -158,6 +166,7 @@ class DataView(QWidget):
             self.session.process,
             self.outlet,
             self._input("doc"),
+            self._model_key(),
         )
         self._details_call = self.link.call(
             "details", *arguments, on_answer=self.details.show_details, on_end=self._on_end
@@ -189,6 +198,21 @@ class DataView(QWidget):
             process.levels[origin.node], End(origin.node, port), is_input=True
         )
 
+    def _model_key(self) -> str:
+        """Of the model that an Apply Model upstream used."""
+        process = self.session.document.process
+        name = nearest(process, self.outlet, "apply_model")
+        if not name or process.levels[name] != process.levels[self.outlet.node]:
+            return ""
+        source = self.session.outlet_at(process.levels[name], End(name, "mod"), is_input=True)
+        return forecast.key if (forecast := self.session.forecast(source)) else ""
+
+    def _word_at(self, row: int, column: int, or_heading: bool = False) -> str | None:
+        heading = self.grid.tiles.headings.get(column) if self.words and self.words.holder else None
+        if heading and heading.name in WORD_COLUMNS and 0 <= row < self.grid.sheet.rows:
+            return cell if isinstance(cell := self.grid.tiles.cell(row, column)[0], str) else None
+        return heading.name if heading and or_heading and heading.type.startswith(WORDS) else None
+
     def _test_results(self) -> Outlet | None:
         origin = self.session.origin(self.outlet)
         node = origin and self.session.document.process.nodes.get(origin.node)
@@ -196,11 +220,14 @@ class DataView(QWidget):
 
     def _on_click(self) -> None:
         """A plain table's row opens on request only, since it would take the grid's room."""
-        if self.view.type not in TABLES or self.view.score_column is not None:
+        is_word = self.grid.cell and self._word_at(*self.grid.cell)
+        if is_word or self.view.type not in TABLES or self.view.score_column is not None:
             self._on_activate()
 
     def _on_activate(self) -> None:
-        if not self.view.is_matrix or self.is_drilled:
+        if self.words and self.grid.cell and (word := self._word_at(*self.grid.cell)):
+            self.words.show_contexts(word)
+        elif not self.view.is_matrix or self.is_drilled:
             self.show_row()
         elif self.grid.cell and (labelled := self._input("lab") or self._test_results()):
             arguments = (
@@ -245,6 +272,8 @@ class DataView(QWidget):
             if self.view.score_column is not None
             else HINTS.get(self.view.type, "") * (self.view.is_matrix or not self.view.criteria)
         )
+        if self.words and self.words.holder and set(WORD_COLUMNS) & set(self.view.schema.names):
+            hint = "Click a word to see it in context. Right-click to remove or merge it."
         self.note.setText(
             self.grid.sheet.note or (hint if self.grid.sheet.rows else "There are no rows.")
         )
@@ -264,6 +293,9 @@ class DataView(QWidget):
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
+        if self.words and (word := self._word_at(*self.grid.place_at(position), or_heading=True)):
+            self.words.add_actions(menu, word)
+            menu.addSeparator()
         menu.addAction("Copy", lambda: self.copy())
         if self.grid.cell:
             menu.addAction("Show the row in full", self.show_row)

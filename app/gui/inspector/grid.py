@@ -191,6 +191,7 @@ class Grid(QAbstractScrollArea):
                 )
                 is_numbered = self.sheet.corner in ("Row No.", "Document")
                 area = QRect(0, line.top(), self._label_width, ROW)
+                painter.setFont(font(12))
                 paint_text(
                     painter,
                     area,
@@ -209,7 +210,7 @@ class Grid(QAbstractScrollArea):
                         painter,
                         area,
                         *self.tiles.cell(row, column),
-                        bool(heading and heading.is_number),
+                        heading or Heading(""),
                     )
             paint_heading(
                 painter, QRect(0, 0, self._label_width, HEADER), Heading(self.sheet.corner)
@@ -239,7 +240,7 @@ class Grid(QAbstractScrollArea):
         self._wheel -= QPoint(columns * 120, rows * 40)
         self.scroll_to(self.top - rows, self.left - columns)
 
-    def _at(self, point: QPoint) -> tuple[int, int]:
+    def place_at(self, point: QPoint) -> tuple[int, int]:
         column = next(
             (c for c, x, width in self._columns() if point.x() < x + width), self.sheet.columns - 1
         )
@@ -253,7 +254,7 @@ class Grid(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        row, column = self._at(point)
+        row, column = self.place_at(point)
         self._resizing = self._border_at(point)
         if event.button() != Qt.MouseButton.LeftButton or self._resizing:
             return
@@ -279,10 +280,10 @@ class Grid(QAbstractScrollArea):
             self.scroll_to(self.top, self.left)
         elif (
             self.cell
-            and self._at(point) != self.cell
+            and self.place_at(point) != self.cell
             and (point - self._pressed_at).manhattanLength() > 6
         ):
-            self.go_to(*self._at(point), extend=True)
+            self.go_to(*self.place_at(point), extend=True)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.position().y() < HEADER:

@@ -1,13 +1,17 @@
 """How the headings and cells of a grid look."""
 
+from zlib import crc32
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from portwire.engine.views import Cell, Heading
+from portwire.engine.views import Bold, Cell, Heading, Underlined
 from portwire.gui.theme import colour, font
 
 PADDING = 9
+CHIP_PADDING = 6
 WIDEST = 340
+_CHIP_TINTS = ("table", "documents", "word list", "performance", "chart", "access", "yellow")
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -48,7 +52,7 @@ def paint_heading(painter: QPainter, area: QRect, heading: Heading, arrow: str =
     )
 
 
-def paint_cell(painter: QPainter, area: QRect, cell: Cell, shade: float, is_number: bool) -> None:
+def paint_cell(painter: QPainter, area: QRect, cell: Cell, shade: float, heading: Heading) -> None:
     if shade:
         painter.fillRect(area, colour("good" if shade > 0 else "error", 0.1 + 0.35 * abs(shade)))
     if isinstance(cell, tuple):
@@ -62,21 +66,61 @@ def paint_cell(painter: QPainter, area: QRect, cell: Cell, shade: float, is_numb
                     ),
                     colour("table", 0.8),
                 )
+    elif cell and heading.separator:
+        _paint_chips(painter, area, cell.split(heading.separator))
     else:
+        look = font(12, bold=isinstance(cell, Bold))
+        look.setUnderline(isinstance(cell, Underlined))
+        painter.setFont(look)
         paint_text(
             painter,
             area,
             "?" if cell is None else cell,
             "faint" if cell in (None, "0") else "ink",
-            is_number,
+            heading.is_number,
         )
+
+
+def _paint_chips(painter: QPainter, area: QRect, labels: list[str]) -> None:
+    """Those that do not fit are counted. A label has the same colour everywhere."""
+    painter.save()
+    painter.setFont(font(11))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    left, end, metrics = area.left() + PADDING - 3, area.right() - 3, painter.fontMetrics()
+    for place, name in enumerate(labels):
+        room = end - left - 2 * CHIP_PADDING - 22 * (place < len(labels) - 1)
+        if place and metrics.horizontalAdvance(name) > room:
+            painter.setPen(colour("muted"))
+            painter.drawText(
+                QRect(left, area.top(), 40, area.height()), _LINE, f"+{len(labels) - place}"
+            )
+            break
+        text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room + 1)
+        chip = QRect(
+            left,
+            area.top() + 3,
+            metrics.horizontalAdvance(text) + 2 * CHIP_PADDING,
+            area.height() - 6,
+        )
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour(_CHIP_TINTS[crc32(name.encode()) % len(_CHIP_TINTS)], 0.2))
+        painter.drawRoundedRect(chip, 8, 8)
+        painter.setPen(colour("ink"))
+        painter.drawText(chip, _LINE | Qt.AlignmentFlag.AlignHCenter, text)
+        left = chip.right() + 4
+    painter.restore()
 
 
 def fitting_width(heading: Heading, cells: list[Cell]) -> int:
     if any(isinstance(cell, tuple) for cell in cells):
         return 160
     longest = sorted((cell for cell in cells if isinstance(cell, str)), key=len)[-3:]
-    widths = [QFontMetrics(font(12)).horizontalAdvance(text[:80]) for text in longest]
+    metrics = QFontMetrics(font(12, bold=any(isinstance(cell, Bold) for cell in cells)))
+    chips = [text.count(heading.separator) + 1 if heading.separator else 0 for text in longest]
+    widths = [
+        metrics.horizontalAdvance(t[:80]) + 2 * CHIP_PADDING * n
+        for t, n in zip(longest, chips, strict=True)
+    ]
     widths.append(QFontMetrics(font(12, bold=True)).horizontalAdvance(heading.name[:80]))
     widths.append(QFontMetrics(font(10)).horizontalAdvance(f"{heading.type} · {heading.role} ▲"))
     return min(max(widths) + 2 * PADDING + 2, WIDEST)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
@@ -12,9 +13,13 @@ from portwire.engine.messages import Message
 from portwire.engine.views import SheetInfo, View
 from portwire.gui import OBJECT
 from portwire.gui.inspector.chart_view import ChartTab, Picture
+from portwire.gui.inspector.comparison_view import ComparisonView
 from portwire.gui.inspector.data_view import TABLES, DataView
 from portwire.gui.inspector.facet_bar import FacetBar
 from portwire.gui.inspector.grid import Grid
+from portwire.gui.inspector.neighbour_browser import NeighbourBrowser
+from portwire.gui.inspector.topic_browser import TopicBrowser
+from portwire.gui.inspector.words import Words
 from portwire.gui.session import Session
 from portwire.gui.widgets import (
     STRETCH,
@@ -28,13 +33,16 @@ from portwire.gui.widgets import (
     picture,
     row,
     search_field,
+    split,
     tool,
 )
 from portwire.gui.worker_link import Call
 from portwire.ports.port import PortType
+from portwire.process.lineage import nearest
 from portwire.process.model import Outlet
 
-TABLE, STATISTICS, CHART = range(3)
+TABLE, STATISTICS, CHART, BROWSER = range(4)
+Browser = ComparisonView | NeighbourBrowser | TopicBrowser
 NARROW = 760
 IDLE = "Click any port to see what flows there."
 
@@ -55,21 +63,26 @@ class Pane(QFrame):
         """The one last chosen. It stays from port to port, where those have it too."""
         self.title, self.summary = ShortLabel("strong"), ShortLabel("muted")
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
-        for title in ("Table", "Statistics", "Chart"):
+        for title in ("Table", "Statistics", "Chart", ""):
             self.tabs.addTab(title)
         self.search = search_field("Search")
         self.search.setMaximumWidth(170)
         self.export = tool("export", "Export to a file", self._export)
         self.message = label(IDLE, "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.words = Words(session, self)
+        self.words.edited.connect(self.load)
         self.data, self.statistics, self.picture = (
-            DataView(session),
+            DataView(session, self.words),
             Grid(self.link),
             Picture(self.link),
         )
         self._statistics_note = label("", "hint")
         self._statistics_note.setContentsMargins(10, 2, 10, 2)
         self._chart: ChartTab | None = None
+        self.browser: Browser | None = None
+        self._browsers: dict[type[Browser], Browser] = {}
+        self._browsed: View | None = None
         self._pages = QStackedWidget()
         sign = row(STRETCH, picture("details", "outline", 36), STRETCH)
         self._message_page = frame(column(STRETCH, sign, self.message, STRETCH, margins=16))
@@ -92,7 +105,9 @@ class Pane(QFrame):
         )
         self._first_line.addStrut(35)
         self._header = column(self._first_line, margins=(12, 0, 6, 0), gap=0)
-        self.setLayout(column(bar(self._header), self.stale, self.facets, self._pages, gap=0))
+        body = split(True, (self._pages, 500, 1), (self.words.contexts, 550, 1))
+        self.setLayout(column(bar(self._header), self.stale, self.facets, body, gap=0))
+        self.picture.word_chosen.connect(self.words.choose)
         self.facets.chosen.connect(self._show_facet)
         self.search_timer = QTimer(self, singleShot=True, interval=250)
         self.search_timer.timeout.connect(lambda: self.data.search(self.search.text().strip()))
@@ -111,6 +126,7 @@ class Pane(QFrame):
             self._chart.kept.connect(
                 lambda parameters: self.chart_kept.emit(self.outlet, parameters)
             )
+            self._chart.picture.word_chosen.connect(self.words.choose)
             self._pages.addWidget(self._chart)
         return self._chart
 
@@ -179,6 +195,7 @@ class Pane(QFrame):
 
     def _set_outlet(self, outlet: Outlet | None) -> None:
         self.outlet = outlet
+        self.words.follow(outlet)
         self.title.setText(f"{outlet.node or 'Process'} · {outlet.port}" if outlet else "Data")
         self.shown_changed.emit()
 
@@ -198,8 +215,10 @@ class Pane(QFrame):
         if view is None:
             self.show_message("Nothing reaches this port.", keep_port=True)
             return
+        is_new = not (self.view and self.view.is_comparison)
         self.view = view
         self.stale.hide()
+        self._choose_browser(view, self.outlet, is_new)
         self.summary.setText(view.summary)
         if view.sheet:
             self.data.show_view(view, self.outlet)
@@ -207,6 +226,39 @@ class Pane(QFrame):
             self.picture.show_chart(view.shown)
         self.tabs.setTabText(CHART, "Scores" if view.score_column else "Chart")
         self._show_page()
+
+    def _choose_browser(self, view: View, outlet: Outlet, is_new: bool) -> None:
+        """Some tables have a tab of their own. A comparison opens on it."""
+        kind: type[Browser] | None = None
+        if view.is_comparison:
+            kind = ComparisonView
+        elif view.score_column:
+            kind = NeighbourBrowser
+        elif nearest(self.session.document.process, outlet, "extract_topics"):
+            kind = TopicBrowser
+        with QSignalBlocker(self.tabs):
+            if kind is not (type(self.browser) if self.browser else None):
+                self._replace_browser(kind)
+            self.tabs.setTabVisible(BROWSER, kind is not None)
+            if view.is_comparison and is_new:
+                self.tabs.setCurrentIndex(BROWSER)
+
+    def _replace_browser(self, kind: type[Browser] | None) -> None:
+        if self.tabs.currentIndex() == BROWSER:
+            self.tabs.setCurrentIndex(TABLE)
+        if kind and kind not in self._browsers:
+            self._pages.addWidget(made := self._browsers.setdefault(kind, kind(self.session)))
+            if isinstance(made, TopicBrowser):
+                made.chart_asked.connect(self._show_chart_of)
+                made.details.word_chosen.connect(self.words.choose)
+        self.browser = self._browsers[kind] if kind else None
+        self.tabs.setTabText(BROWSER, kind.title if kind else "")
+
+    def _show_chart_of(self, outlet: Outlet, parameters: dict[str, Any]) -> None:
+        self.chart.wanted = parameters
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(CHART)
+        self.show_port(outlet)
 
     def _show_page(self) -> None:
         view = self.view
@@ -233,6 +285,11 @@ class Pane(QFrame):
         elif view and tab == CHART:
             page = self.chart
             self.chart.show_view(view)
+        elif view and self.outlet and self.browser and tab == BROWSER:
+            page = self.browser
+            if view is not self._browsed:
+                self._browsed = view
+                self.browser.show_view(view, self.outlet)
         self._pages.setCurrentWidget(page)
 
     def _show_statistics(self, sheet: SheetInfo) -> None:
