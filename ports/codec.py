@@ -19,7 +19,7 @@ from portwire.ports.collection import Collection
 from portwire.ports.documents import Documents, Field
 from portwire.ports.errors import PortwireError
 from portwire.ports.model import FittedStep, Model
-from portwire.ports.pair_table import Carried, Layout, PairTable
+from portwire.ports.pair_table import Carried, Comparison, Layout, Noted, PairTable, Part
 from portwire.ports.pairs import ListedPairs, Pairs
 from portwire.ports.performance import Confusion, Performance
 from portwire.ports.schema import Column, ColumnType, Schema
@@ -36,12 +36,15 @@ _RECORDS = (
     Trace,
     Collection,
     Column,
+    Comparison,
     Confusion,
     Documents,
     Field,
     FittedStep,
     Model,
     Layout,
+    Noted,
+    Part,
     Performance,
     Schema,
     Weights,
@@ -111,7 +114,7 @@ class _Writer:
                 return self.tagged("table", value.cells(), len(value), value.blocks)
             case PairTable():
                 pairs = Pairs.joined([value.selection.batch(i) for i in range(len(value.sizes))])
-                return self.tagged("pairs", value.source, value.measure, pairs, value.layout)
+                return self.tagged("pairs", value.comparison, pairs, value.layout.noted(pairs))
             case _ if is_dataclass(value):
                 named = {field.name: getattr(value, field.name) for field in fields(value)}
                 return self.tagged(type(value).__name__, named)
@@ -166,8 +169,8 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
         case "table":
             return Table.of(*parts)
         case "pairs":
-            source, measure, pairs, layout = parts
-            return PairTable(source, measure, ListedPairs(Pairs(*pairs)), layout)
+            comparison, pairs, layout = parts
+            return PairTable(comparison, ListedPairs(Pairs(*pairs)), layout)
         case "sparse":
             from scipy.sparse import csr_array
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Protocol
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,62 @@ from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series,
 
 KEPT_BYTES = 256 << 20
 """How much of what a search or a scan has found is kept for the next reader."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """What was compared and how. It is plain data, from which any score can be computed again."""
+
+    first: Table
+    second: Table | None = None
+    """None if the first table's rows are compared with each other."""
+    measure: Mapping[str, Any] = field(default_factory=dict)
+    parts: tuple[Part, ...] = ()
+    """In place of a measure: the similarities that are combined."""
+    once: bool = False
+    """A pair stands for its reverse too."""
+
+    @property
+    def sides(self) -> tuple[Table, Table]:
+        return self.first, self.first if self.second is None else self.second
+
+    @property
+    def nbytes(self) -> int:
+        own = self.first.nbytes + (0 if self.second is None else self.second.nbytes)
+        return own + sum(part.comparison.nbytes + 2 * part.weights.nbytes for part in self.parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One source of a combined similarity. The arrays have a number for each first row."""
+
+    name: str
+    comparison: Comparison
+    weights: Array
+    sums: Array | None
+    """What its scores are divided by, if they are scaled. Those below 0 then count as 0."""
+
+
+class Computed(Protocol):
+    """A column that depends on both rows of a pair."""
+
+    def at(self, pairs: Pairs) -> Any: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Noted:
+    """A computed column's values for some pairs, which are all that it will be asked for."""
+
+    keys: Array
+    values: Series
+
+    @staticmethod
+    def of(pairs: Pairs, values: Any) -> Noted:
+        keys, places = np.unique(pairs.keys(), return_index=True)
+        return Noted(keys, pd.Series(values.take(places)))
+
+    def at(self, pairs: Pairs) -> Any:
+        return self.values.array.take(self.keys.searchsorted(pairs.keys()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +95,30 @@ class Carried:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """How pairs read as rows: each column is carried from the source, or is the score."""
+    """How pairs read as rows: each column is carried from a source, computed, or the score."""
 
     schema: Schema
     carried: Mapping[str, Carried]
+    computed: Mapping[str, Computed] = field(default_factory=dict)
+
+    @property
+    def score(self) -> str:
+        """The score's column, or "" if it was left out."""
+        others = {*self.carried, *self.computed}
+        return next((name for name in self.schema.names if name not in others), "")
+
+    def noted(self, pairs: Pairs) -> Layout:
+        """For these pairs alone, with nothing left to compute."""
+        noted = {name: Noted.of(pairs, own.at(pairs)) for name, own in self.computed.items()}
+        return replace(self, computed=noted)
+
+    def values(self, name: str, pairs: Pairs) -> Any:
+        reader = self.carried.get(name) or self.computed.get(name)
+        return reader.at(pairs) if reader else pairs.scores
 
     def table(self, pairs: Pairs, names: Collection[str] | None = None) -> Table:
         values = {
-            column: self.carried[column.name].at(pairs)
-            if column.name in self.carried
-            else pairs.scores
+            column: self.values(column.name, pairs)
             for column in self.schema.columns
             if names is None or column.name in names
         }
@@ -71,10 +141,7 @@ class Selection:
     def batch(self, index: int) -> Pairs:
         if index in self.kept:
             return self.kept[index]
-        pairs = self.source.batch(index)
-        for row_filter, layout in self.filters:
-            passed = row_filter.mask(layout.table(pairs, row_filter.columns()))
-            pairs = pairs.take(np.flatnonzero(passed))
+        pairs = self.passing(self.source.batch(index))
         if self.is_search:
             self.sizes[index] = len(pairs.scores)
             if self.kept_bytes + pairs.nbytes <= KEPT_BYTES:
@@ -87,15 +154,18 @@ class Selection:
             return self.batch(index).take(slice(start, stop))
         return self.source.batch_rows(index, start, stop)
 
+    def passing(self, pairs: Pairs) -> Pairs:
+        for row_filter, layout in self.filters:
+            passed = row_filter.mask(layout.table(pairs, row_filter.columns()))
+            pairs = pairs.take(np.flatnonzero(passed))
+        return pairs
+
 
 class PairTable(OnDemandTable):
-    """Keeps its source table, its measure and each pair's row positions through filters."""
+    """Keeps its source tables, its measure and each pair's row positions through filters."""
 
-    def __init__(
-        self, source: Table, measure: Mapping[str, Any], pairs: PairSource, layout: Layout
-    ) -> None:
-        self.source = source
-        self.measure = measure
+    def __init__(self, comparison: Comparison, pairs: PairSource, layout: Layout) -> None:
+        self.comparison = comparison
         self.selection = Selection(pairs)
         self.layout = layout
         self.schema = layout.schema
@@ -106,7 +176,7 @@ class PairTable(OnDemandTable):
 
     @property
     def nbytes(self) -> int:
-        return self.source.nbytes + self.selection.source.nbytes + self.selection.kept_bytes
+        return self.comparison.nbytes + self.selection.source.nbytes + self.selection.kept_bytes
 
     def batch(self, index: int, columns: Collection[str] | None = None) -> Table:
         return self.layout.table(self.selection.batch(index), columns)
@@ -115,23 +185,23 @@ class PairTable(OnDemandTable):
         return self.layout.table(self.selection.batch_rows(index, start, stop))
 
     def with_schema(self, schema: Schema) -> PairTable:
-        return self._changed(Layout(schema, self.layout.carried), self.selection)
+        return self._changed(replace(self.layout, schema=schema), self.selection)
 
     def converted(self, column: Column, conversion: Conversion) -> AnyTable:
         old = self.layout.carried.get(column.name)
         if old is None:
             return super().converted(column, conversion)
         carried = {**self.layout.carried, column.name: Carried(old.side, conversion(old.values))}
-        return self._changed(Layout(self.schema.replacing(column), carried), self.selection)
+        layout = replace(self.layout, schema=self.schema.replacing(column), carried=carried)
+        return self._changed(layout, self.selection)
 
     def where(self, row_filter: RowFilter) -> PairTable:
         source, filters = self.selection.source, self.selection.filters
         rest: RowFilter | None = row_filter
-        for score in self.schema.names:
-            if score not in self.layout.carried:
-                bound, unbounded = row_filter.split_bound(score, lower=score == "SIMILARITY")
-                if bound and (narrowed := source.bounded(bound)):
-                    source, rest = narrowed, unbounded
+        if score := self.layout.score:
+            bound, unbounded = row_filter.split_bound(score, lower=score == "SIMILARITY")
+            if bound and (narrowed := source.bounded(bound)):
+                source, rest = narrowed, unbounded
         if rest:
             filters = (*filters, (rest, self.layout))
         return self._changed(self.layout, Selection(source, filters))
@@ -155,7 +225,7 @@ class PairTable(OnDemandTable):
             if carried and source_keys is not None:
                 rows: Array = getattr(pairs, carried.side)
                 return source_keys.take(rows)
-            return sort_keys(pd.Series(pairs.scores), descending)
+            return sort_keys(pd.Series(self.layout.values(name, pairs)), descending)
 
         def best(parts: list[Pairs]) -> Pairs:
             pairs = Pairs.joined(parts)
@@ -163,7 +233,7 @@ class PairTable(OnDemandTable):
 
         parts: list[Pairs] = []
         waiting, worst = 0, None
-        for pairs in runner.map(_pairs_of, range(len(self.sizes)), self.selection):
+        for pairs in runner.map(pairs_of, range(len(self.sizes)), self.selection):
             parts.append(
                 pairs if worst is None else pairs.take(np.flatnonzero(keys(pairs) < worst))
             )
@@ -178,5 +248,5 @@ class PairTable(OnDemandTable):
         return table
 
 
-def _pairs_of(index: int, selection: Selection) -> Pairs:
+def pairs_of(index: int, selection: Selection) -> Pairs:
     return selection.batch(index)

@@ -32,6 +32,15 @@ class Pairs(NamedTuple):
     def take(self, rows: Array | slice) -> Pairs:
         return Pairs(self.first[rows], self.second[rows], self.scores[rows])
 
+    def keys(self) -> Array:
+        """One number for each pair, which sorts by the first row and then by the second."""
+        return np.asarray(self.first.astype(np.int64) << 32 | self.second)
+
+    def unordered(self) -> Pairs:
+        """With the earlier row first."""
+        sides = self.first, self.second
+        return Pairs(np.minimum(*sides), np.maximum(*sides), self.scores)
+
     @property
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self)
@@ -72,6 +81,10 @@ class PairSource(ABC):
     @abstractmethod
     def batch(self, index: int) -> Pairs: ...
 
+    @abstractmethod
+    def of_row(self, row: int, either_side: bool) -> Pairs:
+        """The pairs in which a row is the first, or also the second, without scoring the rest."""
+
     def batch_rows(self, index: int, start: int, stop: int) -> Pairs:
         return self.batch(index).take(slice(start, stop))
 
@@ -91,3 +104,7 @@ class ListedPairs(PairSource):
 
     def batch(self, index: int) -> Pairs:
         return self.pairs.take(slice(index * LISTED_BATCH, (index + 1) * LISTED_BATCH))
+
+    def of_row(self, row: int, either_side: bool) -> Pairs:
+        first, second, _ = self.pairs
+        return self.pairs.take(np.flatnonzero((first == row) | (either_side & (second == row))))

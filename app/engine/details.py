@@ -1,7 +1,10 @@
 """A closer look at one row: its full text, why a pair matches, what a box did to a document."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
@@ -11,12 +14,17 @@ from portwire.engine.views import Details, Passage, Style
 from portwire.ports.documents import Documents
 from portwire.ports.errors import counted
 from portwire.ports.pair_table import PairTable
+from portwire.ports.pairs import Pairs
 from portwire.ports.table import Table
+
+if TYPE_CHECKING:
+    from portwire.operators.similarity.explanation import Shares
 
 LONGEST_TEXT = 50_000
 MOST_TOKENS = 1500
 MOST_WORDS = 40
-WORD = regex.compile(r"(\p{L}[\p{L}\p{M}]*)")
+MOST_WORDS_OF_A_SOURCE = 10
+WORD = r"\p{L}[\p{L}\p{M}]*"
 
 Analyse = Callable[[list[str]], list[list[str]]]
 """The tokens that each word of the source text became."""
@@ -38,49 +46,90 @@ def _cell(text: str | None) -> Passage:
 
 
 def match_details(table: PairTable, row: int, analyse: Analyse | None) -> Details:
-    from portwire.operators.similarity.choice import ChoosesMeasure
     from portwire.operators.similarity.explanation import shares
 
     first, second, score = table.pair_at(row)
-    settings = ChoosesMeasure.model_validate(table.measure)
-    rows = table.source.take(np.array([first, second]))
-    found = shares(settings, rows)
-    what = "similarity" if settings.is_similarity else "distance"
-    lead: Passage = []
-    if rows.blocks:
-        lead.append(
-            (
-                f"Words by their share of the {what}:  " if found.words else "No word adds to it.",
-                "muted",
-            )
-        )
-    for word, share in islice(found.words.items(), MOST_WORDS):
-        style: Style = "marked" if word in found.shared_words else "token"
-        lead += [(f"\u00a0{word}\u00a0{share:.0%}\u00a0", style), (" ", "plain")]
-    if len(found.words) > MOST_WORDS:
-        lead.append((f"and {len(found.words) - MOST_WORDS:,} more", "muted"))
+    comparison = table.comparison
+    if comparison.parts:
+        what, columns = "similarity", {}
+        lead, words = _sources(table, first, second, score)
+    else:
+        found = shares(comparison, first, second)
+        what, columns = "similarity" if found.is_similarity else "distance", found.columns
+        lead, words = _shares(found, f"Words by their share of the {what}:  "), found.shared_words
     # A run of terms marks each of its words.
-    shared = {part for word in found.shared_words for part in (word, *word.split("_"))}
-    headings = ("", f"Row {first + 1:,}", f"Row {second + 1:,}", "Share")
+    shared = {part for word in words for part in (word, *word.split("_"))}
+    rows = [
+        side.page(at, at + 1) for side, at in zip(comparison.sides, (first, second), strict=True)
+    ]
+    names = ("Row", "Row") if comparison.second is None else ("Request", "Reference")
+    headings = ("", f"{names[0]} {first + 1:,}", f"{names[1]} {second + 1:,}", "Share")
     lines: list[list[Passage]] = [[[(text, "heading")] for text in headings]]
-    for column in rows.schema.columns[:500]:
-        texts = cell_texts(rows.frame[column.name], LONGEST_TEXT)
-        if column.name in found.columns and texts[0] is not None and texts[0] == texts[1]:
+    for name in list(dict.fromkeys(name for side in rows for name in side.schema.names))[:500]:
+        texts = [
+            cell_texts(side.frame[name], LONGEST_TEXT)[0] if side.schema.find(name) else ""
+            for side in rows
+        ]
+        is_text = any((own := side.schema.find(name)) and own.type == "text" for side in rows)
+        if name in columns and texts[0] is not None and texts[0] == texts[1]:
             cells: list[Passage] = [[(texts[0], "marked")]] * 2
-        elif column.type == "text" and shared:
+        elif is_text and shared:
             cells = [_marked(text, shared, analyse) if text else _cell(text) for text in texts]
         else:
             cells = list(map(_cell, texts))
-        share = found.columns.get(column.name, 0)
-        lines.append([[(column.name, "muted")], *cells, [(f"{share:.0%}" * bool(share), "plain")]])
+        share = columns.get(name, 0)
+        lines.append([[(name, "muted")], *cells, [(f"{share:.0%}" * bool(share), "plain")]])
     title = f"Why these two match: {what} {number_text(score)}"
-    if any(found.columns.values()):
+    if any(columns.values()):
         return Details(title, lead, lines, (22, 33, 33, 12))
     return Details(title, lead, [line[:3] for line in lines], (22, 39, 39))
 
 
+def _shares(found: Shares, opening: str, most: int = MOST_WORDS) -> Passage:
+    passage: Passage = []
+    if found.has_words:
+        passage.append((opening if found.words else "No word adds to it. ", "muted"))
+    for word, share in islice(found.words.items(), most):
+        style: Style = "marked" if word in found.shared_words else "token"
+        passage += [(f"\u00a0{word}\u00a0{share:.0%}\u00a0", style), (" ", "plain")]
+    if len(found.words) > most:
+        passage.append((f"and {len(found.words) - most:,} more ", "muted"))
+    for name, share in found.vectors.items():
+        passage.append((f"The {name} vectors as a whole make {share:.0%} of it. ", "muted"))
+    return passage
+
+
+def _sources(
+    table: PairTable, first: int, second: int, total: float
+) -> tuple[Passage, frozenset[str]]:
+    """A line for each source of a combined score, and the words that the two rows share."""
+    from portwire.operators.similarity.combined import counted as adding
+    from portwire.operators.similarity.combined import factors
+    from portwire.operators.similarity.explanation import reason, shares
+
+    pair = Pairs(np.array([first], np.int32), np.array([second], np.int32), np.array([total]))
+    passage: Passage = []
+    words: frozenset[str] = frozenset()
+    for part in table.comparison.parts:
+        scores = table.layout.values(part.name, pair)
+        added = factors(part)[first] * adding(np.asarray(scores), part.sums is not None)[0]
+        figures = f"  score {number_text(scores[0])}, weight {part.weights[first]:.0%}"
+        figures += f", {added / total:.0%} of the sum.  " if total > 0 else ".  "
+        passage += [("\n" * bool(passage) + part.name, "heading"), (figures, "plain")]
+        if part.comparison.parts:
+            passage.append((reason(part.comparison, first, second), "muted"))
+        elif added:
+            found = shares(part.comparison, first, second)
+            words |= found.shared_words
+            passage += _shares(found, "", MOST_WORDS_OF_A_SOURCE)
+            passage.append((", ".join(filter(found.columns.get, found.columns)), "muted"))
+    return passage, words
+
+
 def _marked(text: str, shared: Collection[str], analyse: Analyse | None) -> Passage:
-    pieces = WORD.split(text)
+    terms = {word.lower() for word in shared if not regex.fullmatch(WORD, word)} - {""}
+    whole_term = r"(?<!\w)(?i:\L<terms>)(?!\w)|" * bool(terms)  # such as 3.2 or c++
+    pieces = regex.split(f"({whole_term}{WORD})", text, ignore_unused=True, terms=terms)
     words = list(dict.fromkeys(pieces[1::2]))
     became = analyse(words) if analyse and words else [[word, word.lower()] for word in words]
     hits = {

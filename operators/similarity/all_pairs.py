@@ -48,6 +48,18 @@ class AllPairs(PairSource):
                 parts.append(self._block(range(row, row + 1), columns))
         return Pairs.joined(parts)
 
+    def of_row(self, row: int, either_side: bool) -> Pairs:
+        own = range(row, row + 1)
+        pairs = self._block(own, range(self.scorer.size))
+        if either_side and row:
+            first, second = np.arange(row, dtype=np.int32), np.full(row, row, np.int32)
+            if self.scorer.is_symmetric:  # a row of scores is much quicker than a column
+                scores = self.scorer.scores(own, range(row))
+            else:
+                scores = self.scorer.scores(range(row), own)
+            pairs = Pairs.joined([Pairs(first, second, rounded(scores).ravel()), pairs])
+        return pairs.take(self.bound.admits(pairs.scores)) if self.bound else pairs
+
     def _rows(self, index: int) -> range:
         return range(self.scorer.height)[index * self.batch_height :][: self.batch_height]
 

@@ -1,7 +1,7 @@
 """The parameters that choose a measure, and which columns each measure accepts."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from portwire.operators.contract import Notes, Operator
 from portwire.operators.parameters import parameter
@@ -96,7 +96,11 @@ class ChoosesMeasure(Operator):
     def is_similarity(self) -> bool:
         return self.measure.endswith("Similarity")
 
-    def require_fit(self, schema: Schema, notes: Notes) -> None:
+    @property
+    def measure_parameters(self) -> dict[str, Any]:
+        return self.model_dump(include=set(ChoosesMeasure.model_fields))
+
+    def require_types(self, schema: Schema) -> None:
         columns = schema.regular
         if not columns and not schema.blocks:
             raise PortwireError(
@@ -117,6 +121,10 @@ class ChoosesMeasure(Operator):
             if self.measure in ONE_COLUMN and (len(columns) != 1 or schema.blocks):
                 message = f"{self.measure} compares exactly one column. Select one."
                 raise PortwireError(message, "divergence")
+
+    def require_fit(self, schema: Schema, notes: Notes) -> None:
+        self.require_types(schema)
+        columns = schema.regular
         if schema.blocks and columns:
             names = [column.name for column in columns]
             notes.warn(

@@ -120,7 +120,9 @@ def _of_one_table(settings: ChoosesMeasure, table: Table, searched: int | None) 
         case "CorrelationSimilarity" if numbers.sparse is None:
             # Shifting a row changes no correlation, and spares its sums a cancellation.
             numbers = Numbers(numbers.dense - numbers.dense[0], searched=searched)
-    return FormulaScorer(formula, numbers, settings.is_similarity)
+    found = FormulaScorer(formula, numbers, settings.is_similarity)
+    found.is_symmetric = measure not in (*DOMAINS, "KLDivergence")
+    return found
 
 
 def _require_domain(measure: str, numbers: Numbers) -> None:

@@ -42,8 +42,7 @@ def nearest_pairs(
     members = None if groups is None else np.bincount(groups)[groups]
     pairs = Pairs.joined(over_rows(_nearest, scorer, (scorer, groups, members, k), runner))
     if once:
-        low, high = np.minimum(pairs.first, pairs.second), np.maximum(pairs.first, pairs.second)
-        _, earliest = np.unique(low.astype(np.int64) * scorer.size + high, return_index=True)
+        _, earliest = np.unique(pairs.unordered().keys(), return_index=True)
         pairs = pairs.take(np.sort(earliest))
     return ListedPairs(pairs)
 

@@ -23,6 +23,7 @@ class Scorer(ABC):
     block_scores = 1 << 17
     """Scores computed at a time, so that the arrays of a formula stay in the processor's cache."""
     uses_blas = False
+    is_symmetric = True
 
     @abstractmethod
     def scores(self, rows: range, columns: range) -> Array:

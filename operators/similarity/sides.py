@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
-from portwire.operators.tables.conversion import convert
+from portwire.operators.tables.conversion import as_text, convert
 from portwire.ports.block import Block
 from portwire.ports.label_sets import label_matrix
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Table, nominal, stacked
+from portwire.ports.table import Array, Table, stacked
 
 
 def aligned(requests: Table, references: Table) -> tuple[Table, Table]:
@@ -57,23 +57,23 @@ def one_below_other(upper: Table, lower: Table) -> Table:
 
 def as_sets(table: Table) -> Table:
     """Each regular column and each block as a block with 1 where a row has a member."""
-    blocks = []
-    for column in table.schema.regular:
-        cells = table.frame[column.name]
-        if column.type is ColumnType.LABEL_SET:
-            members, marks = label_matrix(cells, column.separator)
-        else:
-            values = nominal(cells.astype("str").array).cat
-            codes = values.codes.to_numpy()
-            rows = np.flatnonzero(codes >= 0)
-            members = pd.Index(values.categories, dtype="str")
-            marks = csr_array((np.ones(len(rows)), (rows, codes[rows])), (len(codes), len(members)))
-        blocks.append(Block(f"column {column.name}", members, marks))
+    blocks = [members(table, column, f"column {column.name}") for column in table.schema.regular]
     for block in table.blocks:
         old = block.matrix
         ones = csr_array((np.ones(old.nnz), old.indices, old.indptr), old.shape)
         blocks.append(replace(block, matrix=ones))
     return Table.of({}, len(table), blocks)
+
+
+def members(table: Table, column: Column, name: str) -> Block:
+    """A label set's labels; any other value is a set of one."""
+    cells = as_text(table.frame[column.name])
+    if column.type is ColumnType.LABEL_SET:
+        return Block(name, *label_matrix(cells, column.separator))
+    codes, values = cells.factorize()
+    rows = np.flatnonzero(codes >= 0)
+    marks = csr_array((np.ones(len(rows)), (rows, codes[rows])), (len(codes), len(values)))
+    return Block(name, pd.Index(values, dtype="str"), marks)
 
 
 def empty_rows(table: Table) -> Array:
@@ -83,5 +83,5 @@ def empty_rows(table: Table) -> Array:
         empty &= np.diff(block.matrix.indptr) == 0
     for column in table.schema.regular:
         cells = table.frame[column.name]
-        empty &= (cells.isna() | (cells.dtype == "str" and cells == "")).to_numpy(bool)
+        empty &= (cells.isna() | cells.isin([""])).to_numpy(bool)
     return empty

@@ -10,6 +10,7 @@ from portwire.ports.table import Array
 
 class TimeWarpingScorer(Scorer):
     is_similarity = False
+    is_symmetric = False
 
     def __init__(self, columns_by_rows: Array, searched: int) -> None:
         (width, self.height), self.size = columns_by_rows.shape, searched

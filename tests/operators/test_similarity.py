@@ -7,17 +7,19 @@ from typing import get_args
 import numpy as np
 import pytest
 from making import apply, cells, numbers, table
+from pairing import embeddings, filtered, nearest_by_sorting, numerical, pairs, rows, word_vectors
 from scipy.spatial.distance import cdist
 from scipy.stats import pearsonr
 
 from portwire.operators.similarity import all_pairs, nearest
-from portwire.operators.similarity.choice import COSINE, JACCARD, ChoosesMeasure
+from portwire.operators.similarity.choice import COSINE, JACCARD, SET_JACCARD, ChoosesMeasure
 from portwire.ports import pair_table
 from portwire.ports.errors import PortwireError
 from portwire.ports.pair_table import PairTable
 from portwire.ports.runner import INLINE
 
 NAN = math.nan
+PRODUCT = numerical("InnerProductSimilarity")
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
@@ -70,6 +72,11 @@ NOMINAL = {
     "RussellRaoSimilarity": lambda e, u, z: e / (e + u + z),
     "SimpleMatchingSimilarity": lambda e, u, z: (e + z) / (e + u + z),
 }
+SETS = {
+    "JaccardSimilarity": lambda a, b: len(a & b) / len(a | b),
+    "DiceSimilarity": lambda a, b: 2 * len(a & b) / (len(a) + len(b)),
+    "OverlapSimilarity": lambda a, b: len(a & b) / min(len(a), len(b)),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -79,43 +86,14 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(nearest, "SEARCH_PAIRS", 30_000)
 
 
-def numerical(name):
-    return {"measure_types": "NumericalMeasures", "numerical_measure": name}
-
-
-def pairs(data, measure, **more):
-    return apply("data_to_similarity_data", measure | more, exa=data)["sim"]
-
-
-def rows(sim):
-    return sim.whole().frame.iloc[:, :3].to_numpy(float)
-
-
 def matrix(data, measure):
     return rows(pairs(data, measure))[:, 2].reshape(len(data), -1)
-
-
-def filtered(sim, *conditions, **more):
-    listed = [dict(zip(("column", "comparator", "value"), c, strict=True)) for c in conditions]
-    return apply("filter_examples", {"filters_list": listed, **more}, exa=sim)
 
 
 def assert_scores(found, formula, data):
     np.testing.assert_allclose(
         found, [[formula(x, y) for y in data] for x in data], rtol=1e-9, atol=1e-11
     )
-
-
-def word_vectors(seed, count=600, signed=False):
-    """Zipf-like, with repeated, scaled and empty rows."""
-    rng = np.random.default_rng(seed)
-    data = (rng.random((count, 300)) < 0.7 / np.arange(1, 301) ** 0.9) * rng.integers(
-        1, 4, (count, 300)
-    )
-    data = data * rng.random(300) * (rng.choice([-1, 1], data.shape) if signed else 1)
-    data[::17], data[5::31], data[7::41] = data[3], 3 * data[4], 0
-    data[9::50] = np.eye(300)[-1 - np.arange(len(data[9::50]))]
-    return data
 
 
 def nominal_table(seed, count=60, missing=True):
@@ -135,6 +113,7 @@ def test_no_measure_is_left_untested():
 
     assert options("numerical_measure") == set(NUMERICAL)
     assert options("divergence") == {*DIVERGENCES, "MahalanobisDistance"}
+    assert options("set_measure") == set(SETS)
     assert options("nominal_measure") == {*NOMINAL, "NominalDistance"}
 
 
@@ -217,10 +196,35 @@ def test_nominal_and_mixed_distance_skip_missing_cells():
     np.testing.assert_allclose(found, [[0, 10**0.5, NAN], [10**0.5, 0, NAN], [NAN] * 3])
 
 
+@pytest.mark.parametrize("name", SETS)
+def test_sets_are_labels_values_and_words_kept_apart_by_column(name):
+    inputs, outputs = ["bam sam", "sam", "", None, "bäd"], ["sam", "sam w0", "", None, "bam"]
+    kinds, words = ["a", "a", None, None, "b"], np.array([[2, 0], [0.5, 7], [0, 0], [0, 0], [0, 1]])
+    source = table({"in:label_set": inputs, "out:label_set": outputs, "kind:nominal": kinds}, words)
+    sets = [
+        {(place, member) for place, cell in enumerate(row) for member in (cell or "").split()}
+        | set(np.flatnonzero(own))
+        for *row, own in zip(inputs, outputs, kinds, words, strict=True)
+    ]
+    found = matrix(source, {"measure_types": "SetMeasures", "set_measure": name})
+    assert_scores(found, lambda a, b: SETS[name](a, b) if a and b else 0, sets)
+
+
+@pytest.mark.parametrize("name", ["CosineSimilarity", "InnerProductSimilarity"])
+def test_full_vectors(name):
+    data = embeddings(0, 20)
+    assert_scores(matrix(table({}, data), numerical(name)), NUMERICAL[name], data)
+
+
 CASES = {
     "cosine": lambda seed: (table({}, word_vectors(seed)), COSINE),
     "signed cosine": lambda seed: (table({}, word_vectors(seed, signed=True)), COSINE),
     "dense cosine": lambda seed: (numbers(word_vectors(seed, 150)[:, :20]), COSINE),
+    "embeddings": lambda seed: (table({}, embeddings(seed, 150)), COSINE),
+    "product": lambda seed: (table({}, word_vectors(seed, 400)), PRODUCT),
+    "signed product": lambda seed: (table({}, word_vectors(seed, 100, signed=True)), PRODUCT),
+    "dense product": lambda seed: (table({}, embeddings(seed, 100)), PRODUCT),
+    "sets": lambda seed: (table({}, word_vectors(seed, 100)), SET_JACCARD),
     "euclidean": lambda seed: (table({}, word_vectors(seed, 200)), numerical("EuclideanDistance")),
     "jaccard": lambda seed: (nominal_table(seed, 250)[0], JACCARD),
     "nominal distance": lambda seed: (
@@ -256,13 +260,21 @@ def test_a_bound_gives_exactly_the_plain_loops_rows(case, seed):
 def test_the_nearest_are_those_of_a_stable_sort(case, k, self_pairs):
     source, measure = CASES[case](k % 7)
     sim = pairs(source, measure, self_pairs=self_pairs)
-    sign, everything = -1 if "SIMILARITY" in sim.schema.names else 1, rows(sim)
-    expected = []
-    for own in np.split(everything, len(source)):
-        own = own[~np.isnan(own[:, 2])]
-        expected.append(own[np.argsort(sign * own[:, 2], kind="stable")[:k]])
     found = pairs(source, measure, self_pairs=self_pairs, only_top_k=True, k=k)
-    np.testing.assert_array_equal(rows(found), np.concatenate(expected))
+    np.testing.assert_array_equal(rows(found), nearest_by_sorting(sim, k))
+
+
+@pytest.mark.parametrize("groups", [2, 30])
+@pytest.mark.parametrize("case", ["cosine", "embeddings", "euclidean"])
+def test_the_nearest_outside_a_rows_group(case, groups):
+    source, measure = CASES[case](0)
+    numbers = np.random.default_rng(0).integers(groups + 1, size=len(source))
+    suites = table({"suite:nominal": [f"s{number}" if number else None for number in numbers]})
+    grouped = suites.with_blocks(source.blocks)
+    found = rows(pairs(grouped, measure, only_top_k=True, k=4, group_column="suite"))
+    scores = matrix(source, measure) * (1 if case == "euclidean" else -1)
+    scores[(numbers[:, None] == numbers) & (numbers > 0) | np.eye(len(source), dtype=bool)] = np.inf
+    assert (found[:, 1] - 1).tolist() == scores.argsort(kind="stable")[:, :4].ravel().tolist()
 
 
 def test_nearest_pairs_once_keeps_a_pair_that_only_the_later_row_names():

@@ -1,0 +1,138 @@
+"""Weights that put known matches ahead of the other near rows.
+
+Each query's candidates are its nearest rows by each source, and its known partners. The weights,
+none below 0, make the right candidates as likely as they can under a softmax of the weighted sum.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from portwire.operators.similarity.combined import counted
+from portwire.operators.similarity.scorer import Scorer
+from portwire.operators.similarity.truth import Truth
+from portwire.ports.errors import PortwireError
+from portwire.ports.pairs import Pairs, rounded
+from portwire.ports.runner import Runner
+from portwire.ports.table import Array
+
+CANDIDATES = 50
+MOST_QUERIES = 2000
+QUERIES_AT_ONCE = 50
+PRIOR = 0.05
+"""Keeps the weights finite where a source alone ranks every known match first."""
+
+
+class Examples(NamedTuple):
+    """Candidates, by their first row."""
+
+    first: Array
+    second: Array
+    scores: Array
+    """With a column for each source."""
+    is_right: Array
+
+    def take(self, rows: Array) -> "Examples":
+        return Examples(*(array[rows] for array in self))
+
+
+class Learned(NamedTuple):
+    overall: Array
+    by_row: Array
+    """A row with matches has the weights that were learned without its fold."""
+    history: list[tuple[float, float]]
+    """The loss and the length of its gradient, at the start and after each step."""
+
+
+def learn(
+    sources: Sequence[Scorer], sums: Array | None, truth: Truth, folds: int, runner: Runner
+) -> Learned:
+    """`sums` are what each row's scores are divided by, if they are scaled."""
+    queries = np.flatnonzero(truth.counts)
+    asked = queries[np.linspace(0, len(queries) - 1, min(len(queries), MOST_QUERIES)).astype(int)]
+    chunks = np.split(asked, range(QUERIES_AT_ONCE, len(asked), QUERIES_AT_ONCE))
+    found = runner.map(_examples, chunks, (sources, sums, truth))
+    examples = Examples(*map(np.concatenate, zip(*found, strict=True)))
+    if not examples.is_right.any():
+        raise PortwireError(
+            "No row has a right partner outside its own group, so there is nothing to learn from. "
+            "Check the known pairs or the categories."
+        )
+    overall, history = _fitted(examples)
+    by_row = np.tile(overall, (len(truth.counts), 1))
+    if folds > 1:
+        fold_of = np.full(len(by_row), -1)
+        fold_of[queries] = np.unique(truth.families()[queries], return_inverse=True)[1] % folds
+        for fold in range(fold_of.max() + 1):
+            seen = fold_of[examples.first] != fold
+            if truth.is_one_table:
+                seen &= fold_of[examples.second] != fold
+            by_row[fold_of == fold] = _fitted(examples.take(seen))[0]
+    return Learned(overall, by_row, history)
+
+
+def _examples(queries: Array, job: tuple[Sequence[Scorer], Array | None, Truth]) -> Examples:
+    sources, sums, truth = job
+    known = truth.listed()
+    parts = [known.take(np.isin(known.first, queries))]
+    for row in queries.tolist():
+        is_outside = truth.groups[1] != truth.groups[0][row]
+        for source in sources:
+            scores = rounded(source.scores(range(row, row + 1), range(source.size))[0])
+            alike = np.flatnonzero(is_outside & (scores > 0))
+            best = alike[_largest(scores[alike], CANDIDATES)].astype(np.int32)
+            parts.append(Pairs(np.full(len(best), row, np.int32), best, scores[best]))
+    pairs = Pairs.joined(parts)
+    pairs = pairs.take(np.unique(pairs.keys(), return_index=True)[1])
+    scores = np.column_stack(
+        [counted(source.at(pairs.first, pairs.second), sums is not None) for source in sources]
+    )
+    if sums is not None:
+        scores /= np.where(sums > 0, sums, np.inf)[pairs.first]
+    return Examples(pairs.first, pairs.second, scores, truth.is_right(pairs))
+
+
+def _largest(scores: Array, most: int) -> Array:
+    """Their positions. A tie goes to the earlier one."""
+    least = np.partition(scores, -most)[-most] if len(scores) > most else -np.inf
+    places = np.flatnonzero(scores >= least)
+    return np.asarray(places[np.argsort(-scores[places], kind="stable")[:most]])
+
+
+def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
+    """Weights that sum to 1; equal ones if the examples tell nothing."""
+    examples = examples.take(np.isin(examples.first, examples.first[examples.is_right]))
+    count = examples.scores.shape[1]
+    equal = np.full(count, 1 / count)
+    if not len(examples.first):
+        return equal, []
+    _, starts, query = np.unique(examples.first, return_index=True, return_inverse=True)
+    spread = examples.scores.std(axis=0)
+    spread[spread < 1e-12] = np.inf
+    scores = np.ascontiguousarray((examples.scores / spread).T)
+    wanted = examples.is_right / np.bincount(query, examples.is_right)[query]
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        sums = (weights[:, None] * scores).sum(axis=0)
+        sums -= np.maximum.reduceat(sums, starts)[query]
+        sums -= np.log(np.add.reduceat(np.exp(sums), starts))[query]
+        value = -(wanted * sums).sum() + PRIOR * (weights * weights).sum()
+        gradient = (scores * (np.exp(sums) - wanted)).sum(axis=1) + 2 * PRIOR * weights
+        return float(value) / len(starts), gradient / len(starts)
+
+    path = [np.zeros(count)]
+
+    def note(weights: Any) -> None:
+        path.append(weights.copy())
+
+    best = minimize(
+        loss, path[0], jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), callback=note
+    )
+    history = [
+        (value, float(np.linalg.norm(gradient[(at > 0) | (gradient < 0)])))
+        for at, (value, gradient) in zip(path, map(loss, path), strict=True)
+    ]
+    weights = best.x / spread
+    return weights / weights.sum() if weights.any() else equal, history
