@@ -14,6 +14,8 @@ class Trace:
 
     histogram: bin edges and counts. line, scatter: the points. bar, ranking, word cloud: positions
     among the panel's labels, and heights. box: five figures a position. heat map: one row.
+    tree: each node's parent, and its class. A parent's no and yes follow each other, the weightiest
+    pairs first, and a label has four lines: what is asked about, the test, the answer, the size.
     """
 
     name: str

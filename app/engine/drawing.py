@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from portwire.engine.tree_drawing import draw_tree
 from portwire.engine.views import Canvas
 from portwire.ports.chart import Chart, Panel
 
@@ -56,14 +57,14 @@ def draw(chart: Chart, canvas: Canvas) -> bytes:
             axes.remove()
         for axes in grid.flat[count - across : count]:
             axes.tick_params(labelbottom=True)
-        for axes, panel in zip(grid.flat, chart.panels, strict=False):
-            axes.set_title(_short(panel.title, 40), fontsize=9)
-            _DRAWERS[chart.kind](axes, panel, chart)
         figure.suptitle(
             _short(chart.title, canvas.width // 9), x=0.01, ha="left", fontsize=10, weight="bold"
         )
         if chart.note:
             figure.supxlabel(chart.note, x=0.01, ha="left", fontsize=7.5, alpha=0.7, wrap=True)
+        for axes, panel in zip(grid.flat, chart.panels, strict=False):
+            axes.set_title(_short(panel.title, 40), fontsize=9)
+            _DRAWERS[chart.kind](axes, panel, chart)
         handles, _ = grid.flat[0].get_legend_handles_labels()
         if len(handles) > 1:
             names = [_short(trace.name) for trace in chart.panels[0].traces]
@@ -249,6 +250,10 @@ def _word_cloud(axes: Axes, panel: Panel, chart: Chart) -> None:
         axes.imshow(cloud.generate_from_frequencies(weights).to_array())
 
 
+def _tree(axes: Axes, panel: Panel, chart: Chart) -> None:
+    draw_tree(axes, panel, COLOURS, _short)
+
+
 _DRAWERS = {
     "histogram": _histogram,
     "bar": _bar,
@@ -258,4 +263,5 @@ _DRAWERS = {
     "box": _box,
     "heat map": _heat_map,
     "word cloud": _word_cloud,
+    "tree": _tree,
 }

@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse, safely_cast_index_arrays
+from scipy.sparse import safely_cast_index_arrays
 from sklearn import config_context
 from threadpoolctl import ThreadpoolController
 
-from portwire.operators.learning.features import Matrix
+from portwire.operators.learning.features import Matrix, is_sparse
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array
 
@@ -55,7 +55,7 @@ def _pools(kind: str) -> Any:
 def trained(
     estimator: Any, matrix: Matrix, target: Array, weights: Array | None, threads: int = 1
 ) -> Any:
-    if issparse(matrix) and matrix.indices.dtype != np.int32:
+    if is_sparse(matrix) and matrix.indices.dtype != np.int32:
         matrix = type(matrix)((matrix.data, *safely_cast_index_arrays(matrix)), matrix.shape)
     with (
         _SETTINGS.entered(),
@@ -71,9 +71,3 @@ def trained(
                 "The numbers grew too large while it learned. Scale the columns, with Normalize, "
                 "or choose milder settings."
             ) from None
-
-
-def standard(target: Array) -> tuple[Array, float, float]:
-    """The numbers with mean 0 and deviation 1, on which steps of one size fit; and those two."""
-    mean, spread = float(target.mean()), float(target.std()) or 1.0
-    return (target - mean) / spread, mean, spread

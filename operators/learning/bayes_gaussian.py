@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MEASURE = "deviations above the mean"
 LEAST_DEVIATION = 0.001
+LARGEST = 1e140
 Bells = tuple[Array, Array]
 """Means and deviations."""
 
@@ -49,10 +50,15 @@ def fit(settings: NaiveBayes, training: Training) -> dict[str, Any]:
     return {
         "encoding": encoding,
         "priors": np.log(totals / totals.sum()),
-        "numbers": _number_bells(numbers_of(table, encoding["numeric"]), training),
+        "numbers": _number_bells(_numbers(table, encoding), training),
         "values": values,
         "words": {block.name: _word_bells(block.matrix, training) for block in table.blocks},
     }
+
+
+def _numbers(table: Table, encoding: Encoding) -> Array:
+    """Beyond the limit, their squares would overflow."""
+    return numbers_of(table, encoding["numeric"]).clip(-LARGEST, LARGEST)
 
 
 def _number_bells(numbers: Array, training: Training) -> Bells:
@@ -104,7 +110,7 @@ def _densities(table: Table, fitted: Mapping[str, Any]) -> Iterator[Array]:
     """For each class, the logarithms as rows by numeric columns. A missing number gives 0."""
     encoding = fitted["encoding"]
     require_columns(table.schema, [*(c.name for c in encoding["numeric"]), *encoding["nominal"]])
-    numbers = numbers_of(table, encoding["numeric"])
+    numbers = _numbers(table, encoding)
     gaps = np.isnan(numbers)
     for means, deviations in zip(*(part.T for part in fitted["numbers"]), strict=True):
         own = numbers - means
@@ -126,7 +132,7 @@ def _word_terms(table: Table, name: str, fitted: Mapping[str, Any]) -> list[tupl
 def contributions(table: Table, fitted: Mapping[str, Any], chosen: Array) -> Matrix:
     shares = np.eye(len(fitted["priors"]))[chosen] - 1 / len(fitted["priors"])
     numbers = sum(own * shares[:, [code]] for code, own in enumerate(_densities(table, fitted)))
-    parts = [csr_array(numbers)]
+    parts = [csr_array(np.asarray(numbers))]
     for name, dictionary in fitted["encoding"]["nominal"].items():
         marks = one_hot(codes_of(table, name, dictionary), len(dictionary))
         parts.append(weighed(marks, leads(fitted["values"][name]), chosen))

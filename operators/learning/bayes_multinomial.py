@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from portwire.operators.learning.deciding import leads
-from portwire.operators.learning.features import feature_names, features_of
+from portwire.operators.learning.features import feature_names, features_of, is_sparse
 from portwire.operators.learning.linear_model import contributions, scores
 from portwire.operators.learning.training import Training
 from portwire.ports.errors import Fix, PortwireError
@@ -24,7 +23,7 @@ MEASURE = "share × log ratio"
 
 def fit(settings: NaiveBayes, training: Training) -> dict[str, Any]:
     encoding, matrix = features_of(training.table, standardise=False)
-    if (matrix.data if issparse(matrix) else matrix).min(initial=0) < 0:
+    if (matrix.data if is_sparse(matrix) else matrix).min(initial=0) < 0:
         name = feature_names(encoding)[(matrix < 0).nonzero()[1][0]]
         raise PortwireError(
             f"Multinomial takes values for counts, and '{name}' has negative ones. Choose "

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from portwire.operators.contract import Context
-from portwire.operators.learning.predictions import logarithms_of
+from portwire.operators.learning.predictions import evidence, logarithms_of
 from portwire.operators.learning.training import Training
 from portwire.ports.table import Array
 
@@ -34,7 +34,7 @@ def calibration_of(learner: Learns, training: Training, context: Context) -> dic
     scores = np.vstack(list(context.map(_held_out_scores, held_out, job)))
     rows = np.concatenate(held_out)
     weights = np.ones(len(rows)) if training.weights is None else training.weights[rows]
-    return {"calibration": _slope_and_offsets(scores, training.target[rows], weights)}
+    return {"calibration": _fitted(scores, training.target[rows], weights)}
 
 
 def folds_of(target: Array, seed: int) -> Array:
@@ -54,23 +54,23 @@ def _held_out_scores(rows: Array, job: tuple[Learns, Training, Context]) -> Arra
     return logarithms_of(scores, learner.gives_shares)
 
 
-def _slope_and_offsets(scores: Array, target: Array, weights: Array) -> Array:
-    """For two classes this is Platt's sigmoid, with his targets, which stop short of 0 and 1."""
-    classes = scores.shape[1]
-    scores = scores - scores.mean(axis=1, keepdims=True)
-    scale = np.abs(scores).mean() or 1.0
-    scores, weights = scores / scale, weights / weights.sum()
+def _fitted(scores: Array, target: Array, weights: Array) -> dict[str, Any]:
+    """A logistic fit that keeps the order of the scores. As in Platt's, no target is 0 or 1."""
+    classes, best_two = scores.shape[1], np.sort(scores)[:, -2:]
+    scale = 2 * float(np.median(np.diff(best_two))) or 1.0
+    terms, weights = evidence(scores, scale), weights / weights.sum()
     doubts = 1 / (np.bincount(target)[target] + 2)
     wanted = np.repeat(doubts[:, None] / (classes - 1), classes, axis=1)
     wanted[np.arange(len(target)), target] = 1 - doubts
     wanted *= weights[:, None]
 
     def loss(point: Array) -> tuple[float, Array]:
-        logarithms = log_softmax(point[0] * scores + point[1:], axis=1)
+        logarithms = log_softmax(terms @ point[:2] + point[2:], axis=1)
         errors = np.exp(logarithms) * weights[:, None] - wanted
-        return -(wanted * logarithms).sum(), np.append((errors * scores).sum(), errors.sum(axis=0))
+        slopes = np.einsum("rc,rct->t", errors, terms)
+        return -(wanted * logarithms).sum(), np.append(slopes, errors.sum(axis=0))
 
-    start = np.append(1.0, np.zeros(classes))
-    bounds = [(LEAST_SLOPE, np.inf), *[(-np.inf, np.inf)] * classes]
+    start = np.append(1.0, np.zeros(1 + classes))
+    bounds = [(LEAST_SLOPE, np.inf)] * 2 + [(-np.inf, np.inf)] * classes
     found = minimize(loss, start, method="L-BFGS-B", jac=True, bounds=bounds, tol=1e-10).x
-    return np.append(found[0] / scale, found[1:])
+    return {"scale": scale, "slopes": found[:2], "offsets": found[2:]}

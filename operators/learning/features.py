@@ -26,8 +26,12 @@ MOST_WORD_DENSITY = 0.2
 DAY = pd.Timedelta(days=1)
 
 
+def is_sparse(matrix: Matrix) -> bool:
+    return not isinstance(matrix, np.ndarray)
+
+
 def encoding_of(table: Table, standardise: bool) -> Encoding:
-    """Text columns are left out. A missing number becomes the mean."""
+    """Texts and label sets are left out. A missing number becomes the mean."""
     return _encoding(table, numbers_of(table, numeric_columns(table)), standardise)
 
 
@@ -40,10 +44,9 @@ def encoded(table: Table, encoding: Encoding) -> Matrix:
 
 
 def features_of(table: Table, standardise: bool) -> tuple[Encoding, Matrix]:
-    """For a learner. Word vectors that come as plain columns stay unscaled, as a block does."""
+    """A learner's encoding of a table, and the table in it."""
     numbers = numbers_of(table, numeric_columns(table))
-    are_words = _are_word_vectors(numbers)
-    encoding = {**_encoding(table, numbers, standardise and not are_words), "sparse": are_words}
+    encoding = learning_encoding(table, numbers, standardise)
     matrix = _matrix(table, numbers, encoding)
     if not matrix.shape[1]:
         raise PortwireError(
@@ -53,8 +56,26 @@ def features_of(table: Table, standardise: bool) -> tuple[Encoding, Matrix]:
     return encoding, matrix
 
 
+def learning_encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
+    """Word vectors that come as plain columns stay unscaled and become sparse, as a block is."""
+    are_words = _are_word_vectors(numbers)
+    return {**_encoding(table, numbers, standardise and not are_words), "sparse": are_words}
+
+
+def filled(numbers: Array, encoding: Encoding) -> Array:
+    """Without gaps, and on the encoding's scales."""
+    if (gaps := np.isnan(numbers)).any():
+        numbers = np.where(gaps, encoding["means"], numbers)
+    if encoding["spreads"] is not None:
+        numbers = numbers - encoding["means"]
+        numbers /= encoding["spreads"]
+    return numbers
+
+
 def numeric_columns(table: Table) -> tuple[Column, ...]:
-    return tuple(column for column in table.schema.regular if not column.type.is_string)
+    return tuple(
+        c for c in table.schema.regular if c.type.is_number or c.type is ColumnType.DATE_TIME
+    )
 
 
 def _are_word_vectors(numbers: Array) -> bool:
@@ -108,11 +129,7 @@ def _matrix(table: Table, numbers: Array, encoding: Encoding) -> Matrix:
     parts = [aligned(table, name, words).matrix for name, words in encoding["words"].items()]
     if not encoding["numeric"] and not encoding["nominal"] and len(parts) == 1:
         return parts[0]
-    if (gaps := np.isnan(numbers)).any():
-        numbers = np.where(gaps, encoding["means"], numbers)
-    if encoding["spreads"] is not None:
-        numbers = numbers - encoding["means"]
-        numbers /= encoding["spreads"]
+    numbers = filled(numbers, encoding)
     marks = [
         one_hot(codes_of(table, name, values), len(values))
         for name, values in encoding["nominal"].items()

@@ -49,6 +49,7 @@ class Learns(Predictor):
     outputs = (MODEL, TABLE_OUT)
     handed_on = ("exa",)
     learns: ClassVar[tuple[str, ...]] = ("classes", "numbers")
+    ignores: ClassVar[tuple[ColumnType, ...]] = (ColumnType.TEXT, ColumnType.LABEL_SET)
     gives_shares: ClassVar[bool] = False
     """Its scores are confidences already, not their logarithms."""
 
@@ -80,9 +81,12 @@ class Learns(Predictor):
         schema = inputs["tra"]
         label = require_role(schema, "label")
         self._require_label_type(label)
-        if texts := [column.name for column in schema.regular if column.type is ColumnType.TEXT]:
+        if texts := [column.name for column in schema.regular if column.type in self.ignores]:
             message = f"Whole texts teach nothing: {quoted(texts)}. Put Process Documents before it"
             fixes = [Fix("Add Process Documents", insert="process_documents")]
+            if not any(column.type is ColumnType.TEXT for column in schema.regular):
+                message = f"Label sets teach nothing: {quoted(texts)}. Split them into columns"
+                fixes = []
             if len(texts) == len(schema.regular) and not schema.blocks:
                 raise PortwireError(f"{message}.", fixes=fixes)
             notes.warn(f"{message}; until then they are left out.", fixes=fixes)

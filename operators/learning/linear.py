@@ -132,7 +132,10 @@ class SGD(Seeded, Linear, Learner):
     )
     penalty: Literal["L2", "L1", "elastic net"] = parameter("L2")
     alpha: float = parameter(
-        0.0001, "Higher keeps the weights smaller.", label="Strength of the penalty", gt=0
+        0.0,
+        "Higher keeps the weights smaller. With 0, it follows the rows' number and length.",
+        label="Strength of the penalty",
+        ge=0,
     )
     max_iterations: int = parameter(1000, label="Most passes", rare=True, ge=1)
 

@@ -8,9 +8,10 @@ import numpy as np
 from sklearn import linear_model, svm
 
 from portwire.operators.contract import Context
-from portwire.operators.learning.adapter import SEEDS, standard, trained
-from portwire.operators.learning.features import Matrix
+from portwire.operators.learning.adapter import SEEDS, trained
+from portwire.operators.learning.features import Matrix, is_sparse
 from portwire.operators.learning.learner import warn_unsettled
+from portwire.operators.learning.linear_svm_solver import solve
 from portwire.operators.learning.training import Training
 from portwire.ports.table import Array
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 Solution = tuple[Array, Array]
 LEAST_RIDGE = 1e-8
 """It makes the weights unique where columns follow from others, as a nominal one's marks do."""
+LEAST_ALPHA = 1e-5
 _LOSSES = {"hinge": "hinge", "logistic": "log_loss", "modified huber": "modified_huber"}
 
 
@@ -62,30 +64,35 @@ def _one_margin(side: int, job: tuple[LinearSVM, Matrix, Training]) -> tuple[Arr
     settings, matrix, training = job
     options = {"C": settings.C, "max_iter": settings.max_iterations, "dual": False}
     if not training.classes:
-        target, mean, spread = standard(training.target)
+        target, mean, spread = training.standard_target()
         model = svm.LinearSVR(loss="squared_epsilon_insensitive", **options)
         trained(model, matrix, target, training.weights)
         return model.coef_ * spread, model.intercept_[0] * spread + mean, model.n_iter_
+    if is_sparse(matrix) and not training.table.schema.regular:
+        rows = matrix.data, matrix.indices, matrix.indptr
+        signs = np.where(training.target == side, 1.0, -1.0)
+        costs = settings.C * (np.ones(len(signs)) if training.weights is None else training.weights)
+        return solve(rows, matrix.shape[1], signs, costs, settings.max_iterations)
     model = trained(svm.LinearSVC(**options), matrix, training.target == side, training.weights)
     return model.coef_[0], model.intercept_[0], model.n_iter_
 
 
 def descended(settings: SGD, matrix: Matrix, training: Training, context: Context) -> Solution:
+    values = matrix.data if is_sparse(matrix) else matrix.ravel("K")
+    rows = matrix.shape[0]
+    mean_square = np.einsum("v,v->", values, values) / rows or 1.0
     options: dict[str, Any] = {
         "penalty": settings.penalty.lower().replace(" ", ""),
-        "alpha": settings.alpha,
+        "alpha": settings.alpha or mean_square * max(0.5 / rows, LEAST_ALPHA),
         "max_iter": settings.max_iterations,
         "random_state": settings.seed(context) % SEEDS,
     }
-    # The size of a step grows with the row's weight, so only the weights' ratios may count.
-    weights = None if training.weights is None else training.weights / training.weights.mean()
-    target, mean, spread = training.target, 0.0, 1.0
+    weights, (target, mean, spread) = training.relative_weights(), training.standard_target()
     if training.classes:
         model = linear_model.SGDClassifier(
             _LOSSES[settings.loss], n_jobs=context.threads, **options
         )
     else:
-        target, mean, spread = standard(target)
         lengths = ((matrix * matrix).sum(axis=1) + 1) * (1 if weights is None else weights)
         safe_step = 1 / lengths.max()  # no row overshoots with it
         model = linear_model.SGDRegressor(learning_rate="adaptive", eta0=safe_step, **options)

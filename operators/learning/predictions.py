@@ -15,15 +15,21 @@ LEAST_SHARE = 1e-3
 """A share of 0 has no logarithm."""
 
 
-def confidences_of(scores: Array, are_shares: bool, calibration: Array | None) -> Array:
-    """A calibration is a slope for all scores, then an offset for each class."""
-    if calibration is not None:
-        return softmax(calibration[0] * logarithms_of(scores, are_shares) + calibration[1:])
-    return scores if are_shares else softmax(scores)
+def confidences_of(scores: Array, are_shares: bool, calibration: Mapping[str, Any] | None) -> Array:
+    if calibration is None:
+        return scores if are_shares else softmax(scores)
+    terms = evidence(logarithms_of(scores, are_shares), calibration["scale"])
+    return softmax(terms @ calibration["slopes"] + calibration["offsets"])
 
 
 def logarithms_of(scores: Array, are_shares: bool) -> Array:
     return np.log(scores + LEAST_SHARE) if are_shares else scores
+
+
+def evidence(logarithms: Array, scale: float) -> Array:
+    """Rows by classes by two: the gap to the best score, damped when far, and the confidence."""
+    gaps = logarithms - logarithms.max(axis=1, keepdims=True)
+    return np.stack([np.arcsinh(gaps / scale), softmax(logarithms)], axis=-1)
 
 
 def softmax(logarithms: Array) -> Array:

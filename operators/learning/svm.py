@@ -12,6 +12,7 @@ from portwire.operators.parameters import (
 )
 
 if TYPE_CHECKING:
+    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
     from portwire.ports.table import Array, Table
 
@@ -48,7 +49,12 @@ class KernelSVM(Standardises, Learner):
         3, "(γ x·x′ + offset) to this power.", when={"kernel_type": "polynomial"}, ge=1, le=50
     )
     offset: float = parameter(0.0, when={"kernel_type": ("polynomial", "sigmoid")})
-    epsilon: float = parameter(0.1, "For numbers: smaller errors cost nothing.", rare=True, ge=0)
+    epsilon: float = parameter(
+        0.1,
+        "For numbers: smaller errors cost nothing. If it standardises, in the label's deviations.",
+        rare=True,
+        ge=0,
+    )
 
     def fit(self, training: Training, context: Context) -> dict[str, Any]:
         from portwire.operators.learning.svm_fitting import fit
@@ -59,3 +65,10 @@ class KernelSVM(Standardises, Learner):
         from portwire.operators.learning.svm_fitting import scores
 
         return scores(table, fitted, context)
+
+    def contributions(
+        self, table: Table, fitted: Mapping[str, Any], chosen: Array, context: Context
+    ) -> Matrix:
+        from portwire.operators.learning.svm_fitting import contributions
+
+        return contributions(table, fitted, chosen, context)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from portwire.operators.contract import Context
+from portwire.operators.learning.deciding import by_leaving_out
 from portwire.operators.learning.features import Matrix, encoded, features_of
 from portwire.operators.learning.svm_kernels import Kernel, kernel_matrices
 from portwire.operators.learning.svm_solver import margins_at, solve
@@ -55,6 +58,10 @@ def fit(settings: KernelSVM, training: Training, context: Context) -> dict[str, 
         gram = _gram(table, matrix, kernel, settings.standardise, context)
     if gram and training.classes:
         coefficients, intercepts = _solved(gram, training, costs, context)
+    elif settings.standardise and not training.classes:
+        target, mean, spread = training.standard_target()
+        found = _by_libsvm(settings, kernel, matrix, gram, replace(training, target=target))
+        coefficients, intercepts = found[0] * spread, found[1] * spread + mean
     else:
         coefficients, intercepts = _by_libsvm(settings, kernel, matrix, gram, training)
     support = np.flatnonzero(coefficients.any(axis=1))
@@ -165,28 +172,42 @@ def scores(table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
         return margins[:, 0]
     if classes == 2:
         return np.hstack([margins, -margins])
-    firsts, seconds = (
-        np.eye(classes)[list(side)] for side in zip(*combinations(range(classes), 2), strict=True)
-    )
+    firsts, seconds = _sides(classes)
     votes, leads = (margins > 0) @ firsts + (margins <= 0) @ seconds, margins @ (firsts - seconds)
     return np.asarray(votes + leads / (3 * (np.abs(leads) + 1)))  # the leads only break ties
 
 
+def contributions(
+    table: Table, fitted: Mapping[str, Any], chosen: Array, context: Context
+) -> Matrix:
+    coefficients = fitted["coefficients"]
+    if classes := len(fitted["seen"]):
+        coefficients = coefficients @ np.subtract(*_sides(classes))
+    leads = partial(_kernel_sums, fitted=fitted, coefficients=coefficients, context=context)
+    return by_leaving_out(encoded(table, fitted["encoding"]), chosen, leads)
+
+
+def _sides(classes: int) -> tuple[Array, Array]:
+    """As pairs by classes, marks for each pair's first class, and for its second."""
+    firsts, seconds = np.triu_indices(classes, 1)
+    return np.eye(classes)[firsts], np.eye(classes)[seconds]
+
+
 def _margins(table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
-    coefficients, support = fitted["coefficients"], fitted["support vectors"]
+    coefficients = fitted["coefficients"]
     gram: _Gram | None = context.memo("gram", lambda: None, owner=coefficients)
     if gram and isinstance(table, SetAside) and table.source is gram.table():
         return margins_at(gram.values, table.rows, gram.rows, coefficients)
-    matrix, height = (
-        encoded(table, fitted["encoding"]),
-        max(1, SCORED_CELLS // max(len(coefficients), 1)),
-    )
-    blocks = [matrix[start : start + height] for start in range(0, len(table), height)]
-    return np.vstack(
-        list(
-            context.map(_block_margins, blocks, (Kernel(*fitted["kernel"]), support, coefficients))
-        )
-    )
+    return _kernel_sums(encoded(table, fitted["encoding"]), fitted, coefficients, context)
+
+
+def _kernel_sums(
+    matrix: Matrix, fitted: Mapping[str, Any], coefficients: Array, context: Context
+) -> Array:
+    height = max(1, SCORED_CELLS // max(len(coefficients), 1))
+    blocks = [matrix[start : start + height] for start in range(0, matrix.shape[0], height)]
+    job = Kernel(*fitted["kernel"]), fitted["support vectors"], coefficients
+    return np.vstack(list(context.map(_block_margins, blocks, job)))
 
 
 def _block_margins(rows: Matrix, job: tuple[Kernel, Matrix, Array]) -> Array:

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array, csr_array, issparse
+from scipy.sparse import coo_array, csr_array
 
+from portwire.operators.learning.features import is_sparse
 from portwire.operators.tables.conversion import convert
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.schema import Column, ColumnType, require_role
@@ -54,6 +55,17 @@ class Training:
         weights = None if self.weights is None else self.weights[rows]
         return Training(self.table.take(rows), self.target[rows], weights, self.classes)
 
+    def standard_target(self) -> tuple[Array, float, float]:
+        """Numbers get mean 0 and deviation 1, so that their unit does not matter; and those two."""
+        if self.classes:
+            return self.target, 0.0, 1.0
+        mean, spread = float(self.target.mean()), float(self.target.std()) or 1.0
+        return (self.target - mean) / spread, mean, spread
+
+    def relative_weights(self) -> Array | None:
+        """With mean 1, for learners whose steps grow with a row's weight."""
+        return None if self.weights is None else self.weights / self.weights.mean()
+
     def totals(self) -> Array:
         """The weight of each class."""
         return np.bincount(self.target, self.weights, self.classes).astype(float)
@@ -62,7 +74,7 @@ class Training:
         """Of a dense or sparse matrix's weighted rows, as columns by classes."""
         size = len(self.target)
         weights = np.ones(size) if self.weights is None else self.weights
-        if issparse(matrix):
+        if is_sparse(matrix):
             places = self.target.repeat(np.diff(matrix.indptr))
             values = matrix.data
             if self.weights is not None:
