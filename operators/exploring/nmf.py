@@ -1,0 +1,36 @@
+"""Non-negative matrix factorisation by least squares, one coordinate at a time."""
+
+import numpy as np
+
+from portwire.operators.exploring.lda import vector_kernel
+from portwire.operators.exploring.topic_counts import Sparse
+from portwire.ports.table import Array
+
+MOST_SWEEPS = 50
+TOLERANCE = 1e-4
+
+
+def best_factor(matrix: Sparse, other: Array) -> Array:
+    """The non-negative F for which F @ other.T is nearest to the matrix. Each row stands alone."""
+    residuals = matrix @ other
+    factor = np.zeros_like(residuals)
+    _descend(other.T @ other, residuals, factor)
+    return np.asarray(factor)
+
+
+@vector_kernel
+def _descend(gram: Array, residuals: Array, factor: Array) -> None:
+    for row in range(len(factor)):
+        for _ in range(MOST_SWEEPS):
+            moved = size = 0.0
+            for topic in range(len(gram)):
+                if gram[topic, topic] > 0:
+                    step = max(residuals[row, topic] / gram[topic, topic], -factor[row, topic])
+                    if step:
+                        factor[row, topic] += step
+                        for other in range(len(gram)):
+                            residuals[row, other] -= step * gram[topic, other]
+                    moved += abs(step)
+                    size += factor[row, topic]
+            if moved <= TOLERANCE * size:
+                break
