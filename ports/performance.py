@@ -143,8 +143,11 @@ class Performance:
         return {key: float(v.std(ddof=1)) if len(v) > 1 else None for key, v in known.items()}
 
     def text(self, key: str) -> str:
-        text, deviation = criterion_text(key, self.criteria[key]), self.deviations.get(key)
-        return text if deviation is None else f"{text} ± {criterion_text(key, deviation)}"
+        value, deviation = self.criteria[key], self.deviations.get(key)
+        text = criterion_text(key, value)
+        if deviation is None:
+            return text
+        return f"{text} ± {criterion_text(key, deviation, like=value)}"
 
     def as_table(self) -> Table:
         cells = [nominal(list(self.criteria)), np.array(list(self.criteria.values()), float)]
@@ -194,7 +197,7 @@ def _over_single_rows(whole: Performance) -> Performance:
             found[key] = np.sqrt(np.mean(whole.rounds[key] ** 2))
         elif key in OF_COUNTS and whole.confusion and positive is not None:
             found[key] = whole.confusion.against_rest(key)[whole.confusion.classes.index(positive)]
-        elif key in curves.AREAS and whole.scored and positive in whole.scored:
+        elif key in curves.AREAS and whole.scored and positive and positive in whole.scored:
             found[key] = curves.AREAS[key](whole.scored[positive])
     return replace(
         whole,
@@ -212,11 +215,14 @@ def is_loss(key: str) -> bool:
     return key in LOSSES or not {"error", "loss"}.isdisjoint(re.split(r"[\W_]", key.lower()))
 
 
-def criterion_text(key: str, value: float | None) -> str:
+def criterion_text(key: str, value: float | None, like: float | None = None) -> str:
+    """With the decimals that `like` needs, if that is given."""
     if value is None:
         return "unknown"
     if key in SHARES or key.startswith(("precision_at_", "recall_at_")):
         return f"{value:.2%}"
     if key in COUNTS and float(value).is_integer():
         return f"{value:,.0f}"
-    return f"{value:#.3g}" if 1e-12 < abs(value) < 0.01 else f"{value:z.3f}"
+    size = abs(value if like is None else like)
+    decimals = 2 - math.floor(math.log10(size)) if 1e-12 < size < 0.01 else 3
+    return f"{value:z.{decimals}f}"

@@ -18,20 +18,23 @@ class _Merging(Operator):
     number_of_clusters: int = parameter(5, when={"stop_at": "number of clusters"}, ge=1)
     distance: float = parameter(
         0.5,
-        "Clusters that are further apart stay apart. For words, 1 − cosine, except with Ward.",
+        "Clusters that are further apart stay apart. For words, 1 − cosine, with the three links.",
         when={"stop_at": "distance"},
         ge=0,
     )
-    mode: Literal["Ward", "AverageLink", "CompleteLink", "SingleLink"] = parameter(
-        "Ward", "The distance of two clusters. Ward's keeps them compact."
+    mode: Literal["automatic", "Ward", "AverageLink", "CompleteLink", "SingleLink"] = parameter(
+        "automatic", "The distance of two clusters. Automatic is Ward's, which keeps them compact."
     )
 
 
 class AgglomerativeClustering(Clusterer, _Merging):
     """Starts with a cluster for each row, and merges the two nearest, again and again.
 
-    Rows are compared as in k-Means. Memory grows with the square of their number: 20,000 rows
-    take 3.2 GB. Its model gives a new row the cluster of the nearest row.
+    Rows are compared as in k-Means, but for a number of clusters the automatic mode compares texts
+    by their strongest singular vectors, as SVD gives them.
+
+    Memory grows with the square of the rows: 20,000 rows
+    take 3.4 GB. Its model gives a new row the cluster of the nearest row.
     """
 
     key = "agglomerative_clustering"
@@ -42,10 +45,13 @@ class AgglomerativeClustering(Clusterer, _Merging):
     def fit(
         self, points: Matrix, is_cosine: bool, context: Context
     ) -> tuple[Array, dict[str, Any]]:
-        from portwire.operators.clustering.merging import merged
+        from portwire.operators.clustering.merging import concepts_of, merged
+        from portwire.operators.clustering.space import is_sparse
 
-        method = self.mode.lower().removesuffix("link")
+        method = "ward" if self.mode == "automatic" else self.mode.lower().removesuffix("link")
         wanted = self.number_of_clusters if self.stop_at == "number of clusters" else None
-        clusters = merged(points, method, is_cosine, wanted, self.distance, context)
+        is_by_concepts = self.mode == "automatic" and is_cosine and is_sparse(points)
+        compared = concepts_of(points, wanted) if wanted and is_by_concepts else points
+        clusters = merged(compared, method, is_cosine, wanted, self.distance, context)
         warn_if_fewer(int(clusters.max()) + 1, wanted or 1, "number_of_clusters", context)
         return clusters, {"anchors": points, "clusters": clusters}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
 
-from portwire.operators.clustering.space import dense, one_thread
+from portwire.operators.clustering.space import dense, is_sparse, one_thread
 from portwire.operators.contract import Context
 from portwire.operators.learning.features import Matrix
 from portwire.ports.memory import require_memory
@@ -80,5 +80,5 @@ def _nearest(cosines: Array) -> Array:
 def _distinct_rows(points: Matrix) -> int:
     """Rows that differ also differ along a random direction."""
     direction = np.random.default_rng(0).normal(size=points.shape[1])
-    along = points @ direction if issparse(points) else np.einsum("ij,j->i", points, direction)
+    along = points @ direction if is_sparse(points) else np.einsum("ij,j->i", points, direction)
     return len(np.unique(along.astype(np.float32)))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.clustering.components import component_names
+from portwire.operators.clustering.decomposition import MOST_COLUMNS
 from portwire.operators.clustering.profiles import MARKS
 from portwire.operators.learning.features import feature_names
 from portwire.ports.chart import Chart, Panel, Trace
@@ -36,7 +37,8 @@ def overview(fitted: Mapping[str, Any], prefix: str) -> Table:
 def variance_chart(fitted: Mapping[str, Any], is_centred: bool) -> Chart:
     kept = np.append(0, _shares(fitted).cumsum())
     title = f"Share of the {'variance' if is_centred else 'sum of squares'} that is kept"
-    panel = Panel("", (Trace("", np.arange(len(kept)), kept),))
+    whole_numbers = tuple(map(str, range(len(kept)))) if len(kept) <= MOST_COLUMNS else ()
+    panel = Panel("", (Trace("", np.arange(len(kept)), kept),), whole_numbers)
     return Chart("line", title, "components", "share", (panel,))
 
 

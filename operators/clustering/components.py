@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
 from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.decomposition import component_columns
-from portwire.operators.clustering.space import dense, one_thread, points_of
+from portwire.operators.clustering.space import dense, is_sparse, one_thread, points_of
 from portwire.operators.learning.features import Matrix
 from portwire.ports.block import Block
 from portwire.ports.errors import Fix, PortwireError
@@ -31,7 +31,7 @@ def decomposed(points: Matrix, centres: bool, most: int | None, share: float) ->
     mean = dense(points.mean(axis=0)) if centres else np.zeros(points.shape[1])
     power = 2 if centres else 1
     with one_thread("blas"):
-        if issparse(points):
+        if is_sparse(points):
             total = float(row_norms(points, squared=True).sum() - points.shape[0] * mean @ mean)
             values, axes = _of_sparse(points, mean, total, most, share, power)
         else:
@@ -113,7 +113,7 @@ def _products(points: Matrix, mean: Array, is_wide: bool) -> Array:
         )
     require_memory(32 * side**2, f"All {side:,} singular values", FEWER)
     if not is_wide:
-        return dense(points.T @ points) - rows * np.outer(mean, mean)
+        return dense(points.T @ points - rows * np.outer(mean, mean))
     along = points @ mean
     return np.asarray(dense(points @ points.T) - along - along[:, None] + mean @ mean)
 

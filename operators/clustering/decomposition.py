@@ -100,7 +100,7 @@ class Decomposition(Operator):
     def facets(self, step: FittedStep) -> Facets:
         from portwire.operators.clustering import component_views as views
 
-        title = "Top words" if step.fitted["space"]["encoding"]["words"] else "Top columns"
+        title = "Top words" if step.fitted["space"]["words"] else "Top columns"
         return {
             "Components": partial(views.overview, step.fitted, self.prefix),
             "Variance": partial(views.variance_chart, step.fitted, self.centres),

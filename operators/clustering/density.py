@@ -49,11 +49,14 @@ def dense_clusters(
 
 
 def _knee(needs: Array) -> float:
-    """Where the sorted distances turn upwards: beyond it lie the outliers."""
+    """Where the sorted distances turn upwards: beyond it lie the outliers.
+
+    At least twice the usual distance, or chance gaps would break a thin cluster apart.
+    """
     ordered = np.sort(needs)
     ordered = ordered[len(ordered) // 2 : len(ordered) - len(ordered) // 100]
     below_chord = np.linspace(ordered[0], ordered[-1], len(ordered)) - ordered
-    return max(float(ordered[below_chord.argmax()]), LEAST_REACH)
+    return max(float(ordered[below_chord.argmax()]), 2 * float(ordered[0]), LEAST_REACH)
 
 
 def _for_texts(needs: Array) -> list[float]:

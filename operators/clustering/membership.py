@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 from sklearn.neighbors import NearestNeighbors
 
 from portwire.operators.clustering.distance import NOISE
-from portwire.operators.clustering.space import dense, has_place, one_thread, points_of
+from portwire.operators.clustering.space import dense, has_place, is_sparse, one_thread, points_of
 from portwire.operators.learning.features import Matrix
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array, Table
@@ -33,7 +32,7 @@ def nearest_clusters(points: Matrix, fitted: Mapping[str, Any], runner: Runner) 
     anchors = fitted["anchors"]
     if not points.shape[0] or not anchors.shape[0]:
         return np.full(points.shape[0], -1)
-    if issparse(points) and not issparse(anchors):  # centres, which scikit-learn would not take
+    if is_sparse(points) and not is_sparse(anchors):  # centres, which scikit-learn would not take
         anchors = anchors.T, (anchors**2).sum(axis=1) / 2
         found = runner.map(_nearest_centres, pieces(points, len(anchors[1])), anchors)
         return np.asarray(fitted["clusters"][np.concatenate(list(found))])

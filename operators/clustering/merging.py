@@ -5,13 +5,23 @@ from __future__ import annotations
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import euclidean_distances
+from sklearn.preprocessing import normalize
 
+from portwire.operators.clustering.components import decomposed
 from portwire.operators.clustering.density import LEAST_REACH
 from portwire.operators.clustering.membership import CELLS_AT_ONCE, SLACK
 from portwire.operators.learning.features import Matrix
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
+
+FEWEST_CONCEPTS, MOST_CONCEPTS = 5, 100
+
+
+def concepts_of(words: Matrix, clusters: int) -> Array:
+    """Most pairs of texts share no word, so merging by words leaves nearly all in one cluster."""
+    count = min(max(clusters, FEWEST_CONCEPTS), MOST_CONCEPTS)
+    return np.asarray(normalize(words @ decomposed(words, False, count, 1)["axes"]))
 
 
 def merged(
@@ -30,7 +40,7 @@ def merged(
     if is_cosine and method != "ward":
         distances **= 2
         distances /= 2
-    tree = linkage(distances, method)  # type: ignore[arg-type, unused-ignore]
+    tree = linkage(distances, method)  # type: ignore[arg-type]
     merges = np.searchsorted(tree[:, 2], limit * (1 + SLACK) if wanted is None else 0, "right")
     tree[:, 2] = np.arange(1, count)  # so that merges at one height can be cut apart
     return np.asarray(fcluster(tree, max(merges, count - (wanted or count)), "distance") - 1)
@@ -49,6 +59,6 @@ def _distances(points: Matrix, runner: Runner) -> Array:
 def _to_later_rows(start: int, job: tuple[Matrix, int]) -> Array:
     points, step = job
     found = euclidean_distances(points[start : start + step], points[start:])
-    found = found[~np.tri(*found.shape, dtype=bool)]
+    found = found[np.arange(found.shape[1]) > np.arange(len(found))[:, None]]
     found[found < LEAST_REACH] = 0
     return np.asarray(found)

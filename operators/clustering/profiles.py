@@ -12,6 +12,7 @@ from portwire.operators.clustering.membership import names_of
 from portwire.operators.clustering.space import Space, centres_of, dense
 from portwire.operators.learning.features import Matrix, feature_names
 from portwire.ports.chart import Chart, Panel, Trace, ranked
+from portwire.ports.errors import counted
 from portwire.ports.schema import Column, ColumnType, unused_name
 from portwire.ports.table import Array, Table, nominal
 
@@ -26,6 +27,7 @@ def described(points: Matrix, clusters: Array, space: Space) -> dict[str, Any]:
     """A cluster's marks are the words or columns in which it is furthest from all rows."""
     encoding, inside = space["encoding"], clusters >= 0
     sizes, numeric = np.bincount(clusters[inside]), len(encoding["numeric"])
+    numeric *= not encoding["sparse"]  # then they are words
     centres = centres_of(points, np.where(inside, clusters, len(sizes)))[: len(sizes)]
     usual, names = dense(points.mean(axis=0)), feature_names(encoding)
     spreads = dense(points[:, :numeric]).std(axis=0)
@@ -52,7 +54,8 @@ def described(points: Matrix, clusters: Array, space: Space) -> dict[str, Any]:
 
 
 def overview(fitted: Mapping[str, Any]) -> Table:
-    names, sizes = _names_and_sizes(fitted)
+    names = names_of(fitted)
+    sizes = np.append(fitted["sizes"], fitted["noise"])[: len(names)]
     marks = pd.Series(fitted["marks"]).groupby(fitted["mark clusters"]).agg(", ".join)
     texts = marks.reindex(range(len(sizes))).astype("str")
     values = {
@@ -72,26 +75,23 @@ def overview(fitted: Mapping[str, Any]) -> Table:
 
 def marks_chart(fitted: Mapping[str, Any]) -> Chart:
     names, sizes, panels = names_of(fitted), fitted["sizes"], []
+    most = MARKS if len(sizes) <= MOST_PANELS // 2 else MARKS // 2  # then they stand in two rows
     for cluster, size in enumerate(sizes[:MOST_PANELS]):
         own = fitted["mark clusters"] == cluster
         title = f"{names[cluster]} ({size:,})"
-        panels.append(ranked(title, fitted["marks"][own], fitted["mark weights"][own], MARKS))
+        panels.append(ranked(title, fitted["marks"][own], fitted["mark weights"][own], most))
     note = _largest(MOST_PANELS, len(sizes))
     return Chart("ranking", "What sets each cluster apart", "", "", tuple(panels), note=note)
 
 
 def sizes_chart(fitted: Mapping[str, Any]) -> Chart:
-    names, sizes = _names_and_sizes(fitted)
-    places = np.arange(len(sizes))
-    shown = (places < MOST_BARS) | (places == len(fitted["sizes"]))
-    panel = Panel("", (Trace("", np.arange(shown.sum()), sizes[shown]),), tuple(names[shown]))
+    sizes = fitted["sizes"][:MOST_BARS]
+    names = tuple(names_of(fitted)[: len(sizes)])
+    panel = Panel("", (Trace("", np.arange(len(sizes)), sizes),), names)
     note = _largest(MOST_BARS, len(fitted["sizes"]))
-    return Chart("bar", "Rows in each cluster", "", "rows", (panel,), note=note)
-
-
-def _names_and_sizes(fitted: Mapping[str, Any]) -> tuple[pd.Index[str], Array]:
-    names = names_of(fitted)
-    return names, np.append(fitted["sizes"], fitted["noise"])[: len(names)]
+    if "epsilon" in fitted:
+        note += f" Noise, at epsilon {fitted['epsilon']:.3g}: {counted(fitted['noise'], 'row')}."
+    return Chart("bar", "Rows in each cluster", "", "rows", (panel,), note=note.strip())
 
 
 def _largest(shown: int, count: int) -> str:

@@ -8,12 +8,19 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
 from threadpoolctl import ThreadpoolController
 
-from portwire.operators.learning.features import Matrix, encoded, encoding_of, feature_names
+from portwire.operators.learning.features import (
+    Matrix,
+    encoded,
+    feature_names,
+    learning_encoding,
+    numbers_of,
+    numeric_columns,
+)
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array, Table
 
@@ -28,24 +35,25 @@ def space_of(table: Table, measure: str, standardise: bool, words_alone: bool) -
         raise PortwireError("Its input has no rows. Check the operators before it.")
     if words_alone and table.blocks:
         table = table.with_schema(replace(table.schema, columns=()))
-    encoding = encoding_of(table, standardise)
+    encoding = learning_encoding(table, numbers_of(table, numeric_columns(table)), standardise)
     if feature_names(encoding).empty:
         raise PortwireError(
             "No words are left, and no regular column. Check the filters and the pruning before it."
         )
-    is_cosine = bool(table.blocks) if measure == "automatic" else measure == "cosine"
-    if measure != UNMOVED and not is_cosine and not standardise:
+    has_words = bool(table.blocks) or encoding["sparse"]
+    is_cosine = has_words if measure == "automatic" else measure == "cosine"
+    if measure != UNMOVED and not (is_cosine or standardise or encoding["sparse"]):
         # Centred all the same: distances far from the origin would lose their digits.
         encoding = {**encoding, "spreads": np.ones(len(encoding["means"]))}
     filled = [block.matrix.nnz / max(len(block.columns), 1) / len(table) for block in table.blocks]
     is_embedding = min(filled, default=0) > 0.5 and not encoding["nominal"]
-    return {"encoding": encoding, "cosine": is_cosine, "dense": is_embedding}
+    return {"encoding": encoding, "words": has_words, "cosine": is_cosine, "dense": is_embedding}
 
 
 def points_of(table: Table, space: Space) -> Matrix:
     """For the cosine, of length 1."""
     points = encoded(table, space["encoding"])
-    if issparse(points):
+    if is_sparse(points):
         if max(points.nnz, *points.shape) < 2**31:  # scikit-learn takes no wider indices
             places = (own.astype(np.int32, copy=False) for own in (points.indices, points.indptr))
             points = csr_array((points.data, *places), points.shape)
@@ -65,8 +73,12 @@ def centres_of(points: Matrix, clusters: Array) -> Matrix:
     return csr_array((shares, (clusters, np.arange(len(clusters))))) @ points
 
 
+def is_sparse(matrix: Matrix) -> bool:
+    return not isinstance(matrix, np.ndarray)
+
+
 def dense(matrix: Matrix) -> Array:
-    return np.asarray(matrix.toarray() if issparse(matrix) else matrix)
+    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
 
 
 def one_thread(library: str | None = None) -> Any:

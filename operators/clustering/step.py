@@ -100,9 +100,11 @@ class Clusterer(Predictor):
 
         facets: Facets = {"Clusters": partial(profiles.overview, step.fitted)}
         if len(step.fitted["marks"]):
-            title = "Top words" if step.fitted["space"]["encoding"]["words"] else "Top columns"
+            title = "Top words" if step.fitted["space"]["words"] else "Top columns"
             facets[title] = partial(profiles.marks_chart, step.fitted)
-        return facets | {"Sizes": partial(profiles.sizes_chart, step.fitted)}
+        if len(step.fitted["sizes"]):
+            facets["Sizes"] = partial(profiles.sizes_chart, step.fitted)
+        return facets
 
 
 def warn_if_fewer(found: int, asked: int, parameter: str, notes: Notes) -> None:

@@ -5,12 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import issparse
 from sklearn import metrics
 from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.distance import NOISE
-from portwire.operators.clustering.space import centres_of, has_place, points_of, space_of
+from portwire.operators.clustering.space import (
+    centres_of,
+    has_place,
+    is_sparse,
+    points_of,
+    space_of,
+)
 from portwire.operators.contract import Context
 from portwire.operators.evaluation.tally import nothing_to_measure
 from portwire.operators.learning.features import Matrix
@@ -34,7 +39,7 @@ def of_clusters(
     clusters = (values.mask(values == NOISE) if column.type.is_string else values).factorize()[0]
     if not (count := int((clusters >= 0).sum())):
         raise nothing_to_measure(len(table) > 0, "a cluster")
-    found = {}
+    found: dict[str, float] = {}
     has_columns = table.blocks or any(c.type is not ColumnType.TEXT for c in table.schema.regular)
     if has_columns and not set(OF_DISTANCES).isdisjoint(keys):
         found |= _of_distances(table, clusters, keys, settings)
@@ -83,7 +88,7 @@ def _of_distances(
 
 def _squared_distances(points: Matrix, clusters: Array, centres: Matrix) -> Array:
     """Of each row to its own centre."""
-    if not issparse(points):
+    if not is_sparse(points):
         return np.asarray(row_norms(points - centres[clusters], squared=True))
     squares = row_norms(points, squared=True) + row_norms(centres, squared=True)[clusters]
     ends = np.cumsum(np.bincount(clusters))[:-1]
