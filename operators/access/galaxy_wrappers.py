@@ -34,7 +34,7 @@ class Wrappers:
         try:
             data = self.tree[path]()
             # Test data lies among the wrappers, and may be large or broken on purpose.
-            if not re.search(rb"<\0?t\0?o\0?o\0?l\0?[\s>/]", data):
+            if data.strip() and not re.search(rb"<\0?t\0?o\0?o\0?l\0?[\s>/]", data):
                 return None
             if (tool := parse_xml(data)).tag != "tool":
                 return None
