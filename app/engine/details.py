@@ -95,7 +95,8 @@ def _shares(found: Shares, opening: str, most: int = MOST_WORDS) -> Passage:
     if len(found.words) > most:
         passage.append((f"and {len(found.words) - most:,} more ", "muted"))
     for name, share in found.vectors.items():
-        passage.append((f"The {name} vectors as a whole make {share:.0%} of it. ", "muted"))
+        if share:
+            passage.append((f"{name} vectors, as a whole, {share:.0%} ", "muted"))
     return passage
 
 

@@ -10,6 +10,7 @@ from portwire.operators.similarity.choice import ChoosesMeasure, strings_and_num
 from portwire.operators.similarity.measures import compared
 from portwire.operators.similarity.nominal import Codes
 from portwire.operators.similarity.numbers import Numbers
+from portwire.operators.similarity.picking import TIE
 from portwire.operators.similarity.sides import one_below_other
 from portwire.operators.similarity.terms import Term, folds
 from portwire.ports.block import Block
@@ -43,6 +44,8 @@ class Shares:
     shared_words: frozenset[str]
     has_words: bool
     is_similarity: bool
+    is_opposed: bool
+    """The similarity is below 0."""
 
 
 def shares(comparison: Comparison, first: int, second: int) -> Shares:
@@ -56,6 +59,9 @@ def shares(comparison: Comparison, first: int, second: int) -> Shares:
     parts = np.concatenate(
         [_of_strings(settings, Codes(two_rows, strings)), _of_numbers(settings, values)]
     )
+    if settings.is_similarity and abs(parts.sum()) < TIE:  # what is left of a cancellation
+        parts[:] = 0
+    is_opposed = bool(settings.is_similarity and parts.sum() < 0)
     parts = np.nan_to_num(parts / (parts.sum() or 1))
     columns = {c.name: float(part) for c, part in zip(strings + others, parts, strict=False)}
     vectors: dict[str, float] = {}
@@ -72,7 +78,9 @@ def shares(comparison: Comparison, first: int, second: int) -> Shares:
             vectors[block.name] = float(own.sum())
     ordered = dict(sorted(words.items(), key=lambda item: (-item[1], item[0])))
     has_words = len(vectors) < len(two_rows.blocks)
-    return Shares(columns, vectors, ordered, frozenset(shared), has_words, settings.is_similarity)
+    return Shares(
+        columns, vectors, ordered, frozenset(shared), has_words, settings.is_similarity, is_opposed
+    )
 
 
 def reason(comparison: Comparison, first: int, second: int) -> str:
@@ -82,9 +90,11 @@ def reason(comparison: Comparison, first: int, second: int) -> str:
         reasons = ((part.name, reason(part.comparison, first, second)) for part in parts)
         return "; ".join(f"{name}: {text}" for name, text in reasons if text)
     found = shares(comparison, first, second)
+    if found.is_opposed:
+        return ""
     columns = sorted(filter(found.columns.get, found.columns), key=lambda c: -found.columns[c])
     names = [*found.words, *columns][:MOST_NAMED]
-    names += [f"its {name} vector" for name, share in found.vectors.items() if share]
+    names += [f"{name} vectors" for name, share in found.vectors.items() if share]
     return ("" if found.is_similarity or not names else "differs in ") + ", ".join(names)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from portwire.operators.kernel import kernel
 from portwire.operators.similarity.nearest import over_rows
+from portwire.operators.similarity.picking import TIE
 from portwire.operators.similarity.scorer import Scorer
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
@@ -35,7 +36,7 @@ def _sums(rows: range, job: tuple[Scorer, bool]) -> Array:
             diagonal = np.arange(len(block)), np.asarray(block)
             own[:, 2] = np.fmax(scores[diagonal], 0)
             scores[diagonal] = 0
-        _add_up(scores, errors, own)
+        _add_up(scores, errors + TIE, own)
     return sums
 
 

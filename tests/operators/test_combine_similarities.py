@@ -223,8 +223,7 @@ def test_a_combined_pair_is_explained_source_by_source():
     details = match_details(tools(), 0, None)
     assert [line.strip() for line in text(details.lead).splitlines()] == [
         "a  score 0.5000, weight 50%, 48% of the sum.   w1 100%",
-        "b  score 0.6000, weight 17%, 19% of the sum.  The embedding vectors as a whole make 100% "
-        "of it.",
+        "b  score 0.6000, weight 17%, 19% of the sum.  embedding vectors, as a whole, 100%",
         "c  score 0.5000, weight 33%, 32% of the sum.   bam 100%",
     ]
     assert ("w1", "marked") in details.lines[1][1] and text(details.lines[2][2]) == "bam"
@@ -254,7 +253,7 @@ def test_an_items_neighbours_have_each_sources_score_and_a_reason():
             "a": 0.5,
             "b": 0.6,
             "c": 0.5,
-            "reason": "a: w1; b: its embedding vector; c: bam",
+            "reason": "a: w1; b: embedding vectors; c: bam",
         }
     ]
     assert match_details(found, 0, None) == match_details(sim, 0, None)
