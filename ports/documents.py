@@ -16,6 +16,8 @@ from portwire.ports.table import Array
 
 Strings: TypeAlias = pa.LargeStringArray
 Case: TypeAlias = Literal["lower", "upper"]
+Spellings: TypeAlias = tuple[Strings, Strings, Array]
+"""Stems, a word that each was made from, and how often."""
 
 compose = partial(unicodedata.normalize, "NFC")
 
@@ -43,6 +45,8 @@ class Documents:
     offsets: Array
     """Field f of document d has the tokens from offsets[f * count + d] to the next offset."""
     pending: tuple[Case, ...] | None = None
+    spellings: tuple[Spellings, ...] | None = None
+    """What the stemmers did so far. None if nobody wants to know."""
 
     @classmethod
     def of(cls, texts: Sequence[Strings], fields: Sequence[Field], count: int) -> Documents:
@@ -75,6 +79,22 @@ class Documents:
         distinct = documents.vocabulary.dictionary_encode()
         replaced = strings(function(distinct.dictionary.to_pylist()))
         return replace(documents, vocabulary=replaced.take(distinct.indices))
+
+    def stemmed(self, function: Callable[[list[str]], Iterable[str]]) -> Documents:
+        """As `map_words`, but the words are remembered if that is wanted."""
+        before = self.settled()
+        after = before.map_words(function)
+        if self.spellings is None:
+            return after
+        counts = np.bincount(self.ids, minlength=len(before.vocabulary))
+        return replace(
+            after, spellings=(*self.spellings, (after.vocabulary, before.vocabulary, counts))
+        )
+
+    def singly(self) -> Documents:
+        """With each token as a document of its own."""
+        count = len(self.ids)
+        return replace(self, count=count, fields=(Field(""),), offsets=np.arange(count + 1))
 
     def keep_words(self, test: Callable[[Strings], pa.BooleanArray]) -> Documents:
         documents = self.settled()

@@ -23,6 +23,14 @@ class WordList:
     documents: int
     mean_length: float
     """Of the documents, in tokens before pruning."""
+    tokens: pd.Index[str] | None = None
+    """What the steps make of each word, if stems are shown by their commonest spelling."""
+
+    def token_of(self, word: str) -> str:
+        """The final token that a listed word stands for."""
+        if self.tokens is None or not (is_word := self.words == word).any():
+            return word
+        return str(self.tokens[is_word][0])
 
     @property
     def nbytes(self) -> int:

@@ -1,7 +1,5 @@
 """Runs of characters, cut once from each distinct token."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -36,9 +34,9 @@ def character_grams(
     ).dictionary_encode()
     ids = np.empty(token_starts[-1], np.int32)
     _expand(documents.ids, grams.indices.to_numpy(), offsets, ids)
-    return replace(
-        documents, vocabulary=grams.dictionary, ids=ids, offsets=token_starts[documents.offsets]
-    )
+    offsets = token_starts[documents.offsets]
+    # A piece that looks like a stem is none, so the spellings go.
+    return Documents(documents.count, documents.fields, grams.dictionary, ids, offsets)
 
 
 def gram_places(

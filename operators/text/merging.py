@@ -48,7 +48,7 @@ def _merge(
             difference = a_size - b_size
             for byte in range(min(a_size, b_size)):
                 if left[np.uint64(a + byte)] != right[np.uint64(b + byte)]:
-                    difference = np.int64(left[a + byte]) - np.int64(right[b + byte])
+                    difference = 1 if left[a + byte] > right[b + byte] else -1
                     break
         if difference <= 0:
             for byte in range(left_edges[in_left], left_edges[in_left + 1]):

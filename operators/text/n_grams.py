@@ -94,7 +94,7 @@ def _lengthen(
     run_heads, run_rests = np.empty(len(longer), np.int32), np.empty(len(longer), np.int32)
     count = start = 0
     for head in range(heads):
-        rest = -1
+        rest = np.int32(-1)
         for place in range(start, free[head]):
             count += longer[place, 1] != rest
             rest = longer[place, 1]

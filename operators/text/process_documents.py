@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal, get_args
 
 from portwire.operators.contract import (
@@ -17,6 +18,7 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.parameters import ColumnName, Parameters, parameter
+from portwire.operators.text.join_phrases import JoinPhrases
 from portwire.operators.text.step import DOCUMENTS
 from portwire.operators.text.weighting import (
     NAMED,
@@ -32,7 +34,7 @@ from portwire.ports.table_forms import WORD_LIST_SCHEMA
 
 if TYPE_CHECKING:
     from portwire.operators.text.text_columns import TextColumns
-    from portwire.ports.model import FittedStep
+    from portwire.ports.model import FittedStep, Model
     from portwire.ports.table import Table
     from portwire.ports.word_list import WordList
 
@@ -54,6 +56,9 @@ class ProcessDocuments(Holder):
     Double-click it to put the text steps inside, such as Transform Cases and Tokenize. It reads
     the regular columns of type text. A word list at the wor input fixes the words and their
     weights, so that new text gets the same columns. The model at mod holds the steps too.
+
+    Each phrase in a table at phr, such as Find Phrases makes, goes through the same steps, and its
+    tokens are then joined wherever they follow each other.
     """
 
     key = "process_documents"
@@ -73,7 +78,11 @@ class ProcessDocuments(Holder):
         },
         "Process Documents (Sublinear TF-IDF)": {**CUSTOM, "term_frequency": "logarithm"},
     }
-    inputs = (WHOLE_TABLE_IN, Port("wor", PortType.WORD_LIST, "word list", optional=True))
+    inputs = (
+        WHOLE_TABLE_IN,
+        Port("wor", PortType.WORD_LIST, "word list", optional=True),
+        Port("phr", PortType.TABLE, "phrases", optional=True),
+    )
     outputs = (TABLE_OUT, Port("wor", PortType.WORD_LIST, "word list"), MODEL)
     in_model = "replayed"
     usual_group = "text"
@@ -131,6 +140,11 @@ class ProcessDocuments(Holder):
         label="Columns",
         when={"select_attributes_and_weights": True},
     )
+    spell_stems: bool = parameter(
+        False,
+        "Names each stem by its commonest spelling: movie, not movi.",
+        label="Show stems as words",
+    )
     keep_source_text: bool = parameter(
         True, "The text columns stay, with the role metadata, which measures ignore.", rare=True
     )
@@ -161,11 +175,15 @@ class ProcessDocuments(Holder):
                 "Type, or turn on 'Choose columns and weights'.",
                 fixes=_text_fixes(inputs["exa"]),
             )
+        if "phr" in inputs and not inputs["phr"].partial:
+            _phrase_column(inputs["phr"])
         return {"exa": self._schema(inputs["exa"]), "wor": WORD_LIST_SCHEMA}
 
     def run(self, inputs: Values, context: Context) -> Values:
         table = inputs["exa"]
-        vectors, words = self._vectorised(table, inputs.get("wor"), context.inner.run, context)
+        joins = self._joins(table, inputs["phr"], context) if "phr" in inputs else []
+        steps = partial(_joining, joins, context) if joins else context.inner.run
+        vectors, words = self._vectorised(table, inputs.get("wor"), steps, context)
         if not len(table):
             context.warn(
                 "Its input has no rows, so there is no text. Check the operators before it."
@@ -174,25 +192,24 @@ class ProcessDocuments(Holder):
             context.warn("No word is left. Check the filters inside it, and the pruning.")
         if not context.wants("mod"):
             return {"exa": vectors, "wor": words}
-        steps = context.inner.pipelines({"doc": self._documents(table).batch(0, 0)})
+        branches = self._branches(table, context)
+        for place, join in enumerate(joins):
+            branches[place] = replace(
+                branches[place], steps=branches[place].steps + join.as_model().steps
+            )
         fitted = {"columns": self._weights(table.schema), "words": words}
-        return {"exa": vectors, "wor": words, "mod": self.as_model(fitted, steps)}
+        return {"exa": vectors, "wor": words, "mod": self.as_model(fitted, branches)}
 
     def replay(self, value: Table, step: FittedStep, context: Context) -> Table:
-        from portwire.operators.replaying import replayed, require_columns
+        from portwire.operators.replaying import require_columns
+        from portwire.operators.text.recipe import Recipe
 
         require_columns(value.schema, step.fitted["columns"])
         read = [ColumnWeight(column=c, weight=w) for c, w in step.fitted["columns"].items()]
         fixed = self.model_copy(
             update={"select_attributes_and_weights": bool(read), "specify_weights": read}
         )
-
-        def steps(sources: Values) -> Values:
-            return {
-                str(place): replayed(model, sources["doc"], context)
-                for place, model in enumerate(step.inner)
-            }
-
+        steps = partial(Recipe(step.fitted["columns"], step.inner).run, context)
         return fixed._vectorised(value, step.fitted["words"], steps, context)[0]
 
     def facets(self, step: FittedStep) -> Facets:
@@ -200,6 +217,23 @@ class ProcessDocuments(Holder):
 
     def sources(self, round: Round, inputs: Values, context: Context) -> Values:
         return {"doc": self._documents(inputs["exa"]).batch(0, len(inputs["exa"]))}
+
+    def _branches(self, table: Table, context: Context) -> list[Model]:
+        return list(context.inner.pipelines({"doc": self._documents(table).batch(0, 0)}))
+
+    def _joins(self, table: Table, phrases: Table, context: Context) -> list[JoinPhrases]:
+        """For each branch, the step that joins what it makes of the phrases."""
+        from portwire.operators.text.recipe import Recipe
+
+        recipe = Recipe({}, tuple(self._branches(table, context)))
+        texts = phrases.frame[_phrase_column(phrases.schema)].dropna().tolist()
+        joins = []
+        for branch, tokens in zip(recipe.branches, recipe.tokens(texts, context), strict=True):
+            if any(step.operator == "generate_n_grams" for step in branch.steps):
+                context.warn("Phrases are not joined after Generate n-Grams. Use one or the other.")
+                tokens = []
+            joins.append(JoinPhrases(phrases=[" ".join(own) for own in tokens if len(own) > 1]))
+        return joins
 
     def _vectorised(
         self,
@@ -250,6 +284,18 @@ class ProcessDocuments(Holder):
             return Schema(tuple(columns), blocks)
         tokens = Column(unused_name("text", [column.name for column in columns]), ColumnType.TEXT)
         return Schema((*columns, tokens), blocks).assigning(tokens.name, "text")
+
+
+def _phrase_column(schema: Schema) -> str:
+    names = [column.name for column in schema.columns if column.type.is_string]
+    if not names:
+        raise PortwireError("No phrases: the table at phr has no text. Wire one that lists them.")
+    return "phrase" if "phrase" in names else names[0]
+
+
+def _joining(joins: list[JoinPhrases], context: Context, sources: Values) -> Values:
+    results = zip(context.inner.run(sources).items(), joins, strict=True)
+    return {sink: join.apply(documents, context) for (sink, documents), join in results}
 
 
 def _text_fixes(schema: Schema) -> list[Fix]:

@@ -45,12 +45,12 @@ class Stem(DocumentStep):
     def apply(self, documents: Documents, context: Context) -> Documents:
         if self.algorithm == "Porter":
             stem = context.memo("porter", _porter)
-            return documents.map_words(lambda words: map(stem, words))
+            return documents.stemmed(lambda words: map(stem, words))
         import Stemmer
 
         # Each word comes once, so the stemmer's own cache would only cost time.
         stemmer = Stemmer.Stemmer(self.language.lower().replace(" ", "_"), 0)
-        return documents.map_words(stemmer.stemWords)
+        return documents.stemmed(stemmer.stemWords)
 
 
 def _porter() -> Callable[[str], str]:

@@ -9,6 +9,7 @@ from portwire.ports.port import Port, PortType
 
 if TYPE_CHECKING:
     from portwire.ports.documents import Documents
+    from portwire.ports.model import FittedStep
 
 DOCUMENTS = Port("doc", PortType.DOCUMENTS, "documents")
 
@@ -21,6 +22,9 @@ class DocumentStep(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         return {"doc": self.apply(inputs["doc"], context)}
+
+    def replay(self, value: Documents, step: FittedStep, context: Context) -> Documents:
+        return self.apply(value, context)
 
     def apply(self, documents: Documents, context: Context) -> Documents:
         raise NotImplementedError

@@ -25,13 +25,13 @@ class TextColumns:
         parts = [_contiguous(texts[start:stop]) for texts in self.texts]
         return Documents.of(parts, self.fields, stop - start)
 
-    def spans(self, threads: int) -> list[tuple[int, int]]:
+    def spans(self, threads: int, largest: int = LARGEST_BATCH_BYTES) -> list[tuple[int, int]]:
         """Rows that hold equal amounts of text, in a multiple of `threads` batches."""
         sizes = np.ones(self.rows, np.int64)
         for texts in self.texts:
             sizes += pc.binary_length(texts).fill_null(0).to_numpy()
         total = int(sizes.sum())
-        rounds = -(-total // (threads * LARGEST_BATCH_BYTES))
+        rounds = -(-total // (threads * largest))
         count = max(1, min(threads * rounds, total // SMALLEST_BATCH_BYTES))
         cuts = np.cumsum(sizes).searchsorted(total * np.arange(1, count) / count).tolist()
         return list(zip([0, *cuts], [*cuts, self.rows], strict=True))

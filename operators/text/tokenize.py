@@ -2,10 +2,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from portwire.operators.contract import Context, Notes, Schemas
+from portwire.operators.contract import Context, Notes, Schemas, Values
+from portwire.operators.extras import require_extra
 from portwire.operators.parameters import parameter
 from portwire.operators.patterns import compiled
 from portwire.operators.text.step import DocumentStep
+from portwire.ports.errors import Fix
 
 if TYPE_CHECKING:
     from portwire.ports.documents import Documents
@@ -17,17 +19,32 @@ class Tokenize(DocumentStep):
     'Non letters' keeps runs of letters, of any script, with their accents and vowel signs.
     Digits, apostrophes and underscores split. 'Letters and digits' keeps mp3 and 2024 too.
     'Technical terms' also keeps c#, c++, .net, utf-8, node.js, max_size and 3.2.1 whole.
+    'Word breaks' finds the words of Chinese, Japanese and Thai, which no spaces part, by ICU's
+    dictionaries; it needs the extra word-breaks.
     """
 
     key = "tokenize"
     title = "Tokenize"
+    version = 2
     example = "\"It's 5 o'clock\" becomes It, s, o, clock."
-    keywords = ("split", "words", "tokens", "sentences", "digits", "code", "versions")
+    keywords = (
+        "split",
+        "words",
+        "tokens",
+        "sentences",
+        "digits",
+        "code",
+        "versions",
+        "chinese",
+        "japanese",
+        "thai",
+    )
 
     mode: Literal[
         "non letters",
         "letters and digits",
         "technical terms",
+        "word breaks",
         "specify characters",
         "regular expression",
         "linguistic sentences",
@@ -42,7 +59,23 @@ class Tokenize(DocumentStep):
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         compiled(self.expression, "expression")
+        if self.mode == "word breaks":
+            require_extra("icu4py", "word-breaks")
         return {}
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.operators.text.splitting import has_unspaced_text
+
+        tokens = self.apply(inputs["doc"], context)
+        by_letters = self.mode in ("non letters", "letters and digits", "technical terms")
+        if by_letters and has_unspaced_text(tokens.vocabulary, inputs["doc"].vocabulary.nbytes):
+            context.warn(
+                "Some text has no spaces between its words, as in Chinese, Japanese or Thai, so "
+                "whole clauses become one token. Split it at word breaks.",
+                "mode",
+                [Fix("Split at word breaks", {"mode": "word breaks"})],
+            )
+        return {"doc": tokens}
 
     def apply(self, documents: Documents, context: Context) -> Documents:
         from portwire.operators.text import splitting
@@ -50,6 +83,9 @@ class Tokenize(DocumentStep):
         match self.mode:
             case "non letters" | "letters and digits" | "technical terms":
                 return splitting.at_non_letters(documents, self.mode)
+            case "word breaks":
+                require_extra("icu4py", "word-breaks")  # a stored model meets no check
+                return splitting.at_word_breaks(documents)
             case "specify characters":
                 return splitting.at_characters(documents, self.characters)
             case "regular expression":

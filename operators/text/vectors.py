@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +17,11 @@ from portwire.operators.contract import Context, Values
 from portwire.operators.tables.conversion import convert
 from portwire.operators.text.counting import Counts, add_counts, count_words, weigh
 from portwire.operators.text.merging import merged
+from portwire.operators.text.spelling import spelled
 from portwire.operators.text.text_columns import TextColumns
 from portwire.operators.text.weighting import Weighting
 from portwire.ports.block import Block
-from portwire.ports.documents import Documents, Strings, strings
+from portwire.ports.documents import Documents, Spellings, Strings, strings
 from portwire.ports.schema import WORDS, Column, ColumnType
 from portwire.ports.table import Array, Series, Table
 from portwire.ports.word_list import WordList
@@ -47,6 +48,7 @@ class _Job:
     classes: Array
     class_count: int
     keep_tokens: bool
+    keep_spellings: bool
 
 
 def vectorise(
@@ -58,15 +60,25 @@ def vectorise(
     context: Context,
 ) -> Vectors:
     labels, classes = _classes(table)
-    job = _Job(texts, steps, classes, len(labels), settings.keep_text)
-    batches, tokens = zip(*context.map(_process, texts.spans(context.threads), job), strict=True)
+    job = _Job(
+        texts, steps, classes, len(labels), settings.keep_text, settings.spell_stems and not given
+    )
+    batches, tokens, tallies = zip(
+        *context.map(_process, texts.spans(context.threads), job), strict=True
+    )
     if given:
-        listed = pa.array(given.words.array, pa.large_string())
+        listed = pa.array(
+            (given.words if given.tokens is None else given.tokens).array, pa.large_string()
+        )
         found = (pc.index_in(batch.words, listed).fill_null(-1) for batch in batches)
         words, targets = given, [own.to_numpy(writable=True, zero_copy_only=False) for own in found]
     else:
         words, targets = _word_list(batches, labels, len(table), settings)
+        if settings.spell_stems:
+            words, targets = _respelled(words, targets, [own for batch in tallies for own in batch])
     block = Block(WORDS, words.words, _matrix(batches, targets, words, settings.weighting))
+    if words.tokens is not None:  # spellings have another order than their stems
+        block.matrix.sort_indices()
     return Vectors(block, words, pd.Series(pd.array(pa.chunked_array(tokens), dtype="str")))
 
 
@@ -79,11 +91,13 @@ def _classes(table: Table) -> tuple[list[str], Array]:
     return [], np.full(len(table), -1)
 
 
-def _process(span: tuple[int, int], job: _Job) -> tuple[Counts, Strings]:
-    results = job.steps({"doc": job.texts.batch(*span)})
+def _process(span: tuple[int, int], job: _Job) -> tuple[Counts, Strings, list[Spellings]]:
+    batch = replace(job.texts.batch(*span), spellings=() if job.keep_spellings else None)
+    results = job.steps({"doc": batch})
+    tallies = [own for result in results.values() for own in result.spellings or ()]
     documents = reduce(Documents.beside, results.values())
     tokens = strings(map(" ".join, documents.tokens()) if job.keep_tokens else [])
-    return count_words(documents, job.classes[slice(*span)], job.class_count), tokens
+    return count_words(documents, job.classes[slice(*span)], job.class_count), tokens, tallies
 
 
 def _word_list(
@@ -108,6 +122,23 @@ def _word_list(
         mean_length=np.concatenate([batch.lengths for batch in batches]).sum() / max(rows, 1),
     )
     return listed, [places[own] for own in positions]
+
+
+def _respelled(
+    stems: WordList, targets: list[Array], tallies: list[Spellings]
+) -> tuple[WordList, list[Array]]:
+    shown = spelled(strings(stems.words.tolist()), tallies)
+    order = pc.sort_indices(shown).to_numpy().astype(np.int64)
+    words = replace(
+        stems,
+        words=pd.Index(pd.array(shown.take(order), dtype="str")),
+        tokens=stems.words[order],
+        in_documents=stems.in_documents[order],
+        totals=stems.totals[order],
+        class_totals={label: totals[order] for label, totals in stems.class_totals.items()},
+    )
+    places = np.append(np.argsort(order), -1).astype(np.int32)
+    return words, [places[own] for own in targets]
 
 
 def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple[float, float]:

@@ -8,44 +8,22 @@ import pandas as pd
 import pytest
 import regex
 import Stemmer
-from making import apply, cells, chain, result, table, text_process, wired
+from making import apply, cells, chain, result, table, wired
 from nltk.stem.porter import PorterStemmer
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
+from texts import LOWER, SPLIT, custom, miner, random_texts, tokens, vectors
 
 import portwire
 from portwire.operators.text import ProcessDocuments, text_columns
 from portwire.operators.text.filter_stopwords import StopLanguage
 from portwire.operators.text.stem import SnowballLanguage
-from portwire.ports.documents import Documents, Field, strings
+from portwire.ports.documents import Documents
 from portwire.process import edits
 from portwire.process.model import ROOT, End
 
-LOWER, SPLIT = ("transform_cases", {}), ("tokenize", {})
+mine = pytest.fixture(miner, name="mine")
 FRUIT = ["red apple red pear", "green apple", "green plum, apple", None, "Red"]
-
-
-def tokens(texts, *steps):
-    documents = Documents.of([strings(texts)], [Field("text")], len(texts))
-    for key, parameters in steps:
-        documents = apply(key, parameters, doc=documents)["doc"]
-    return documents.tokens()
-
-
-@pytest.fixture
-def mine(tmp_path):
-    def mine(texts, steps=(LOWER, SPLIT), columns=None, **parameters):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.parquet"
-        pd.DataFrame({"text": pd.array(texts, "str"), **(columns or {})}).to_parquet(path)
-        settings = {"columns": [{"column": "text", "type": "text"}]}
-        return edits.set_parameters(text_process(path, steps, **parameters), "Read", settings)
-
-    return mine
-
-
-def vectors(process):
-    block = result(process).blocks[0]
-    return block.columns.tolist(), block.matrix.toarray()
 
 
 @pytest.mark.parametrize(
@@ -264,22 +242,6 @@ def test_vectors_equal_scikit_learns(mine, monkeypatch, kind, longest):
     )
     assert words == sorted(names)
     np.testing.assert_allclose(found, expected[:, np.argsort(names)], atol=1e-14)
-
-
-def custom(term_frequency, inverse, row_scaling="none", **more):
-    return {
-        "vector_creation": "custom",
-        "term_frequency": term_frequency,
-        "inverse_document_frequency": inverse,
-        "row_scaling": row_scaling,
-        **more,
-    }
-
-
-def random_texts(seed, count=60):
-    rng = random.Random(seed)
-    vocabulary = ["".join(rng.choices("abcdé", k=rng.randint(1, 4))) for _ in range(80)]
-    return [" ".join(rng.choices(vocabulary, k=rng.randint(0, 40))) for _ in range(count)]
 
 
 @pytest.mark.parametrize(
