@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from portwire.engine.imports import caveats
 from portwire.engine.reports import Problem, Status
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.process import file_format
@@ -97,7 +98,7 @@ def run(
     if any(place < 0 for place in shown.values()):
         raise CallError("Rounds are counted from 1.")
     evaluation = Evaluation(
-        replace(process, moment=uuid4().hex, shown_rounds=shown),
+        replace(process, moment=uuid4().hex, shown_rounds=shown, opener=load),
         Cache(cache_folder()) if cache else None,
         observe,
     )
@@ -107,7 +108,9 @@ def run(
         flows = {port: evaluation.flows.get(outlet) for port, outlet in evaluation.run().items()}
     evaluation.keep_on_disk()
     results = {address: flow.value for address, flow in flows.items() if flow}
-    outcome = Outcome(results, list(flows), evaluation.problems, evaluation.seconds)
+    outcome = Outcome(
+        results, list(flows), [*caveats(process), *evaluation.problems], evaluation.seconds
+    )
     if not outcome.failed:
         for address in (address for address in flows if address not in results):
             message = (

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from portwire import api, terminal
+from portwire.engine.imports import classes_of, coverage_of
 from portwire.engine.reports import Problem
 from portwire.operators.catalogue import catalogue
 from portwire.operators.parameters import specs
@@ -20,7 +21,6 @@ from portwire.ports.errors import PortwireError, suggestion
 from portwire.process import edits, file_format
 from portwire.process.model import EDGE, ROOT, End, Graph, Process, Wire
 from portwire.process.overrides import CallError, with_macros, with_parameter
-from portwire.rapidminer.reader import PLACEHOLDER
 from portwire.version import VERSION
 
 app = typer.Typer(
@@ -132,16 +132,13 @@ def check(
     with _reported(as_json, {"operators": 0, "unsupported": [], "approximate": []}):
         process = _load(file, macro, setting, bind)
         problems = check_process(process).problems
-        enabled = [
-            node
-            for node in process.nodes.values()
-            if not any(process.nodes[name].disabled for name in process.path_to(node.name))
-        ]
-        unsupported = sorted(
-            {node.operator.removeprefix(PLACEHOLDER) for node in enabled if not node.kind}
-        )
+        enabled, unsupported, approximate = coverage_of(process)
         if as_json:
-            counts = {"operators": len(enabled), "unsupported": unsupported, "approximate": []}
+            counts = {
+                "operators": len(enabled),
+                "unsupported": classes_of(unsupported),
+                "approximate": classes_of(approximate),
+            }
             terminal.print_json({**counts, "problems": list(map(_problem_data, problems))})
         else:
             terminal.print_check(len(enabled), problems)

@@ -69,6 +69,10 @@ class Round:
     """Its macros and parameters vary each by itself, so other rounds have some of them too."""
     without: tuple[str, ...] = ()
     """Ports on the edge, without their numbers. The boxes that serve only those do not run."""
+    only: tuple[str, ...] = ()
+    """If there are any, all other sinks are left out."""
+    is_extra: bool = False
+    """It runs only if an output is wanted, so it leaves no macro or remembered value behind."""
 
 
 class InnerProcess(Protocol):
@@ -108,6 +112,13 @@ class Context(Runner, Notes, Protocol):
         With an `owner`, such as a table, all operators share it, for as long as that lives.
         """
 
+    @property
+    def recalled(self) -> Any:
+        """For an operator that `recalls`: the value last kept under its name, or None."""
+
+    def run_process(self, path: Path, inputs: Values, macros: Mapping[str, str]) -> Values:
+        """By the names of that process's own ports."""
+
     def wants(self, port: str) -> bool:
         """Whether anyone asks for an output. One that is dear may be left out if not.
 
@@ -143,6 +154,12 @@ class Operator(Parameters):
     """Its sub-process is scheduled in its place, so it has no `run`."""
     macro_parameter: ClassVar[str | None] = None
     """The parameter that names a macro which this operator sets."""
+    recalls: ClassVar[bool] = False
+    """It reads the remembered value that its parameter `name` names."""
+    remembers: ClassVar[bool] = False
+    """It keeps under that name what `run` gives as `kept`; without that, the name is forgotten."""
+    may_write: ClassVar[bool] = False
+    """What it runs may change files, so each Run runs it."""
     validates: ClassVar[bool] = False
     """It tests on held-out rows, so nothing should be fitted ahead of it."""
     draws: ClassVar[bool] = False

@@ -18,6 +18,8 @@ class Fix:
     """The keys of operators to put inside it."""
     move_inside: tuple[str, ...] = ()
     """The fitted boxes ahead of this validation, which are to be moved into it."""
+    accepts: str | None = None
+    """What the import noted on the box, and the user now puts up with: `obstacle` or `caveat`."""
     choose_file: str | None = None
     """The parameter for which the user is asked to pick a file."""
 

@@ -17,7 +17,13 @@ from portwire.process import edits
 from portwire.process.model import ROOT, End, Process, Wire
 from portwire.process.wiring import visible_ports
 
-STORAGE = {"integer": "Int64", "real": "float64", "text": "str", "date_time": "datetime64[us]"}
+STORAGE = {
+    "integer": "Int64",
+    "real": "float64",
+    "text": "str",
+    "label_set": "str",
+    "date_time": "datetime64[us]",
+}
 
 
 def table(columns, words=None):

@@ -33,6 +33,8 @@ class Result:
     """Its own have no operator name, since the name is no part of the key."""
     macros: dict[str, str | None] = field(default_factory=dict)
     seconds: float = 0.0
+    kept: dict[str, Value | None] = field(default_factory=dict)
+    """What it remembered, or forgot. Such a result stays out of the disk cache."""
 
 
 def cache_folder() -> Path:
@@ -82,7 +84,7 @@ class Cache:
     def keep_on_disk(self, key: str, result: Result, ports: Collection[str]) -> None:
         """If it was dear. The cache is only a help: when it cannot be written, it is not."""
         outputs = {p: v for p, v in result.outputs.items() if p in ports and codec.can_write(v)}
-        if self.folder is None or result.seconds < DEAR_SECONDS or not outputs:
+        if self.folder is None or result.seconds < DEAR_SECONDS or result.kept or not outputs:
             return
         size = sum(value.nbytes for value in outputs.values())
         with suppress(OSError, PortwireError):

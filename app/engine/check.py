@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
 from portwire.engine.context import RunContext
 from portwire.engine.forecast import Forecast, Learned, Report
-from portwire.engine.frame import Frame
+from portwire.engine.frame import Frame, kept_name
+from portwire.engine.imports import caveats
 from portwire.engine.leaks import leak_warning
-from portwire.engine.moved_files import with_found_files
+from portwire.engine.moved_files import files_near, with_found_files
 from portwire.engine.preparing import (
     digest,
     entry_key,
@@ -24,9 +27,8 @@ from portwire.engine.preparing import (
     shown_round,
 )
 from portwire.engine.reports import Problem
-from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
+from portwire.engine.schedule import Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.operators.contract import MODEL, Forecasts, Holder, Operator, Round, Schemas
-from portwire.operators.macros import mentioned
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import PortType
 from portwire.ports.schema import Schema
@@ -58,6 +60,7 @@ def check(
         learned or {},
     )
     checker.level(schedule(process.graph, ROOT), Frame.of(process))
+    checker.report.problems += caveats(process)
     for unused in checker.memory.keys() - checker.used:
         del checker.memory[unused]
     return checker.report
@@ -72,6 +75,10 @@ class _Checker:
     used: set[str] = field(default_factory=set)
     report: Report = field(default_factory=Report)
 
+    @cached_property
+    def _near(self) -> list[Path]:
+        return files_near(self.process.folder)
+
     def level(self, plan: Plan, frame: Frame) -> None:
         forecasts, in_a_run = self.report.forecasts, plan.everything
         for name, step in plan.steps.items():
@@ -79,7 +86,9 @@ class _Checker:
                 self._step(step, frame, bool(step.after & set(plan.file_writers.values())))
             except Exception as error:
                 if name in in_a_run:
-                    problem = with_found_files(Problem.of(name, error), self.process)
+                    problem = with_found_files(
+                        Problem.of(name, error), self.process, lambda: self._near
+                    )
                     self.report.problems.append(problem)
         for relay, origin in plan.relays.items():
             if origin in forecasts:
@@ -88,7 +97,7 @@ class _Checker:
     def _step(self, step: Step, frame: Frame, awaits_file: bool) -> None:
         node, forecasts = frame.node(step.node), self.report.forecasts
         inputs = {port: forecasts[at] for port, at in step.inputs.items() if at in forecasts}
-        if node.kind and not frame.unknown.isdisjoint(mentioned(node.parameters)):
+        if node.kind and not frame.unknown.isdisjoint(macros_read_by(node)):
             self._guess(step, inputs, frame)
             return
         operator = prepare(node, frame.macros, self.process.folder)
@@ -113,7 +122,10 @@ class _Checker:
             )
             schemas, said = self._predict(operator, given, own, is_unsure)
             self.report.problems += [replace(p, operator=node.name) for p in said.warnings]
-            frame.define(dict.fromkeys(macros_set_in(node)) | said.macros)
+            frame.define(
+                dict.fromkeys([] if step.makes_model else macros_set_in(node)) | said.macros
+            )
+            gathered |= _remembered(operator, inputs, frame, key)
             if key in self.learned:
                 frame.define(self.learned[key].macros)
             for port in step.outputs:
@@ -177,7 +189,9 @@ class _Checker:
         frame = frame.entering(
             rounds[shown_round(name, len(rounds), self.process)] if rounds else Round()
         )
-        frame.define({} if rounds else dict.fromkeys(holder.round_macros))
+        frame.define(
+            {} if rounds else dict.fromkeys((*holder.round_macros, *holder.round_parameters))
+        )
         frame.define(learned.macros if learned else {})
         for port in visible_ports(self.process, name, EDGE).outputs:
             outer = inputs.get(port.name)
@@ -207,3 +221,16 @@ class _Checker:
         if key not in self.memory:
             self.memory[key] = operator.predict(inputs, said), said
         return self.memory[key]
+
+
+def _remembered(
+    operator: Operator, inputs: Mapping[str, Forecast], frame: Frame, key: str
+) -> Forecasts:
+    """Note what a box keeps. Returns the forecast of what one recalls."""
+    anything, first = (PortType.ANY, UNKNOWN), next(iter(inputs.values()), None)
+    recalled = {"out": frame.kept.get(kept_name(operator), anything)} if operator.recalls else {}
+    frame.kept = {name: kept for name, kept in frame.kept.items() if name not in frame.unknown}
+    if operator.remembers:
+        kept = (first.type, first.schema) if first and not operator.recalls else anything
+        frame.keep({kept_name(operator): kept}, key)
+    return recalled

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 
 from portwire.engine.parallel import ThreadRunner
 from portwire.engine.reports import Problem
-from portwire.operators.contract import Derived, InnerProcess
+from portwire.operators.contract import Derived, InnerProcess, Values
 from portwire.ports.errors import Fix
 from portwire.process.model import DEFAULT_SEED
 
@@ -53,6 +54,9 @@ class RunContext(ThreadRunner):
     subprocess: InnerProcess | None = None
     warnings: list[Problem] = field(default_factory=list)
     macros: dict[str, str | None] = field(default_factory=dict)
+    kept: dict[str, Any] = field(default_factory=dict)
+    recalled: Any = None
+    runs_processes: Callable[[Path, Values, Mapping[str, str], RunContext], Values] | None = None
     wanted: Collection[str] | None = None
     """The outputs that are used. None stands for all."""
     guesses: dict[str, object] = field(default_factory=dict)
@@ -77,6 +81,10 @@ class RunContext(ThreadRunner):
 
     def memo(self, key: Hashable, make: Callable[[], Derived], owner: object = None) -> Derived:
         return self.shared.get((self.key, key) if owner is None else key, make, owner)
+
+    def run_process(self, path: Path, inputs: Values, macros: Mapping[str, str]) -> Values:
+        assert self.runs_processes
+        return self.runs_processes(path, inputs, macros, self)
 
     def wants(self, port: str) -> bool:
         return self.wanted is None or any(

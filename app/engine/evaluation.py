@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from portwire.engine.cache import Cache, Result
 from portwire.engine.context import RunContext
@@ -33,6 +34,8 @@ from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, row_count
 from portwire.process.model import ROOT, Outlet, Process
 
+MOST_CALLERS = 20
+
 
 @dataclass(frozen=True)
 class Flow:
@@ -54,6 +57,8 @@ class Evaluation:
     problems: list[Problem] = field(default_factory=list)
     learned: dict[str, Learned] = field(default_factory=dict)
     """By key, what a check could not have foretold."""
+    callers: tuple[Path, ...] = ()
+    """The process files whose Execute Process led here."""
     _results: dict[str, tuple[str, Result]] = field(default_factory=dict)
     _fresh: dict[str, set[str]] = field(default_factory=dict)
     _transient: set[str] = field(default_factory=set)
@@ -61,15 +66,15 @@ class Evaluation:
 
     @cached_property
     def _run(self) -> Run:
-        return Run(self.process, self.stop)
+        return Run(self.process, self.stop, runs_processes=self._run_other)
 
     @property
     def seconds(self) -> dict[str, float]:
         return dict(self._run.seconds)
 
-    def run(self) -> dict[str, Outlet]:
+    def run(self, may_write: bool = True) -> dict[str, Outlet]:
         """Run every operator. Returns the outlet behind each res port."""
-        self._run.may_write = True
+        self._run.may_write = may_write
         plan = schedule(self.process.graph, ROOT)
         self.steps(plan, plan.everything, Frame.of(self.process), plan.sinks.values())
         for outlet in plan.sinks.values():
@@ -169,11 +174,38 @@ class Evaluation:
         self._results[name] = key, result
         self._run.seconds[name] += time.perf_counter() - started
         frame.define(result.macros)
-        if result.macros:
-            self.learned[key] = Learned(result.macros)
+        frame.keep(result.kept, key)
+        names = [] if step.makes_model else macros_set_in(step.node)
+        if names := [*names, *result.macros, *result.kept]:
+            self.learned[key] = Learned({n: frame.macros[n] for n in names if n in frame.macros})
         for port, value in result.outputs.items():
             self.flows[Outlet(name, port)] = Flow(value, digest(key, port))
         self._report_done(name, cached)
+
+    def _run_other(
+        self, path: Path, inputs: Values, macros: Mapping[str, str], context: RunContext
+    ) -> Values:
+        if len(self.callers) >= MOST_CALLERS:
+            raise PortwireError(
+                f"Processes execute each other over {MOST_CALLERS} deep. Break the cycle."
+            )
+        assert self.process.opener
+        process = self.process.opener(path)
+        process = replace(
+            process,
+            macros={**process.macros, **macros},
+            moment=self.process.moment,
+            opener=self.process.opener,
+        )
+        flows = {Outlet(ROOT, port, True): Flow(value, port) for port, value in inputs.items()}
+        other = Evaluation(process, stop=self.stop, flows=flows, callers=(*self.callers, path))
+        sinks = other.run(self._run.may_write)
+        for problem in other.problems:
+            message = problem.message if path in self.callers else f"In '{path.name}', {problem}"
+            if problem.severity == "error":
+                raise PortwireError(message)
+            context.warn(message)
+        return {port: flows[at].value for port, at in sinks.items() if at in flows}
 
     def _known(self, name: str, key: str) -> Result | None:
         known_key, result = self._results.get(name, ("", None))
@@ -224,6 +256,7 @@ class Evaluation:
             self._fail(name, "", error)
             return None
         key = entry_key(own, step, operator, frame, self.process)
+        inside.keep({n: v for n, v in inside.kept.items() if v is not frame.kept.get(n)}, key)
         self.learned[key] = Learned(
             {m: inside.macros.get(m) for m in macros_set_in(step.node) if m in inside.macros},
             rounds,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from portwire.engine.cache import Result
 from portwire.engine.context import RunContext
+from portwire.engine.frame import kept_name
 from portwire.engine.parallel import ThreadRunner
 from portwire.engine.preparing import require_type
 from portwire.engine.schedule import Step
@@ -48,7 +49,10 @@ def execute(operator: Operator, inputs: Values, context: RunContext, may_write: 
         outputs = operator.run(inputs, context)
     if operator.in_model == "replayed" and "mod" not in outputs and context.wants("mod"):
         outputs = {**outputs, "mod": operator.as_model()}
-    return Result(outputs, list(dict.fromkeys(context.warnings)), context.macros)
+    if operator.remembers:
+        outputs = dict(outputs)
+        context.kept[kept_name(operator)] = outputs.pop("kept", None)
+    return Result(outputs, list(dict.fromkeys(context.warnings)), context.macros, kept=context.kept)
 
 
 _NONE = Schema()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 from zlib import crc32
 
+from portwire.engine.schedule import KEPT
 from portwire.operators.contract import Operator, Round
 from portwire.process.model import Node, Process
 
@@ -18,6 +20,8 @@ class Frame:
     """By operator: values that stand in for those typed."""
     unknown: set[str] = field(default_factory=set)
     """Macros that only a run can tell."""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """Remembered values, or in a check their forecasts. The macro of that name holds their key."""
 
     @classmethod
     def of(cls, process: Process) -> Frame:
@@ -32,14 +36,21 @@ class Frame:
                 self.macros[name] = value
                 self.unknown.discard(name)
 
+    def keep(self, values: Mapping[str, Any], key: str) -> None:
+        self.kept |= values
+        self.define(dict.fromkeys(values, key))
+
+    def recalled_key(self, operator: Operator) -> str | None:
+        return self.macros.get(kept_name(operator)) if operator.recalls else None
+
     def entering(self, round: Round) -> Frame:
         parameters = dict(self.parameters)
         for address, value in round.parameters.items():
             name, _, parameter = address.rpartition(".")
             parameters[name] = {**parameters.get(name, {}), parameter: value}
         seed = crc32(f"{self.seed} {round.index}".encode()) if round.draws_anew else self.seed
-        frame = Frame(dict(self.macros), seed, parameters, set(self.unknown))
-        frame.define(round.macros)
+        frame = Frame(dict(self.macros), seed, parameters, set(self.unknown), dict(self.kept))
+        frame.define({**round.parameters, **round.macros})
         return frame
 
     def node(self, node: Node) -> Node:
@@ -49,3 +60,7 @@ class Frame:
 
     def seed_for(self, operator: Operator, process: Process) -> int:
         return self.seed if operator.draws else process.seed
+
+
+def kept_name(operator: Operator) -> str:
+    return KEPT + str(getattr(operator, "name", ""))

@@ -15,6 +15,8 @@ LANES = {
     **dict.fromkeys(("details", "picture", "copy"), "draw"),
 }
 """The service's methods, and the lane in which each waits its turn."""
+LEARNED = "learned"
+"""News that a run has found out what the check could not, so another check will tell more."""
 
 
 class Request(NamedTuple):

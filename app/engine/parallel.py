@@ -1,12 +1,16 @@
 """The one place where work is spread over threads."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 from portwire.engine.reports import Stopped
 from portwire.ports.runner import Chunk, Result, Shared
@@ -34,6 +38,32 @@ def throttled(report: Callable[[float], None]) -> Callable[[float], None]:
             report(share)
 
     return now_and_then
+
+
+class _OneBlasThread:
+    """While any pool is at work, as its threads fill the cores already."""
+
+    def __init__(self) -> None:
+        self._lock, self._pools, self._modules = threading.Lock(), 0, 0
+        self._libraries: Any = None
+        self._limit: Any = None
+
+    def hold(self) -> None:
+        with self._lock:
+            self._pools += 1
+            if self._pools == 1:
+                if self._modules != len(sys.modules):  # finding them takes milliseconds
+                    self._libraries, self._modules = ThreadpoolController(), len(sys.modules)
+                self._limit = self._libraries.limit(limits=1, user_api="blas")
+
+    def release(self) -> None:
+        with self._lock:
+            self._pools -= 1
+            if not self._pools:
+                self._limit.restore_original_limits()
+
+
+_BLAS = _OneBlasThread()
 
 
 def _mark_pool_thread() -> None:
@@ -66,6 +96,7 @@ class ThreadRunner:
             return
         pool = ThreadPoolExecutor(self.threads, initializer=_mark_pool_thread)
         ahead: deque[Future[Result]] = deque()
+        _BLAS.hold()
         try:
             for chunk in chunks:
                 ahead.append(pool.submit(function, chunk, shared))
@@ -75,3 +106,4 @@ class ThreadRunner:
                 yield ahead.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+            _BLAS.release()

@@ -36,6 +36,11 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
         raise PortwireError(
             f"{cause} Replace it or disable it; the rest of the process still runs."
         )
+    if node.obstacle:
+        raise PortwireError(
+            f"{node.obstacle} Without that, the result may differ from the original's.",
+            fixes=[Fix("Run it without that", accepts="obstacle")],
+        )
     known = specs(kind)
     for unknown in node.parameters.keys() - known.keys():
         raise unknown_parameter(unknown, kind)
@@ -132,6 +137,7 @@ def own_key(
     stamps = (
         [(path, _stamp(path)) for path in operator.files()],
         process.moment * operator.is_volatile,
+        frame.recalled_key(operator),
     )
     settings, seed = operator.model_dump(mode="json"), frame.seed_for(operator, process)
     return digest(VERSION, operator.key, operator.version, settings, seed, input_keys, stamps)
@@ -156,13 +162,15 @@ def shown_round(name: str, count: int, process: Process) -> int:
 
 def _inside(holder: Node, operator: Operator | None, frame: Frame, process: Process) -> object:
     """Names a sub-process. Where a round decides a box's settings, its text stands for them."""
+    carried = [frame.macros.get(name) for name in macros_set_in(holder)]
     frame = frame.entering(Round())
     frame.define(dict.fromkeys(macros_set_in(holder)))
     varied: set[str] = set()
     if isinstance(operator, Holder):
-        frame.define(dict.fromkeys(operator.round_macros))
+        frame.define(dict.fromkeys((*operator.round_macros, *operator.round_parameters)))
         varied = {address.rpartition(".")[0] for address in operator.round_parameters}
     parts: list[object] = [process.moment * any(_may_read(process.nodes.get(n)) for n in varied)]
+    parts.append(carried)
     for graph in holder.subprocesses:
         parts.append(sorted(graph.wires))
         for node in map(frame.node, graph.nodes):
@@ -172,7 +180,7 @@ def _inside(holder: Node, operator: Operator | None, frame: Frame, process: Proc
             except PortwireError:
                 inner, reads = None, any(_may_read(n) for _, n in Graph((node,)).walk())
                 known = frame.macros, frame.seed, process.folder, process.moment * reads
-                key = digest(node.operator, node.parameters, known)
+                key = digest(node.operator, node.parameters, node.obstacle, known)
             below = node.subprocesses and _inside(node, inner, frame, process)
             parts.append((node.name, node.disabled, key, below))
     return parts

@@ -6,23 +6,23 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import psutil
 
 from portwire.engine.cache import Result
 from portwire.engine.context import Memo, RunContext
 from portwire.engine.execution import as_taken, execute, require_fed
-from portwire.engine.frame import Frame
+from portwire.engine.frame import Frame, kept_name
 from portwire.engine.preparing import prepare, require_steps, require_varied, require_wired
 from portwire.engine.reports import Problem, Stopped
-from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
+from portwire.engine.schedule import KEPT, Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.engine.sides import Side, side_of
 from portwire.operators.contract import Holder, Operator, Round, Values
-from portwire.operators.macros import mentioned
+from portwire.ports.errors import PortwireError
 from portwire.ports.model import Model
 from portwire.ports.port import Port, PortType
 from portwire.process.model import Node, Outlet, Process
@@ -32,8 +32,9 @@ Causes = frozenset[Hashable]
 """All that a value depends on and that rounds can change: sources, macros, parameters, seeds."""
 
 
-class InnerFailure(Exception):
+class InnerFailure(PortwireError):
     def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem))
         self.problem = problem
 
 
@@ -44,6 +45,7 @@ class Run:
     process: Process
     stop: threading.Event
     may_write: bool = False
+    runs_processes: Any = None
     memo: Memo = field(default_factory=Memo)
     seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     room: int = field(default_factory=lambda: psutil.virtual_memory().available // 4)
@@ -51,7 +53,11 @@ class Run:
 
     def context(self, name: str, operator: Operator, frame: Frame, **more: Any) -> RunContext:
         seed = frame.seed_for(operator, self.process)
-        return RunContext(self.stop, key=name, seed=seed, shared=self.memo, **more)
+        context = RunContext(self.stop, key=name, seed=seed, shared=self.memo, **more)
+        context.runs_processes = self.runs_processes
+        if operator.recalls:
+            context.recalled = frame.kept.get(kept_name(operator))
+        return context
 
 
 @dataclass
@@ -107,15 +113,21 @@ class Inner:
     def results(self, rounds: Sequence[Round]) -> Iterator[Values]:
         store = _Store()
         try:
-            for done in (
-                self._in_series(rounds, store) if self._is_serial else self._at_once(rounds, store)
-            ):
-                for name in self._set_inside:
-                    if name in done.frame.macros:
-                        self.context.set_macro(name, done.frame.macros[name])
+            each = self._in_series if self._is_serial else self._at_once
+            for done in each(rounds, store):
+                if self._set_inside and not done.round.is_extra:
+                    self._hand_out(done)
                 yield done.values
         finally:
             self.shared.room += store.size
+
+    def _hand_out(self, done: _Done) -> None:
+        """What boxes inside have set holds for those after this operator."""
+        for name in done.changed:
+            if name.startswith(KEPT):
+                self.context.kept[name] = done.frame.kept[name]
+            else:
+                self.context.set_macro(name, done.frame.macros[name])
 
     def entry(self, rounds: Sequence[Round], place: int) -> tuple[Frame, Values]:
         """How a round starts. If state is carried, that takes the rounds before it."""
@@ -134,7 +146,12 @@ class Inner:
     @property
     def _carries_state(self) -> bool:
         """A macro that has no value before the first round cannot be read before it is set."""
-        carried = (name in self.frame.macros or "%{" in name for name in self._set_inside)
+        carried = (
+            name in self.frame.macros
+            or "%{" in name
+            or (name.startswith(KEPT) and name in self.step.macros)
+            for name in self._set_inside
+        )
         return self.operator.carries_results or any(carried)
 
     @property
@@ -142,24 +159,19 @@ class Inner:
         return self._carries_state or self.step.writes
 
     def _at_once(self, rounds: Sequence[Round], store: _Store) -> Iterator[_Done]:
-        limit: Any = nullcontext()
-        if min(self.context.threads, len(rounds)) > 1:
-            from threadpoolctl import threadpool_limits
-
-            limit = threadpool_limits(1, "blas")
-        with limit:
-            yield from self.context.map(_fresh_round, rounds, (self, store))
+        return self.context.map(_fresh_round, rounds, (self, store))
 
     def _in_series(self, rounds: Sequence[Round], store: _Store) -> Iterator[_Done]:
         frame, carried = self.frame, Values()
         for count, round in enumerate(rounds, 1):
             yield (done := self._round(round, self._sources(round) | carried, frame, store))
-            frame, carried = self._after(done)
+            if not round.is_extra:
+                frame, carried = self._after(done)
             self.context.progress(count / len(rounds))
 
     def _after(self, done: _Done) -> tuple[Frame, Values]:
         carried = done.values.items() if self.operator.carries_results else ()
-        frame = replace(self.frame, macros=done.frame.macros)
+        frame = replace(self.frame, macros=done.frame.macros, kept=done.frame.kept)
         return frame, {port.replace("out", "inp"): value for port, value in carried}
 
     def _sources(self, round: Round) -> Values:
@@ -176,7 +188,7 @@ class Inner:
         """Without a store, the sources are a batch that no other round has."""
         name, frame = self.step.node.name, frame.entering(round)
         side = side or self.shared.memo.get(
-            (name, round.without), partial(side_of, self.step.node, self.plan, round.without)
+            (name, round.without, round.only), partial(side_of, self.step.node, self.plan, round)
         )
         mark = frozenset({(name, round.index)})
         given = {
@@ -199,7 +211,7 @@ class Inner:
             raise
         values = {port: level.values[at] for port, at in side.sinks.items() if at in level.values}
         ports = [self._sink(port) for port in values]
-        return _Done(as_taken(ports, values, self.context), frame)
+        return _Done(as_taken(ports, values, self.context), round, frame, level.changed)
 
     def _sink(self, name: str) -> Port:
         declared = (p for p in self.operator.inner_sinks if p.name == name.partition(" ")[0])
@@ -209,7 +221,9 @@ class Inner:
 
 class _Done(NamedTuple):
     values: Values
+    round: Round
     frame: Frame
+    changed: set[str]
 
 
 def _fresh_round(round: Round, job: tuple[Inner, _Store]) -> _Done:
@@ -233,6 +247,7 @@ class _Level:
     loops: tuple[_Loop, ...]
     may_share: bool
     values: dict[Outlet, Any] = field(default_factory=dict)
+    changed: set[str] = field(default_factory=set)
     causes: dict[Outlet | str, Causes] = field(default_factory=dict)
 
     def run(self, step: Step, wanted: set[str]) -> None:
@@ -255,7 +270,10 @@ class _Level:
         for port, value in result.outputs.items():
             self.values[at := Outlet(name, port)] = value
             self.causes[at] = causes
-        self.frame.define(result.macros)
+        if result.macros or result.kept:
+            self.frame.define(result.macros)
+            self.frame.keep(result.kept, uuid4().hex)
+            self.changed |= {*result.macros, *result.kept}
         said = self.inner.context.warnings
         for warning in result.warnings:
             if (
@@ -282,7 +300,8 @@ class _Level:
     def _result(self, step: Step, wanted: set[str], causes: Causes) -> Result:
         shared = self.inner.shared
         ignored = (loop for loop in self.loops if any(map(causes.isdisjoint, loop.axes)))
-        loop = next(ignored, None) if self.may_share else None
+        is_open = any("%{" in name for name in step.macros)  # it may recall anything
+        loop = next(ignored, None) if self.may_share and not is_open else None
         if loop is None:
             return self._executed(step, wanted)
         made: list[Result] = []
@@ -301,7 +320,7 @@ class _Level:
 
     def _executed(self, step: Step, wanted: set[str]) -> Result:
         shared, frame, node = self.inner.shared, self.frame, step.node
-        macros = shared.memo.get((node.name, "reads"), lambda: tuple(mentioned(node.parameters)))
+        macros = shared.memo.get((node.name, "reads"), lambda: macros_read_by(node))
         settings = self._settings([node], macros, draws=False)
         operator = shared.memo.get(
             (node.name, settings),

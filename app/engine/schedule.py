@@ -13,6 +13,9 @@ from portwire.ports.port import Port, PortType
 from portwire.process.model import EDGE, End, Graph, Node, Outlet
 from portwire.process.wiring import port_number, ports_of, run_order
 
+KEPT = "{kept} "
+"""Starts the name of a remembered value among the macros, which no text can then mention."""
+
 
 @dataclass(frozen=True)
 class Step:
@@ -34,15 +37,15 @@ class Step:
     @cached_property
     def nodes(self) -> list[Node]:
         """Itself, and the enabled boxes that it runs."""
-        return [self.node] if self.makes_model else list(_enabled(self.node))
+        return [self.node] if self.makes_model else list(self.node.enabled())
 
     @cached_property
     def macros(self) -> tuple[str, ...]:
-        return tuple({name for node in self.nodes for name in mentioned(node.parameters)})
+        return tuple({name for node in self.nodes for name in macros_read_by(node)})
 
     @cached_property
     def writes(self) -> bool:
-        return any(node.kind and node.kind.writes for node in self.nodes)
+        return any(n.kind and (n.kind.writes or n.kind.may_write) for n in self.nodes)
 
     @cached_property
     def draws(self) -> bool:
@@ -152,7 +155,7 @@ def _model_step(plan: Plan, holder: Node, output: Port, end: Outlet | None) -> S
             raise PortwireError(
                 "Nothing reaches out 1, so it has no model. Wire its last step there."
             )
-        start, models = plan.pipeline(end, {node.name for node in _enabled(holder)})
+        start, models = plan.pipeline(end, {node.name for node in holder.enabled()})
     except PortwireError as error:
         return Step(holder, [], [output], {}, frozenset(), str(error))
     inputs = {"inp": start} | {f"mod {place}": at for place, at in enumerate(models, 1)}
@@ -161,21 +164,20 @@ def _model_step(plan: Plan, holder: Node, output: Port, end: Outlet | None) -> S
     return Step(holder, ports, [output], inputs, after)
 
 
-def _enabled(node: Node) -> Iterator[Node]:
-    if not node.disabled:
-        yield node
-        for graph in node.subprocesses:
-            for inner in graph.nodes:
-                yield from _enabled(inner)
-
-
 def macros_set_in(node: Node) -> list[str]:
-    """By the box itself, or at any depth inside it."""
-    return [
-        str(setter.parameters.get(setter.kind.macro_parameter))
-        for setter in _enabled(node)
-        if setter.kind and setter.kind.macro_parameter
-    ]
+    """By the box itself, or at any depth inside it. Remembered values count as macros."""
+    names = []
+    for box in node.enabled():
+        if box.kind and box.kind.macro_parameter:
+            names.append(str(box.parameters.get(box.kind.macro_parameter)))
+        if box.kind and box.kind.remembers:
+            names.append(KEPT + str(box.parameters.get("name")))
+    return names
+
+
+def macros_read_by(node: Node) -> list[str]:
+    recalled = [KEPT + str(node.parameters.get("name"))] * bool(node.kind and node.kind.recalls)
+    return [*mentioned(node.parameters), *recalled]
 
 
 def _fed(plan: Plan, graph: Graph, level: str, name: str) -> dict[str, Outlet]:
@@ -192,10 +194,15 @@ def _paths(node: Node) -> list[str]:
 def _writers(plan: Plan, node: Node) -> set[str]:
     """The earlier steps that last set the macros, or wrote the files, that a node uses."""
     nodes = [inner for _, inner in Graph((node,)).walk()]
-    read = {name for inner in nodes for name in mentioned(inner.parameters)}
+    read = {name for inner in nodes for name in macros_read_by(inner)}
+    if node.subprocesses:  # it may leave them as they were
+        read.update(macros_set_in(node))
+    is_open = any(MACRO.search(name) for name in read)  # it may recall anything
     # A writer whose macro's name is itself made of macros may set any of them.
     of_macros = {
-        w for name, w in plan.macro_writers.items() if name in read or (read and MACRO.search(name))
+        writer
+        for name, writer in plan.macro_writers.items()
+        if name in read or (read and MACRO.search(name)) or (is_open and name.startswith(KEPT))
     }
     paths = {path for inner in nodes for path in _paths(inner)}
     return of_macros | {plan.file_writers[path] for path in paths & plan.file_writers.keys()}

@@ -15,6 +15,7 @@ from portwire.engine.details import Analyse, document_details, match_details, ro
 from portwire.engine.evaluation import Evaluation, Flow
 from portwire.engine.forecast import Learned, Report
 from portwire.engine.job import Job
+from portwire.engine.messages import LEARNED
 from portwire.engine.reasons import with_reasons
 from portwire.engine.reports import State, Status
 from portwire.engine.schedule import schedule
@@ -204,8 +205,11 @@ class Service(Showcase):
         try:
             outcome = work(evaluation)
         finally:
+            is_news = any(self._learned.get(key) != new for key, new in evaluation.learned.items())
             recent = list((self._learned | evaluation.learned).items())[-MOST_LEARNED:]
             self._learned = dict(recent)
+            if is_news:
+                job.tell(LEARNED)
         self._values.update({flow.key: flow.value for flow in evaluation.flows.values()})
         evaluation.report_rows()
         return outcome

@@ -97,8 +97,8 @@ class Showcase:
         )
         view = replace(view, is_comparison=comparison.is_comparison(table.schema))
         if isinstance(table, PairTable):
-            scores = (name for name in table.schema.names if name not in table.layout.carried)
-            view = replace(view, score_column=next(scores, ""))
+            score = table.layout.score
+            view = replace(view, score_column=score if table.schema.find(score) else "")
         return view
 
     def preview(self, job: Job, key: str, rows: int, columns: int) -> tuple[View, Tile | None]:

@@ -1,9 +1,9 @@
 """The part of a sub-process that runs when some ports on its edge are left out."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
-from portwire.engine.schedule import Plan
+from portwire.engine.schedule import Plan, macros_set_in
+from portwire.operators.contract import Round
 from portwire.process.model import EDGE, Graph, Node, Outlet
 from portwire.process.wiring import ancestors, descendants
 
@@ -14,12 +14,13 @@ class Side(NamedTuple):
     sinks: dict[str, Outlet]
 
 
-def side_of(holder: Node, plan: Plan, without: Collection[str]) -> Side:
+def side_of(holder: Node, plan: Plan, round: Round) -> Side:
     """Boxes stay out if they are fed from such a port, or lead only to such ports."""
     graph = holder.subprocesses[0]
 
     def is_out(port: str) -> bool:
-        return port.partition(" ")[0] in without
+        is_other = bool(round.only) and port not in round.only and not port.startswith("inp")
+        return is_other or port.partition(" ")[0] in round.without
 
     starved: set[str] = set()
     feeding: dict[bool, set[str]] = {True: set(), False: set()}
@@ -29,6 +30,10 @@ def side_of(holder: Node, plan: Plan, without: Collection[str]) -> Side:
         elif source.node:
             feeding[is_out(target.port)] |= {source.node, *ancestors(graph, source.node)}
     idle = starved | (feeding[True] - feeding[False])
+    assert holder.kind
+    if not (round.only or round.is_extra or any(is_out(p.name) for p in holder.kind.inner_sources)):
+        # Only some results are not needed, but what a box sets or logs still is.
+        idle -= {node.name for node in graph.nodes if macros_set_in(node)}
     kept = Graph(tuple(node for node in graph.nodes if node.name not in idle))
     names = {node.name for _, node in kept.walk()} & plan.everything
     names = plan.needed_for(names) - starved

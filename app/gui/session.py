@@ -11,8 +11,9 @@ from uuid import uuid4
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from portwire import api
 from portwire.engine.forecast import Forecast, Report
-from portwire.engine.messages import Message
+from portwire.engine.messages import LEARNED, Message
 from portwire.engine.reports import Problem, State, Status
 from portwire.engine.schedule import Plan, schedule
 from portwire.gui.document import Document
@@ -87,7 +88,12 @@ class Session(QObject):
     @property
     def process(self) -> Process:
         """As the worker gets it."""
-        return replace(self.document.process, moment=self._moment, shown_rounds=self.shown_rounds)
+        return replace(
+            self.document.process,
+            moment=self._moment,
+            shown_rounds=self.shown_rounds,
+            opener=api.load,
+        )
 
     def show_round(self, holder: str, place: int) -> None:
         """The ports inside an operator will show that round."""
@@ -140,8 +146,6 @@ class Session(QObject):
 
         def end(then: Callable[[Any], object], outcome: object) -> None:
             self._end_running()
-            if None in self.report.rounds.values():  # the worker may know them now
-                self._check_timer.start()
             then(outcome)
 
         call = self.link.call(
@@ -292,7 +296,9 @@ class Session(QObject):
             "refresh", cheap, on_answer=finish, on_end=finish, unasked=True
         )
 
-    def _on_status(self, status: Status | float) -> None:
+    def _on_status(self, status: Status | float | str) -> None:
+        if status == LEARNED:
+            self._check_timer.start()
         if not isinstance(status, Status):
             return
         if status.state is State.RUNNING:

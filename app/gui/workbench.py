@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from portwire.engine.imports import coverage_of
 from portwire.gui.building import Builder
 from portwire.gui.canvas.view import Canvas
 from portwire.gui.chooser import Chooser
@@ -18,11 +19,14 @@ from portwire.gui.editor import Editor
 from portwire.gui.inspector.hover_card import HoverCard
 from portwire.gui.inspector.inspector import Inspector
 from portwire.gui.palette import Palette
+from portwire.gui.review_dialog import ReviewDialog, missing_files, summary
 from portwire.gui.session import Session
 from portwire.gui.sidebar import Sidebar
 from portwire.gui.widgets import (
     STRETCH,
+    ShortLabel,
     bar,
+    button,
     column,
     frame,
     row,
@@ -54,9 +58,25 @@ class Workbench(QWidget):
         )
         heading = bar(row(self.crumbs, STRETCH, *tools, margins=(12, 0, 6, 0), gap=2))
         heading.setFixedHeight(33)
+        self._summary = ShortLabel()
+        self._is_reviewed = False
+        self.notice = bar(
+            row(
+                self._summary,
+                button("Review…", self.review, "link"),
+                STRETCH,
+                tool("close", "Dismiss", self._dismiss),
+                margins=(12, 0, 6, 0),
+            ),
+            "banner",
+        )
+        self.notice.hide()
+        self.session.checked.connect(self._show_notice)
         self.canvas.setMinimumSize(320, 120)
         self._upper = split(
-            True, (self.operators, 208, 0), (frame(column(heading, self.canvas, gap=0)), 850, 1)
+            True,
+            (self.operators, 208, 0),
+            (frame(column(heading, self.notice, self.canvas, gap=0)), 850, 1),
         )
         self._rows = split(False, (self._upper, 400, 3), (self.inspector, 290, 2))
         self.setLayout(row(split(True, (self._rows, 1060, 1), (self.sidebar, 300, 0))))
@@ -81,6 +101,15 @@ class Workbench(QWidget):
     def close_down(self) -> None:
         self.session.link.close()
         self.document.close()
+
+    def review(self) -> None:
+        process = self.editor.process
+        files = missing_files(process, self.session.problems)
+        dialog = ReviewDialog(self, self.session.link, process, files, self.sidebar.choose_file)
+        if dialog.exec():
+            self.editor.apply("Relink files", lambda _: dialog.draft)
+            self._dismiss()
+        dialog.deleteLater()
 
     def activate(self) -> None:
         """Enter the selected box if it holds a sub-process; else go to its form."""
@@ -167,6 +196,21 @@ class Workbench(QWidget):
             partial(add_result, level=level, source=source, key="chart", parameters=parameters),
         )
         self.canvas.keep_in_view()
+
+    def _show_notice(self) -> None:
+        """For a process that came from RapidMiner, or that has lost several files."""
+        process = self.editor.process
+        files, coverage = missing_files(process, self.session.problems), coverage_of(process)
+        is_imported = self.document.path is None and any(n.imported_as for n in coverage.operators)
+        has_news = files or coverage.unsupported or coverage.approximate
+        self._summary.setText("From RapidMiner: " * is_imported + summary(coverage, len(files)))
+        self.notice.setVisible(
+            not self._is_reviewed and bool((is_imported and has_news) or len(files) > 1)
+        )
+
+    def _dismiss(self) -> None:
+        self._is_reviewed = True
+        self.notice.hide()
 
     def _show_level(self) -> None:
         process = self.editor.process

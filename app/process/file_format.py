@@ -86,7 +86,9 @@ def _graph_record(graph: Graph) -> dict[str, Any]:
     operators = []
     for node in graph.nodes:
         parameters = {**(defaults(node.kind) if node.kind else {}), **node.parameters}
-        optional = {"disabled": node.disabled, "obstacle": node.obstacle}
+        optional = {
+            key: getattr(node, key) for key in ("disabled", "obstacle", "caveat", "imported_as")
+        }
         record: dict[str, Any] = {"name": node.name, "operator": node.operator}
         record |= {key: value for key, value in optional.items() if value}
         inner = {"subprocesses": [_graph_record(inner) for inner in node.subprocesses]}
@@ -200,6 +202,8 @@ def _graph(record: GraphRecord, level: str, layout: LayoutRecord, depth: int) ->
             inner,
             operator.disabled,
             operator.obstacle,
+            operator.caveat,
+            operator.imported_as,
         )
         if node.kind:
             if len(inner) > bool(node.kind.inner_sinks):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from portwire.operators.catalogue import catalogue
@@ -120,6 +121,11 @@ def apply_fix(process: Process, name: str, fix: Fix) -> Process:
         return splice(process, level, wire, added)
     if fix.fill:
         return _filled(process, name, fix.fill)
+    if fix.accepts:
+        node = process.nodes[name]
+        return process.with_node(
+            replace(node, obstacle="") if fix.accepts == "obstacle" else replace(node, caveat="")
+        )
     if fix.move_inside:
         return moved_inside(process, name, fix.move_inside)
     return edits.set_parameters(process, name, fix.parameters)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -83,12 +83,24 @@ class Node:
     subprocesses: tuple[Graph, ...] = ()
     disabled: bool = False
     obstacle: str = ""
-    """Why an imported operator is only a placeholder."""
+    """Why an imported operator is only a placeholder, or which of its settings is not honoured."""
+    caveat: str = ""
+    """How its results differ from those of the operator that it was imported from."""
+    imported_as: str = ""
+    """That operator's class."""
 
     @property
     def kind(self) -> type[Operator] | None:
         """None for a placeholder, whose operator is not installed."""
         return catalogue().get(self.operator)
+
+    def enabled(self) -> Iterator[Node]:
+        """Itself and the boxes inside it, at any depth, but for what is disabled."""
+        if not self.disabled:
+            yield self
+            for graph in self.subprocesses:
+                for inner in graph.nodes:
+                    yield from inner.enabled()
 
 
 Placed = TypeVar("Placed", Node, Note)
@@ -152,6 +164,8 @@ class Process:
     """Names one Run. What reads the outside world is cached only for as long as it stays."""
     shown_rounds: Mapping[str, int] = field(default_factory=dict, compare=False)
     """By operator: the round whose values its inner ports show, if not the first."""
+    opener: Callable[[Path], Process] | None = field(default=None, compare=False)
+    """Reads the files that Execute Process names, in any format that the caller knows."""
 
     @cached_property
     def nodes(self) -> dict[str, Node]:

@@ -27,6 +27,8 @@ class OperatorRecord(_Record):
     operator: str = Field(description="The key that `portwire operators` lists")
     disabled: bool = False
     obstacle: str = Field("", description="Why an imported operator is a placeholder")
+    caveat: str = Field("", description="How its results differ from those of the original.")
+    imported_as: str = Field("", description="The class of that original.")
     parameters: dict[str, JsonValue] = {}
     subprocesses: list[GraphRecord] = []
 

@@ -22,7 +22,7 @@ from portwire.operators.parameters import (
     parameter,
 )
 from portwire.ports.errors import PortwireError
-from portwire.ports.port import PortType
+from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
 
 if TYPE_CHECKING:
@@ -45,13 +45,18 @@ class Branch(Holder):
     title = "Branch"
     example = 'With the condition %{language} == "de", German text gets other steps than the rest.'
     keywords = ("if", "then", "else", "condition", "switch", "choose")
+    presets = {"Handle Exception": {"condition_type": "it works"}}
     binds_macros = ("expression",)
     inputs = (INPUTS,)
     outputs = (OUTPUTS,)
     inner_sources = inner_sinks = (THEN, ELSE)
 
-    condition_type: Literal["expression", "enough rows", "column exists", "file exists"] = (
-        parameter("expression", "Rows and columns are those at inp 1.", label="Condition")
+    condition_type: Literal[
+        "expression", "enough rows", "column exists", "file exists", "it works"
+    ] = parameter(
+        "expression",
+        "Rows and columns are those at inp 1. With 'it works', els runs if the other side fails.",
+        label="Condition",
     )
     expression: Expression = parameter(
         "true",
@@ -85,7 +90,17 @@ class Branch(Holder):
         return {}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        other = ELSE if self._is_met(inputs, context) else THEN
+        if self.condition_type != "it works":
+            return self._run_without(
+                ELSE if self._is_met(inputs, context) else THEN, inputs, context
+            )
+        try:
+            return self._run_without(ELSE, inputs, context)
+        except PortwireError as error:
+            context.warn(f"The other side ran, since this failed: {error}")
+            return self._run_without(THEN, inputs, context)
+
+    def _run_without(self, other: Port, inputs: Values, context: Context) -> Values:
         [results] = context.inner.results([Round(without=(other.name,))])
         return {"out" + port[3:]: value for port, value in (results or inputs).items()}
 

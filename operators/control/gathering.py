@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.combining.append import appended
+from portwire.ports.errors import PortwireError
 from portwire.ports.performance import Performance
 from portwire.ports.runner import Runner
 from portwire.ports.schema import METADATA, Column, ColumnType, unused_name
@@ -57,3 +58,20 @@ def _typed(texts: list[str]) -> Series:
             with suppress(ValueError):
                 return pd.Series(list(map(kind, texts)), dtype=storage)
     return nominal(texts)
+
+
+def logged(log: object, row: Mapping[str, Any], name: str) -> Table:
+    """The log with one more row. Its texts become numbers where they spell some; ? is missing."""
+    if log is not None and not isinstance(log, Table):
+        raise PortwireError(f"What is kept as '{name}' is no table. Choose another name.", "name")
+    values = {}
+    for column, cell in row.items():
+        is_text = isinstance(cell, str) and cell != "?"
+        cells = (
+            _typed([cell])
+            if is_text
+            else pd.Series([None if cell == "?" else cell], dtype="float64")
+        )
+        values[column_for(column, cells)] = cells
+    added = Table.of(values, 1)
+    return added if log is None else appended([log, added])

@@ -118,7 +118,9 @@ class OptimizeParameters(Holder, Seeded):
         outputs = {"per": best[1], "tri": _trial_table(rounds, trials, best[0])}
         if context.wants("mod") or context.wants("out"):
             idle = ("per", *(port for port in ("mod", "out") if not context.wants(port)))
-            outputs |= next(context.inner.results([replace(rounds[best[0]], without=idle)]))
+            outputs |= next(
+                context.inner.results([replace(rounds[best[0]], without=idle, is_extra=True)])
+            )
         if context.wants("mod") and "mod" not in outputs:
             raise PortwireError(
                 "Nothing reaches mod inside. Wire a model to that port on the right edge."

@@ -95,7 +95,9 @@ class Validation(Holder, Splits):
         wants_model, wants_rows = context.wants("mod"), context.wants("tes")
         tests = not wants_model or wants_rows or context.wants("per")
         rounds = self.rounds(inputs, context) if tests else []
-        on_all_rows = [Round("on all rows", -1, without=("tes", "per"))] * wants_model
+        on_all_rows = [
+            Round("on all rows", -1, without=("tes", "per"), is_extra=True)
+        ] * wants_model
         results = list(context.inner.results([*on_all_rows, *rounds]))
         outputs = {"exa": inputs["exa"], **(results.pop(0) if wants_model else {})}
         for port in results[0] if results else ():

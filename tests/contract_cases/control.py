@@ -2,9 +2,12 @@ from functools import partial
 
 from making import built, chain, wired
 
+from portwire.examples import FOLDER
 from portwire.process.model import ROOT, Process
 
 SETTINGS = {
+    "execute_process": {"file": str(FOLDER / "task-similarity-text.portwire")},
+    "log": {"entries": [{"column": "n", "value": "1"}]},
     "cross_validation": {"number_of_folds": 2},
     "optimize_parameters": {"parameters": [{"name": "Learn.C", "values": "1, 10"}]},
 }
@@ -35,6 +38,10 @@ AROUND = {
     "group_models": partial(_with_model, ["Fit:mod > Subject:mod 1", "Subject:mod > res 1"]),
     "subprocess": partial(_holding, [], ["inp 1 > out 1"]),
     "loop": partial(_holding, [], ["inp 1 > out 1"]),
+    "select_subprocess": partial(_holding, [], ["inp 1 > opt 1"]),
+    "recall": lambda read, subject: chain(
+        Process(), ROOT, [read, ("Keep", "remember", {}), subject]
+    ),
     "branch": partial(_holding, [], ["the 1 > the 1"]),
     "cross_validation": _validating,
     "split_validation": _validating,

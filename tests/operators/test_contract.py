@@ -136,7 +136,14 @@ def test_saves_and_loads(kind, tmp_path):
 @each_operator
 def test_says_what_it_lacks_when_just_dropped(kind):
     process = edits.add(Process(), ROOT, edits.new_node("Subject", kind.key))
-    needs_something = kind.key not in ("subprocess", "set_macro", "create_table")
+    needs_something = kind.key not in (
+        "subprocess",
+        "set_macro",
+        "create_table",
+        "remember",
+        "recall",
+        "log",
+    )
     messages = [problem.message for problem in check(process).problems]
     assert bool(messages) == needs_something
     assert not any("unexpectedly" in message for message in messages)
