@@ -10,8 +10,12 @@ JUDGED_WORDS = 10
 
 def first_words(weights: Array, most: int) -> list[Array]:
     """For each topic, the positions of its heaviest words."""
-    ranked = (np.argsort(-own, kind="stable")[:most] for own in weights.T)
-    return [words[own[words] > 1e-9] for words, own in zip(ranked, weights.T, strict=True)]
+    found = []
+    for own in weights.T:
+        least = np.partition(own, -min(most, len(own)))[-min(most, len(own))]
+        words = np.flatnonzero((own >= least) & (own > 0))
+        found.append(words[np.argsort(-own[words], kind="stable")[:most]])
+    return found
 
 
 def coherences(counts: Sparse, weights: Array) -> Array:

@@ -93,6 +93,7 @@ class ExtractTopics(Predictor, Seeded):
     )
     names: list[TopicName] = parameter([], "Topics with the same name count as one.")
     top_words: int = parameter(10, label="Words for each topic", ge=1)
+    keep_word_vectors: bool = parameter(True, "Off: the rows leave without their word columns.")
     typical_rows: int = parameter(5, label="Typical rows for each topic", ge=1, rare=True)
     iterations: int = parameter(
         40, "It stops sooner once the topics settle.", label="Most rounds", ge=1, rare=True
@@ -109,7 +110,7 @@ class ExtractTopics(Predictor, Seeded):
             )
         added = self._added_columns(inputs["exa"])
         return {
-            "exa": inputs["exa"].extended(added),
+            "exa": self._kept(inputs["exa"]).extended(added),
             "top": Schema(WORD_COLUMNS),
             "typ": Schema(typical_columns(inputs["exa"]), partial=inputs["exa"].partial),
             "sum": Schema(SUMMARY_COLUMNS),
@@ -122,15 +123,16 @@ class ExtractTopics(Predictor, Seeded):
         table = inputs["exa"]
         topics = self._topics(words_of(table), context)
         fitted = topics.fitted | {"added": self._added_columns(table.schema)}
-        if (found := int((fitted["rows"] > 0).sum())) < self.number_of_topics:
+        if (found := int((topics.fitted["rows"] > 0).sum())) < self.number_of_topics:
             context.warn(
                 f"Too many topics: the rows fall into only {found}.",
                 "number_of_topics",
                 [Fix(f"Ask for {found}", {"number_of_topics": found})],
             )
         views = TopicViews(self, fitted)
+        kept = table.with_schema(self._kept(table.schema))
         return {
-            "exa": table.with_columns(views.row_columns(topics.shares)),
+            "exa": kept.with_columns(views.row_columns(topics.shares)),
             "top": views.words(),
             "typ": views.typical_rows(table, topics),
             "sum": views.summary(),
@@ -147,6 +149,10 @@ class ExtractTopics(Predictor, Seeded):
         shares = shares_of(block, step.fitted, self.method, context)
         return Findings(TopicViews(self, step.fitted).row_columns(shares))
 
+    def replay(self, value: Table, step: FittedStep, context: Context) -> Table:
+        table = super().replay(value, step, context)
+        return table.with_schema(self._kept(table.schema))
+
     def facets(self, step: FittedStep) -> Facets:
         from portwire.operators.exploring.topic_views import TopicViews
 
@@ -161,6 +167,10 @@ class ExtractTopics(Predictor, Seeded):
         if last is None or last[0] != settings:
             last = _last_fits[block] = settings, fit(block, settings, context)
         return last[1]
+
+    def _kept(self, schema: Schema) -> Schema:
+        blocks = (name for name in schema.blocks if self.keep_word_vectors or name != WORDS)
+        return replace(schema, blocks=tuple(blocks))
 
     def _added_columns(self, schema: Schema) -> tuple[Column, ...]:
         main = replace(TOPIC, name=unused_name(TOPIC.name, schema.names), role="cluster")

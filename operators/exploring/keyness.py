@@ -9,19 +9,20 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
-from portwire.operators.tables.conversion import convert
-from portwire.ports.chart import Chart, ranked
+from portwire.operators.exploring.word_chart import MOST_PANELS, word_chart
+from portwire.operators.tables.conversion import as_text
+from portwire.ports.chart import Chart
 from portwire.ports.errors import PortwireError
 from portwire.ports.label_sets import LabelMatrix, label_matrix
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Series, Table
 
-CHARTED_GROUPS = CHARTED_WORDS = 10
 PERIODS = {"year": "datetime64[Y]", "month": "datetime64[M]", "day": "datetime64[D]"}
 
 
 def groups_of(values: Series, column: Column, period: str) -> LabelMatrix:
     """With a label set, a row may be in several."""
+    names: pd.Index[Any]
     if column.type is ColumnType.LABEL_SET:
         return label_matrix(values, column.separator)
     if column.type is ColumnType.DATE_TIME:
@@ -29,7 +30,7 @@ def groups_of(values: Series, column: Column, period: str) -> LabelMatrix:
         names = pd.Index(np.datetime_as_string(periods.astype(PERIODS[period])), dtype="str")
     else:
         codes, distinct = values.factorize(sort=column.type is not ColumnType.TEXT)
-        names = pd.Index(convert(pd.Series(distinct), Column(column.name, ColumnType.TEXT)))
+        names = pd.Index(as_text(pd.Series(distinct)), dtype="str")
     rows = np.flatnonzero(codes >= 0)
     marks = csr_array((np.ones(len(rows)), (rows, codes[rows])), (len(codes), len(names)))
     return LabelMatrix(names, marks)
@@ -40,7 +41,7 @@ def compared(
 ) -> tuple[Any, ...]:
     """The columns of Compare Words: group by group, the most distinctive word first."""
     is_grouped = groups.marks.sum(axis=1).clip(max=1)
-    lengths = counts.sum(axis=1).clip(max=1 if by_rows else None)
+    lengths = counts.sum(axis=1).clip(max=1 if by_rows else np.inf)
     sizes, totals, whole = groups.marks.T @ lengths, is_grouped @ counts, is_grouped @ lengths
     is_comparable = (sizes > 0) & (sizes < whole)
     if not is_comparable.any():
@@ -91,12 +92,9 @@ def chart_of(comparison: Table, column: str) -> Chart:
     frame = comparison.frame
     groups = frame["group"].cat.categories
     uses = np.bincount(frame["group"].cat.codes, frame.iloc[:, 2].to_numpy(float))
-    panels = []
-    for group in groups[np.sort(np.argsort(-uses, kind="stable")[:CHARTED_GROUPS])]:
-        own = frame[frame["group"] == group].head(CHARTED_WORDS)
-        weights = own["log-likelihood"].to_numpy()
-        panels.append(ranked(group, own["word"].array, weights, CHARTED_WORDS))
-    is_cut = len(groups) > len(panels)
-    note = f"The {len(panels)} largest of {len(groups):,} groups." if is_cut else ""
+    words = []
+    for group in groups[np.sort(np.argsort(-uses, kind="stable")[:MOST_PANELS])]:
+        own = frame[frame["group"] == group]
+        words.append((group, own["word"].array, own["log-likelihood"].to_numpy()))
     title = f"Distinctive words by {column}"
-    return Chart("ranking", title, "log-likelihood", "", tuple(panels), note=note)
+    return word_chart(title, "log-likelihood", words, len(groups), "groups")

@@ -26,9 +26,15 @@ def vector_kernel(function: Function) -> Function:
     return cast(Function, numba.njit(**options, fastmath={"reassoc", "contract"})(function))
 
 
+def with_prior(totals: Array) -> Array:
+    """The prior follows each topic's size. An equal one would drown the small topics."""
+    sizes = totals.sum(axis=0, dtype=float)
+    return np.asarray(totals + (WORD_PRIOR * sizes / sizes.mean() + 1e-4).astype(np.float32))
+
+
 def chances_of(totals: Array) -> Array:
     """Words by topics: the probability of each word in each topic."""
-    smoothed = totals + np.float32(WORD_PRIOR)
+    smoothed = with_prior(totals)
     return np.asarray(smoothed / smoothed.sum(axis=0, dtype=float).astype(np.float32))
 
 
@@ -64,6 +70,11 @@ def _allocate(
     pull, own = np.empty(topics, np.float32), np.empty(topics, np.float32)
     for row in range(len(of_rows)):
         first, length = starts[row], starts[row + 1] - starts[row]
+        if length == 1:  # spread by chance, one-word answers would blur all topics into one
+            topic = scores[row].argmax()
+            of_rows[row, topic] = counts[first]
+            of_words[words[first], topic] += counts[first]
+            continue
         best = scores[row].max()
         for topic in range(topics):
             pull[topic] = np.exp(scores[row, topic] - best) + LEAST_START / topics

@@ -1,6 +1,9 @@
 """Non-negative matrix factorisation by least squares, one coordinate at a time."""
 
+from typing import Any
+
 import numpy as np
+from scipy.sparse import csc_array
 
 from portwire.operators.exploring.lda import vector_kernel
 from portwire.operators.exploring.topic_counts import Sparse
@@ -10,7 +13,7 @@ MOST_SWEEPS = 50
 TOLERANCE = 1e-4
 
 
-def best_factor(matrix: Sparse, other: Array) -> Array:
+def best_factor(matrix: "Sparse | csc_array[Any]", other: Array) -> Array:
     """The non-negative F for which F @ other.T is nearest to the matrix. Each row stands alone."""
     residuals = matrix @ other
     factor = np.zeros_like(residuals)

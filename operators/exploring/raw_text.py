@@ -19,7 +19,8 @@ class ReadsRawText(Operator):
                 "attribute",
             )
         strings = [c for c in schema.columns if c.type.is_string and c.role in (REGULAR, METADATA)]
-        likely = [column for column in strings if column.type is ColumnType.TEXT] or strings
+        texts = [column for column in strings if column.type is ColumnType.TEXT]
+        likely = [column for column in texts if column.role == REGULAR] or texts or strings
         if len(likely) == 1:
             return likely[0]
         raise PortwireError(

@@ -66,7 +66,7 @@ def fit(block: Block, settings: Settings, runner: Runner) -> Topics:
         "Ask for fewer, or prune the words.",
     )
     vectors, rarity = block.matrix[:, used], rarity[used]
-    fitted = {"words": block.columns, "used": used, "rarity": rarity}
+    fitted: dict[str, Any] = {"words": block.columns, "used": used, "rarity": rarity}
     fitted["factors"] = word_factors(vectors, rarity)
     counts = counts_of(vectors, fitted["factors"])
     with threadpool_limits(1, "blas"):
@@ -74,7 +74,9 @@ def fit(block: Block, settings: Settings, runner: Runner) -> Topics:
         shares = _shares(counts, fitted, settings.method, runner)
     main = main_topics(shares)
     rows = np.bincount(main[main >= 0], minlength=settings.topics)
-    order = np.argsort(-rows, kind="stable")
+    first_rows = np.full(settings.topics, len(main))
+    np.minimum.at(first_rows, main[main >= 0], np.flatnonzero(main >= 0))
+    order = np.lexsort((first_rows, -rows))  # so that the seed does not number equally large topics
     shares, weights = shares[:, order], word_weights(fitted["totals"][:, order])
     fitted |= {"order": order, "rows": rows[order], "coherences": coherences(counts, weights)}
     return Topics(fitted, shares, _typicality(counts, shares, weights))
@@ -95,7 +97,10 @@ def main_topics(shares: Array) -> Array:
 def word_weights(totals: Array) -> Array:
     """A word's share of the topic, times the topic's share of the word."""
     totals = totals.astype(float)
-    return np.asarray(_fractions(totals, axis=0) * _fractions(totals, axis=1))
+    of_topic = _fractions(totals, axis=0)
+    # Smoothing leaves a trace of every word in every topic.
+    is_own = of_topic >= totals.sum(axis=1, keepdims=True) / totals.sum() / 2
+    return np.asarray(of_topic * _fractions(totals, axis=1) * is_own)
 
 
 def _topics(counts: Sparse, rarity: Array, settings: Settings, runner: Runner) -> dict[str, Array]:

@@ -9,7 +9,7 @@ from scipy.linalg import qr
 from scipy.sparse import csr_array
 from scipy.special import gammaln, xlogy
 
-from portwire.operators.exploring.lda import WORD_PRIOR, vector_kernel
+from portwire.operators.exploring.lda import WORD_PRIOR, vector_kernel, with_prior
 from portwire.operators.exploring.topic_counts import Sparse, unit_rows, with_values
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
@@ -114,13 +114,15 @@ def _refined(counts: Sparse, labels: Array, anchors: Array, groups: int, runner:
 
 def _likely_groups(belonging: Array, counts: Sparse) -> Array:
     """Each row is judged without its own words, or a short one would never leave its group."""
-    totals = counts.T @ belonging + np.float32(WORD_PRIOR)
+    totals = with_prior(counts.T @ belonging)
     scores = counts @ np.log(totals)
     _take_own_words_out(counts.indptr, counts.indices, counts.data, totals, belonging, scores)
     lengths = np.diff(counts.indptr).astype(np.float32)[:, None]
     scores -= lengths * np.log(totals.sum(axis=0) - lengths * belonging)
     scores = scores * np.minimum(1, SUREST_ROW / lengths) + np.log(belonging.sum(axis=0) + 1)
     likely = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
+    is_one_word = lengths[:, 0] == 1
+    likely[is_one_word] = likely[is_one_word] == 1  # wholly in one group, as in the LDA
     return np.asarray(likely / likely.sum(axis=1, keepdims=True))
 
 

@@ -17,14 +17,14 @@ from portwire.operators.exploring.extract_topics import (
     typical_columns,
 )
 from portwire.operators.exploring.topic_model import Topics, main_topics, word_weights
+from portwire.operators.exploring.word_chart import MOST_PANELS, word_chart
 from portwire.operators.tables.conversion import nominal_at
-from portwire.ports.chart import Chart, ranked
+from portwire.ports.chart import Chart
 from portwire.ports.performance import Performance
 from portwire.ports.schema import Column, unused_name
 from portwire.ports.table import Array, Series, Table, nominal
 
 NAMING_WORDS = 3
-CHARTED_TOPICS = 10
 
 
 class TopicViews:
@@ -92,13 +92,11 @@ class TopicViews:
         return Table.of(dict(zip(SUMMARY_COLUMNS, cells, strict=True)))
 
     def chart(self) -> Chart:
-        panels = tuple(
-            ranked(name, self.vocabulary, weights, min(self.settings.top_words, 10))
-            for name, weights in zip(self.names[:CHARTED_TOPICS], self.weights.T, strict=False)
+        shown = zip(self.names[:MOST_PANELS], self.weights.T, strict=False)
+        words = [(name, self.vocabulary, weights) for name, weights in shown]
+        return word_chart(
+            "The first words of each topic", "weight", words, len(self.names), "topics"
         )
-        is_cut = len(self.names) > len(panels)
-        note = f"The {len(panels)} largest of {len(self.names)} topics." if is_cut else ""
-        return Chart("ranking", "The first words of each topic", "weight", "", panels, note=note)
 
     def performance(self) -> Performance:
         criteria = {

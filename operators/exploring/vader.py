@@ -19,7 +19,7 @@ def scores_of(texts: Series, runner: Runner) -> Array:
     """The compound score of each text, or NaN for an empty one."""
     codes, distinct = texts.factorize()
     batches = [distinct[start : start + BATCH] for start in range(0, len(distinct), BATCH)]
-    return np.concatenate([*runner.map(_scores, batches, None), [np.nan]])[codes]
+    return np.concatenate([*runner.map(_scores, batches, None), [np.nan]]).take(codes)
 
 
 def _scores(texts: Any, _: None) -> list[float]:
