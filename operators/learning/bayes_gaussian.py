@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 MEASURE = "deviations above the mean"
 LEAST_DEVIATION = 0.001
 LARGEST = 1e140
+"""Beyond it, squares would overflow."""
 Bells = tuple[Array, Array]
 """Means and deviations."""
 
@@ -50,35 +51,36 @@ def fit(settings: NaiveBayes, training: Training) -> dict[str, Any]:
     return {
         "encoding": encoding,
         "priors": np.log(totals / totals.sum()),
-        "numbers": _number_bells(_numbers(table, encoding), training),
+        "numbers": _number_bells(numbers_of(table, encoding["numeric"]), training),
         "values": values,
         "words": {block.name: _word_bells(block.matrix, training) for block in table.blocks},
     }
 
 
-def _numbers(table: Table, encoding: Encoding) -> Array:
-    """Beyond the limit, their squares would overflow."""
-    return numbers_of(table, encoding["numeric"]).clip(-LARGEST, LARGEST)
-
-
 def _number_bells(numbers: Array, training: Training) -> Bells:
     """A class with no value in a column gets the bell of all rows."""
-    gaps = np.isnan(numbers)
-    counts = np.tile(training.totals(), (numbers.shape[1], 1))
-    if has_gaps := gaps.any():
-        numbers, counts = np.where(gaps, 0, numbers), training.sums(~gaps)
-    sums = training.sums(numbers)
-    means = sums / np.where(counts, counts, 1)
-    offsets = means.T[training.target]
-    offsets -= numbers
-    if has_gaps:
-        offsets[gaps] = 0
-    squares = training.sums(np.square(offsets, out=offsets))
+    weights = np.ones(len(numbers)) if training.weights is None else training.weights
+    members = (np.flatnonzero(training.target == code) for code in range(training.classes))
+    moments = [_moments(numbers.T.take(rows, axis=1), weights[rows]) for rows in members]
+    counts, means, squares = np.stack(moments, axis=-1)
     count = counts.sum(axis=1, keepdims=True)
-    mean = sums.sum(axis=1, keepdims=True) / np.where(count, count, 1)
+    mean = (counts * means).sum(axis=1, keepdims=True) / np.where(count, count, 1)
     square = (squares + counts * (means - mean) ** 2).sum(axis=1, keepdims=True)
     deviations = np.where(counts, _deviations(squares, counts), _deviations(square, count))
     return np.where(counts, means, mean), deviations
+
+
+def _moments(columns: Array, weights: Array) -> Array:
+    """Of each column's known values: weight, mean, and squares around it. It works in place."""
+    gaps, counts = np.isnan(columns), np.full(len(columns), weights.sum())
+    if has_gaps := gaps.any():
+        columns[gaps], counts = 0, np.einsum("cr,r->c", ~gaps, weights)
+    columns.clip(-LARGEST, LARGEST, out=columns)
+    means = np.einsum("cr,r->c", columns, weights) / np.where(counts, counts, 1)
+    columns -= means[:, None]
+    if has_gaps:
+        columns[gaps] = 0
+    return np.array([counts, means, np.einsum("cr,r->c", np.square(columns, out=columns), weights)])
 
 
 def _word_bells(matrix: csr_array[Any], training: Training) -> Bells:
@@ -110,7 +112,7 @@ def _densities(table: Table, fitted: Mapping[str, Any]) -> Iterator[Array]:
     """For each class, the logarithms as rows by numeric columns. A missing number gives 0."""
     encoding = fitted["encoding"]
     require_columns(table.schema, [*(c.name for c in encoding["numeric"]), *encoding["nominal"]])
-    numbers = _numbers(table, encoding)
+    numbers = numbers_of(table, encoding["numeric"]).clip(-LARGEST, LARGEST)
     gaps = np.isnan(numbers)
     for means, deviations in zip(*(part.T for part in fitted["numbers"]), strict=True):
         own = numbers - means

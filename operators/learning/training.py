@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from portwire.operators.learning.features import is_sparse
 from portwire.operators.tables.conversion import convert
@@ -17,6 +17,8 @@ from portwire.ports.schema import Column, ColumnType, require_role
 from portwire.ports.table import Array, Table
 
 MOST_CLASSES = 2000
+FEW_CLASSES = 8
+"""Up to this, a product with a dense column for each class is the faster."""
 FEW_VALUES = 20
 """Whole numbers with no more distinct values may well be classes."""
 
@@ -74,17 +76,12 @@ class Training:
         """Of a dense or sparse matrix's weighted rows, as columns by classes."""
         size = len(self.target)
         weights = np.ones(size) if self.weights is None else self.weights
-        if is_sparse(matrix):
-            places = self.target.repeat(np.diff(matrix.indptr))
-            values = matrix.data
-            if self.weights is not None:
-                values = values * weights.repeat(np.diff(matrix.indptr))
-            return coo_array(
-                (values, (matrix.indices, places)), (matrix.shape[1], self.classes)
-            ).toarray()
-        return np.asarray(
-            (csr_array((weights, (self.target, np.arange(size))), (self.classes, size)) @ matrix).T
-        )
+        members = csr_array((weights, self.target, np.arange(size + 1)), (size, self.classes))
+        if not is_sparse(matrix):
+            return np.asarray((members.T @ matrix).T)
+        if self.classes <= FEW_CLASSES:
+            return np.asarray(matrix.T @ members.toarray())
+        return np.asarray((members.T.tocsr() @ matrix).toarray().T)
 
 
 def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels:

@@ -389,7 +389,7 @@ def test_calibration_of_well_shaped_scores_is_close_to_platts():
     assert np.abs(found - problem.theirs(model)).mean() < 0.02
 
 
-@pytest.mark.parametrize("key", ["naive_bayes", "decision_tree", "sgd"])
+@pytest.mark.parametrize("key", ["naive_bayes", "decision_tree", "linear_svm"])
 def test_calibrated_confidences_match_the_accuracy(key):
     random = np.random.default_rng(0)
     y = random.integers(3, size=3000)
