@@ -1,57 +1,101 @@
-"""An `<operator>` element's parameters, in RapidMiner's spellings."""
+"""The operators, wires and notes of a file, still in RapidMiner's terms."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-
-class Unsupported(Exception):
-    """A setting that would change the result, and that we do not honour."""
+from portwire.ports.errors import PortwireError
+from portwire.ports.schema import unused_name
+from portwire.process.model import DEEPEST, EDGE, End, Graph, Node, Note, Position, Wire
+from portwire.process.wiring import MOST_NUMBERED_PORTS, run_order
+from portwire.rapidminer.notes import note_of, position_of
+from portwire.rapidminer.settings import Pairs
 
 
 @dataclass(frozen=True)
-class Settings:
-    values: dict[str, str]
-    lists: dict[str, list[tuple[str, str]]]
+class Original:
+    """One `<operator>`."""
 
-    @classmethod
-    def of(cls, operator: Element) -> "Settings":
-        def pairs(parent: Element) -> list[tuple[str, str]]:
-            return [(p.get("key", ""), p.get("value", "")) for p in parent.findall("parameter")]
+    name: str
+    class_name: str
+    values: Mapping[str, str]
+    lists: Mapping[str, Pairs]
+    levels: tuple[Level, ...]
+    version: tuple[int, ...]
+    is_active: bool
+    position: Position
+    note: Note | None
 
-        lists = {e.get("key", ""): pairs(e) for e in operator if e.tag in ("list", "enumeration")}
-        return cls(dict(pairs(operator)), lists)
+    def level(self, place: int) -> Level:
+        return self.levels[place] if place < len(self.levels) else Level({}, Graph())
 
-    def text(self, key: str, default: str = "") -> str:
-        return self.values.get(key, default)
-
-    def switch(self, key: str, default: bool = False) -> bool | str:
-        """Only `true` is true. A macro is left for the run."""
-        text = self.values.get(key, str(default))
-        return text if "%{" in text else text.lower() == "true"
-
-    def choice(self, key: str, options: Sequence[str], default: str | None = None) -> str:
-        """A file holds the option's text, or its position among RapidMiner's `options`."""
-        text = self.values.get(key, default or options[0])
-        if text.isdecimal() and len(text) < 4 and int(text) < len(options):
-            return options[int(text)]
-        return text
-
-    def pairs(self, key: str) -> list[tuple[str, str]]:
-        return self.lists.get(key, [])
+    def walk(self, only_active: bool = True) -> Iterator[Original]:
+        """Itself and the operators inside it, at any depth, in running order."""
+        if self.is_active or not only_active:
+            yield self
+            for level in self.levels:
+                for inner in level.operators.values():
+                    yield from inner.walk(only_active)
 
 
-def tuple_fields(text: str) -> list[str]:
-    """`SIMILARITY.ge.0\\.5` has three fields. A dot inside a macro's name splits nothing."""
-    fields = re.findall(r"((?:%\{[^{}]*\}|\\.|[^.\\])*+)\.", text + ".", re.DOTALL)
-    return [re.sub(r"\\(.)", r"\1", field, flags=re.DOTALL) for field in fields]
+@dataclass(frozen=True)
+class Level:
+    """One `<process>`."""
+
+    operators: Mapping[str, Original]
+    """By name, in running order."""
+    graph: Graph
+    """Its wires, between RapidMiner's ports, and its notes."""
 
 
-def encoding(java_name: str) -> str:
-    """Python's name for a Java charset. `SYSTEM` is not recorded, so it is left to be guessed."""
-    name = java_name.removeprefix("x-")
-    special = {"SYSTEM": "", "MacRomania": "mac_romanian", "MacCentralEurope": "mac_latin2"}
-    if name in special or name == "MacRoman":
-        return special.get(name, name)
-    return "mac_" + name[3:].lower() if name.startswith("Mac") else name.replace("IBM", "cp")
+def original_of(element: Element, taken: set[str], depth: int = 0) -> Original:
+    if depth > DEEPEST:
+        raise PortwireError(f"Its sub-processes nest more than {DEEPEST} deep.")
+    class_name = element.get("class", "")
+    name = unused_name(element.get("name") or class_name or "Operator", taken)
+    taken.add(name)
+    description = element.find("description")
+    version = re.findall(r"\d{1,6}", element.get("compatibility", "99"), re.ASCII)
+    return Original(
+        name,
+        class_name,
+        dict(_pairs(element)),
+        {e.get("key", ""): _pairs(e) for e in element if e.tag in ("list", "enumeration")},
+        tuple(_level(level, taken, depth) for level in element.findall("process")),
+        tuple(map(int, version)),
+        element.get("activated", "true").lower() in ("true", "yes"),
+        position_of(element),
+        None if description is None else note_of(description),
+    )
+
+
+def _pairs(parent: Element) -> Pairs:
+    return [(p.get("key", ""), p.get("value", "")) for p in parent.findall("parameter")]
+
+
+def _level(element: Element, taken: set[str], depth: int) -> Level:
+    found = [(e.get("name"), original_of(e, taken, depth + 1)) for e in element.findall("operator")]
+    operators = {original.name: original for _, original in found}
+    names = {written: original.name for written, original in found} | {None: EDGE}
+    wires = {}
+    for connect in element.findall("connect"):
+        # RapidMiner too drops a wire to an operator that is not there.
+        if connect.get("from_op") in names and connect.get("to_op") in names:
+            source, target = (
+                End(names[connect.get(f"{side}_op")], connect.get(f"{side}_port", ""))
+                for side in ("from", "to")
+            )
+            # Nothing passes a disabled RapidMiner operator, while ours hands its input on.
+            is_off = [bool(e.node) and not operators[e.node].is_active for e in (source, target)]
+            if is_off != [True, False]:
+                wires[target] = Wire(source, target)
+    ends = Counter(end.node for wire in wires.values() for end in wire)
+    if max(ends.values(), default=0) > 2 * MOST_NUMBERED_PORTS:
+        raise PortwireError(f"An operator in it has over {2 * MOST_NUMBERED_PORTS:,} wires.")
+    notes = filter(None, map(note_of, element.findall("description")))
+    graph = Graph(tuple(Node(name, "") for name in operators), tuple(wires.values()), tuple(notes))
+    return Level({node.name: operators[node.name] for node in run_order(graph)}, graph)
