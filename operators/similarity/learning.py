@@ -114,7 +114,7 @@ def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
     scores = np.ascontiguousarray((examples.scores / spread).T)
     wanted = examples.is_right / np.bincount(query, examples.is_right)[query]
 
-    def loss(weights: Array) -> tuple[float, Array]:
+    def loss(weights: Any) -> tuple[float, Any]:
         sums = (weights[:, None] * scores).sum(axis=0)
         sums -= np.maximum.reduceat(sums, starts)[query]
         sums -= np.log(np.add.reduceat(np.exp(sums), starts))[query]

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from portwire.operators.kernel import inner_kernel, kernel
 from portwire.operators.similarity.picking import TIE, replace_least
-from portwire.operators.similarity.products import SparseRows, product_with, products_at, spread
+from portwire.operators.similarity.products import SparseRows, products_at
 from portwire.operators.similarity.scorer import Scorer
 from portwire.operators.similarity.terms import Term, folds
 from portwire.ports.pairs import Pairs, rounded
@@ -24,8 +24,9 @@ COMMON = 16
 """A word is common if more than one row in so many holds it."""
 LARGEST = 1e15
 """Up to this, sums in 32 bits neither overflow nor lose a product that counts."""
-TILE = 4096
-RUN = 128
+TILE = 8192
+"""Rows whose sums stay in the processor's first cache."""
+LANES = 256
 
 
 class Index(NamedTuple):
@@ -39,6 +40,24 @@ class Index(NamedTuple):
     steps: Array
     levels: Array
     """[slot, row]: the value in steps, rounded up."""
+
+
+class Room(NamedTuple):
+    """The arrays that a search works in."""
+
+    slots: Array
+    slot_factors: Array
+    cursors: Array
+    """Each rare word's next posting."""
+    ends: Array
+    factors: Array
+    sums: Array
+    peaks: Array
+    best: Array
+    listed: Array
+    listed_sums: Array
+    second: Array
+    products: Array
 
 
 class ProductScorer(Scorer):
@@ -64,11 +83,25 @@ class ProductScorer(Scorer):
             index = self._index
         if index is None or 8 * k > self.size:
             return super().near(rows, k)
-        second = np.empty(len(rows) * self.size, np.int32)
-        products = np.empty(len(second))
-        found = _search(self.first, self.second, index, rows.start, rows.stop, k, second, products)
+        words = int(np.diff(self.first[0][rows.start : rows.stop + 1]).max()) + 3
+        room = Room(
+            slots=np.zeros(words, np.int32),
+            slot_factors=np.zeros(words, np.float32),
+            cursors=np.empty(words, np.uint64),
+            ends=np.empty(words, np.uint64),
+            factors=np.empty(words, np.float32),
+            sums=np.empty(TILE, np.float32),
+            peaks=np.empty(LANES, np.float32),
+            best=np.empty(k),
+            listed=np.empty(self.size, np.int32),
+            listed_sums=np.empty(self.size, np.float32),
+            second=np.empty(len(rows) * self.size, np.int32),
+            products=np.empty(len(rows) * self.size),
+        )
+        found = np.empty(len(rows), np.int64)
+        _search(self.first, self.second, index, room, rows.start, found)
         first = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), found)
-        return Pairs(first, second[: len(first)].copy(), rounded(products[: len(first)]))
+        return Pairs(first, room.second[: len(first)].copy(), rounded(room.products[: len(first)]))
 
     @cached_property
     def _postings(self) -> SparseRows:
@@ -116,101 +149,149 @@ def _survey(rows: SparseRows, width: int) -> tuple[Array, Array, float]:
 def _fill(rows: SparseRows, index: Index) -> None:
     starts, columns, values = rows
     filled = index.starts[:-1].copy()
+    kinds = np.where(index.slots >= 0, 1, 2 * (np.diff(index.starts) > 0)).astype(np.uint8)
+    common, rare = np.empty(len(kinds) + 1, np.uint64), np.empty(len(kinds) + 1, np.uint64)
+    per_step = 1 / index.steps
     for row in range(len(starts) - 1):
+        commons = rares = np.uint64(0)
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            kind = kinds[np.uint32(columns[entry])]  # sorted without a branch, which would mislead
+            common[commons] = rare[rares] = entry
+            commons += np.uint64(kind & 1)
+            rares += np.uint64(kind >> 1)
+        for entry in common[:commons]:
+            slot = np.uint32(index.slots[np.uint32(columns[entry])])
+            index.levels[slot, row] = np.uint8(values[entry] * per_step[slot] + 1)
+        for entry in rare[:rares]:
             word = np.uint32(columns[entry])
-            slot, place = index.slots[word], np.uint64(filled[word])
-            if slot >= 0:
-                index.levels[slot, row] = np.uint8(values[entry] / index.steps[slot] + 1)
-            elif filled[word] < index.starts[word + 1]:
-                index.rows[place], index.values[place] = row, values[entry]
-                filled[word] += 1
+            place = np.uint64(filled[word])
+            index.rows[place], index.values[place] = row, values[entry]
+            filled[word] += 1
 
 
-@kernel
+@inner_kernel
 def _search(
-    requests: SparseRows,
-    references: SparseRows,
-    index: Index,
-    first_row: int,
-    stop_row: int,
-    k: int,
-    second: Array,
-    products: Array,
-) -> Array:
-    """List pairs that include each row's k best. Returns their counts."""
-    size = len(references[0]) - 1
-    found = np.zeros(stop_row - first_row, np.int64)
-    sums = np.zeros(size, np.float32)
-    query = np.zeros(len(index.slots))
-    listed, listed_sums = np.empty(size, np.int32), np.empty(size, np.float32)
-    best = np.empty(k)
+    requests: SparseRows, references: SparseRows, index: Index, room: Room, start: int, found: Array
+) -> None:
+    """List pairs that include each row's k best, and put their counts in `found`."""
+    size, k = len(references[0]) - 1, len(room.best)
     filled = 0
-    for row in range(first_row, stop_row):
-        excess = _add_rare(requests, row, index, sums)
-        share = 1 - 4e-7 * (requests[0][row + 1] - requests[0][row] + 4)  # for sums in 32 bits
-        best.fill(0.0)
-        count, needed = 0, np.float32(0)
-        for tile in range(0, size, TILE):
-            part = sums[tile : tile + TILE]
-            _add_common(requests, row, index, tile, part)
-            for start in range(0, len(part), RUN):
-                run = part[start : start + RUN]
-                if _any_above(run, needed):
-                    for place in range(len(run)):
-                        if run[place] > needed:
-                            listed[count], listed_sums[count] = tile + start + place, run[place]
-                            count += 1
-                            if run[place] > best[0]:
-                                replace_least(best, np.float64(run[place]))
-                                needed = np.float32(max(best[0] * share - excess - TIE, 0))
-            part[:] = 0
+    for row in range(start, start + len(found)):
+        count, needed = _doubtful(requests, row, index, size, room)
         before = filled
         earliest = 0 if needed else k  # too few rows share a word: these win the tie at 0
         for other in range(earliest):
-            second[filled] = other
+            room.second[filled] = other
             filled += 1
         for place in range(count):
-            if listed_sums[place] > needed and listed[place] >= earliest:
-                second[filled] = listed[place]
+            if room.listed_sums[place] > needed and room.listed[place] >= earliest:
+                room.second[filled] = room.listed[place]
                 filled += 1
-        spread(requests, row, True, query)
         for place in range(before, filled):
-            products[place] = product_with(query, references, second[place])
-        spread(requests, row, False, query)
-        found[row - first_row] = filled - before
-    return found
+            room.products[place] = _product(requests, row, references, room.second[place])
+        found[row - start] = filled - before
 
 
 @inner_kernel
-def _add_rare(requests: SparseRows, row: int, index: Index, sums: Array) -> float:
-    """Returns how much too large the common words will make a sum, at most."""
-    starts, columns, values = requests
-    excess = 0.0
-    for entry in range(starts[row], starts[row + 1]):
-        word, x = columns[entry], np.float32(values[entry])
-        if index.slots[word] >= 0:
-            excess += values[entry] * index.steps[index.slots[word]]
-        for posting in range(np.uint64(index.starts[word]), np.uint64(index.starts[word + 1])):
-            sums[index.rows[posting]] += x * index.values[posting]
-    return excess
+def _doubtful(
+    requests: SparseRows, row: int, index: Index, size: int, room: Room
+) -> tuple[int, float]:
+    """List the rows that were ever among the best. Returns their count, and the sum to pass."""
+    sums, peaks, best = room.sums, room.peaks, room.best
+    common, rare = _load(requests, row, index, room)
+    excess = room.slot_factors[:common].sum() + TIE  # a level is up to a step too high
+    share = 1 - 4e-7 * (common + rare + 4)  # for sums in 32 bits
+    best.fill(0.0)
+    count, needed = 0, 0.0
+    for tile in range(0, size, TILE):
+        sums.fill(0)
+        _add_common(index.levels, room, common, tile, sums[: size - tile])
+        _add_rare(index, room, rare, np.uint64(tile), sums)
+        _peaks(sums.view(np.int32), peaks.view(np.int32))  # ordered alike, and quicker
+        for lane in range(len(peaks)):
+            if peaks[lane] > needed:
+                for place in range(np.uint64(lane), np.uint64(TILE), np.uint64(LANES)):
+                    if sums[place] > needed:
+                        room.listed[count], room.listed_sums[count] = tile + place, sums[place]
+                        count += 1
+                        if sums[place] > best[0]:
+                            replace_least(best, np.float64(sums[place]))
+                            needed = max(best[0] * share - excess, 0.0)
+    return count, needed
 
 
 @inner_kernel
-def _add_common(requests: SparseRows, row: int, index: Index, start: int, sums: Array) -> None:
+def _product(requests: SparseRows, row: int, references: SparseRows, other: int) -> float:
+    """Looks the request's few words up, in their order, so that it equals the score in a block."""
+    starts, columns, values = references
+    at, end, total = starts[other], starts[other + 1], 0.0
+    for entry in range(requests[0][row], requests[0][row + 1]):
+        word = requests[1][entry]
+        while at < end and columns[np.uint64(at)] < word:
+            at += 1
+        if at < end and columns[at] == word:
+            total += requests[2][entry] * values[at]
+    return total
+
+
+@inner_kernel
+def _load(requests: SparseRows, row: int, index: Index, room: Room) -> tuple[int, int]:
+    """Returns how many of the row's words are common, and how many rare."""
     starts, columns, values = requests
+    common = rare = 0
     for entry in range(starts[row], starts[row + 1]):
-        slot = index.slots[columns[entry]]
+        word = columns[entry]
+        slot = index.slots[word]
         if slot >= 0:
-            x = np.float32(values[entry] * index.steps[slot])
-            levels = index.levels[slot, start : start + len(sums)]
-            for other in range(len(sums)):
-                sums[other] += x * np.float32(levels[other])
+            room.slots[common] = slot
+            room.slot_factors[common] = values[entry] * index.steps[slot]
+            common += 1
+        else:
+            room.cursors[rare], room.ends[rare] = index.starts[word], index.starts[word + 1]
+            room.factors[rare] = values[entry]
+            rare += 1
+    for place in range(common, common + 3):
+        room.slot_factors[place] = 0
+    return common, rare
 
 
 @inner_kernel
-def _any_above(sums: Array, limit: np.float32) -> bool:
-    found = False
-    for place in range(len(sums)):
-        found |= sums[place] > limit
-    return found
+def _add_common(levels: Array, room: Room, count: int, start: int, sums: Array) -> None:
+    """Four words at a time, which spares most reads and writes of the sums."""
+    slots, factors = room.slots, room.slot_factors
+    for at in range(0, count, 4):
+        a, b = levels[slots[at], start:], levels[slots[at + 1], start:]
+        c, d = levels[slots[at + 2], start:], levels[slots[at + 3], start:]
+        w, x, y, z = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
+        if count - at == 1:
+            for row in range(len(sums)):
+                sums[row] += w * np.float32(a[row])
+        else:
+            for row in range(len(sums)):
+                sums[row] += (w * np.float32(a[row]) + x * np.float32(b[row])) + (
+                    y * np.float32(c[row]) + z * np.float32(d[row])
+                )
+
+
+@inner_kernel
+def _add_rare(index: Index, room: Room, count: int, start: np.uint64, sums: Array) -> None:
+    rows, values, stop = index.rows, index.values, start + np.uint64(TILE)
+    for word in range(count):
+        posting, end, x = room.cursors[word], room.ends[word], room.factors[word]
+        while posting < end and rows[posting] < stop:
+            sums[rows[posting] - start] += x * values[posting]
+            posting += np.uint64(1)
+        room.cursors[word] = posting
+
+
+@inner_kernel
+def _peaks(bits: Array, peaks: Array) -> None:
+    """The largest of each lane: of every so many sums. That suits vector instructions."""
+    lanes = len(peaks)
+    for lane in range(lanes):
+        peaks[lane] = 0
+    for start in range(0, len(bits), 4 * lanes):
+        a, b = bits[start:], bits[start + lanes :]
+        c, d = bits[start + 2 * lanes :], bits[start + 3 * lanes :]
+        for lane in range(lanes):
+            peaks[lane] = max(peaks[lane], a[lane], b[lane], c[lane], d[lane])

@@ -40,10 +40,19 @@ def _compared(table: Table, columns: Sequence[Column], blocks: Sequence[Block]) 
 
 
 def _with_same_words(request: Block, reference: Block) -> tuple[Block, Block]:
-    words = reference.columns.append(request.columns.difference(reference.columns))
-    old = reference.matrix
-    wider = csr_array((old.data, old.indices, old.indptr), (old.shape[0], len(words)))
-    return request.widened(words), Block(reference.name, words, wider)
+    """The references' words keep their places, so that their matrix is not copied."""
+    if request.columns.equals(reference.columns):
+        return request, reference
+    asked, held = request.matrix, reference.matrix
+    places = reference.columns.get_indexer(request.columns).astype(asked.indices.dtype)
+    is_new = places < 0
+    words = reference.columns.append(request.columns[is_new])
+    places[is_new] = np.arange(len(reference.columns), len(words))
+    asked = csr_array(
+        (asked.data, places[asked.indices], asked.indptr), (asked.shape[0], len(words))
+    )
+    held = csr_array((held.data, held.indices, held.indptr), (held.shape[0], len(words)))
+    return Block(request.name, words, asked.sorted_indices()), Block(reference.name, words, held)
 
 
 def one_below_other(upper: Table, lower: Table) -> Table:

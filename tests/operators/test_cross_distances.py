@@ -76,8 +76,8 @@ def test_all_pairs_a_page_a_bound_and_the_nearest(case):
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e30])
 def test_the_search_by_inner_product_equals_a_sort_of_all_products(scale):
     rng = np.random.default_rng(5)
-    held = (rng.random((5000, 60)) < 0.9 / np.arange(1, 61) ** 1.7) * rng.random((5000, 60)) ** 4
-    asked = (rng.random((40, 60)) < rng.random((40, 1)) ** 3) * rng.integers(1, 4, (40, 60))
+    held = (rng.random((9000, 60)) < 0.9 / np.arange(1, 61) ** 1.7) * rng.random((9000, 60)) ** 4
+    asked = (rng.random((25, 60)) < rng.random((25, 1)) ** 3) * rng.integers(1, 4, (25, 60))
     sides = table({}, asked), table({}, held * scale)
     np.testing.assert_allclose(
         rows(crossed(*sides, PRODUCT))[:, 2], (asked @ held.T).ravel() * scale, atol=1e-12
