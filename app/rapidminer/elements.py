@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from portwire.ports.errors import PortwireError
@@ -50,6 +50,8 @@ class Level:
     """By name, in running order."""
     graph: Graph
     """Its wires, between RapidMiner's ports, and its notes."""
+    in_cycle: frozenset[str] = frozenset()
+    """The operators that lost a wire, so that no cycle is left."""
 
 
 def original_of(element: Element, taken: set[str], depth: int = 0) -> Original:
@@ -98,4 +100,15 @@ def _level(element: Element, taken: set[str], depth: int) -> Level:
         raise PortwireError(f"An operator in it has over {2 * MOST_NUMBERED_PORTS:,} wires.")
     notes = filter(None, map(note_of, element.findall("description")))
     graph = Graph(tuple(Node(name, "") for name in operators), tuple(wires.values()), tuple(notes))
-    return Level({node.name: operators[node.name] for node in run_order(graph)}, graph)
+    try:
+        order, backward = run_order(graph), set()
+    except PortwireError:  # RapidMiner saves a cycle too, though it cannot run one
+        places = {name: place for place, name in enumerate(operators)}
+        backward = {
+            wire
+            for wire in graph.wires
+            if wire.target.node and places.get(wire.source.node, -1) >= places[wire.target.node]
+        }
+        graph = replace(graph, wires=tuple(w for w in graph.wires if w not in backward))
+        order = run_order(graph)
+    return Level({node.name: operators[node.name] for node in order}, graph, frozenset(t.node for _, t in backward))

@@ -146,6 +146,8 @@ class Site:
         except Unsupported as obstacle:
             self.settings.obstacles, self.settings.caveats = [str(obstacle)], []
             self._placeholder()
+        if self.original.name in self.level.in_cycle:
+            self.settings.obstacles.append("A wire into it closed a cycle, and is left out.")
         self._mark()
 
     def _open_outputs(self) -> list[str]:
