@@ -22,8 +22,8 @@ from portwire.operators.similarity.sides import empty_rows
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.pair_table import Comparison, Layout, PairTable, Part
-from portwire.ports.schema import METADATA, Schema
-from portwire.ports.table import Array, Table
+from portwire.ports.schema import METADATA, REGULAR, Schema
+from portwire.ports.table import Array, Series, Table
 from portwire.ports.weights import Weights
 
 if TYPE_CHECKING:
@@ -124,7 +124,17 @@ def _difference(one: Comparison, other: Comparison) -> str:
             left, right = (as_text(ids(side)).fillna("?").to_numpy() for side in (a, b))
             for row in np.flatnonzero(left != right)[:1]:
                 return f"row {row + 1:,} is {quoted([left[row]])} and {quoted([right[row]])}"
+        for name in (
+            c.name for c in a.schema.columns if c.role != REGULAR and b.schema.find(c.name)
+        ):
+            if _is_reordered(a.frame[name], b.frame[name]):
+                return f"they have the values of '{name}' in different orders"
     return ""
+
+
+def _is_reordered(one: Series, other: Series) -> bool:
+    one, other = as_text(one), as_text(other)
+    return not one.equals(other) and one.sort_values().array.equals(other.sort_values().array)
 
 
 def _all_columns(comparisons: Sequence[Comparison]) -> Comparison:

@@ -1,7 +1,7 @@
 """Weights that put known matches ahead of the other near rows.
 
 Each query's candidates are its nearest rows by each source, and its known partners. The weights,
-none below 0, make the right candidates as likely as they can under a softmax of the weighted sum.
+none below 0, make it likeliest that a draw by the softmax of the weighted sums is a right one.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ from portwire.ports.table import Array
 CANDIDATES = 50
 MOST_QUERIES = 2000
 QUERIES_AT_ONCE = 50
+LEAST_WEIGHT = 1e-6
+"""So that a source still counts for a row in which all better ones are empty."""
 PRIOR = 0.05
 """Keeps the weights finite where a source alone ranks every known match first."""
 
@@ -78,10 +80,10 @@ def _examples(queries: Array, job: tuple[Sequence[Scorer], Array | None, Truth])
     known = truth.listed()
     parts = [known.take(np.isin(known.first, queries))]
     for row in queries.tolist():
-        is_outside = truth.groups[1] != truth.groups[0][row]
+        may_answer = truth.is_known & (truth.groups[1] != truth.groups[0][row])
         for source in sources:
             scores = rounded(source.scores(range(row, row + 1), range(source.size))[0])
-            alike = np.flatnonzero(is_outside & (scores > 0))
+            alike = np.flatnonzero(may_answer & (scores > 0))
             best = alike[_largest(scores[alike], CANDIDATES)].astype(np.int32)
             parts.append(Pairs(np.full(len(best), row, np.int32), best, scores[best]))
     pairs = Pairs.joined(parts)
@@ -112,14 +114,20 @@ def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
     spread = examples.scores.std(axis=0)
     spread[spread < 1e-12] = np.inf
     scores = np.ascontiguousarray((examples.scores / spread).T)
-    wanted = examples.is_right / np.bincount(query, examples.is_right)[query]
+
+    def softmax(sums: Array) -> tuple[Array, Array]:
+        """Each candidate's share in its query, and the logarithm of each query's total."""
+        peaks = np.maximum.reduceat(sums, starts)
+        powers = np.exp(sums - peaks[query])
+        totals = np.add.reduceat(powers, starts)
+        return powers / totals[query], peaks + np.log(totals)
 
     def loss(weights: Any) -> tuple[float, Any]:
         sums = (weights[:, None] * scores).sum(axis=0)
-        sums -= np.maximum.reduceat(sums, starts)[query]
-        sums -= np.log(np.add.reduceat(np.exp(sums), starts))[query]
-        value = -(wanted * sums).sum() + PRIOR * (weights * weights).sum()
-        gradient = (scores * (np.exp(sums) - wanted)).sum(axis=1) + 2 * PRIOR * weights
+        among_all, of_all = softmax(sums)
+        among_right, of_right = softmax(np.where(examples.is_right, sums, -np.inf))
+        value = (of_all - of_right).sum() + PRIOR * (weights * weights).sum()
+        gradient = (scores * (among_all - among_right)).sum(axis=1) + 2 * PRIOR * weights
         return float(value) / len(starts), gradient / len(starts)
 
     path = [np.zeros(count)]
@@ -135,4 +143,7 @@ def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
         for at, (value, gradient) in zip(path, map(loss, path), strict=True)
     ]
     weights = best.x / spread
-    return weights / weights.sum() if weights.any() else equal, history
+    if not weights.any():
+        return equal, history
+    weights = np.maximum(weights / weights.sum(), LEAST_WEIGHT)
+    return weights / weights.sum(), history

@@ -65,6 +65,8 @@ class KnowsMatches(Operator):
         if self.matches == "shared categories":
             return SharedCategories(comparison, self.group_column, self.category_column)
         one, other = (inputs["kno"].frame[name] for name in self._id_columns(inputs["kno"].schema))
+        if not len(one):
+            raise PortwireError("Its input kno has no rows. Check the operators before it.")
         known = KnownPairs(comparison, self.group_column, one, other)
         if known.unknown:
             notes.warn(

@@ -30,6 +30,8 @@ class Truth(ABC):
     def __init__(self, comparison: Comparison, group_column: str) -> None:
         self.is_one_table = comparison.second is None
         self.groups = group_numbers(comparison, group_column)
+        self.is_known = np.ones(len(self.groups[1]), bool)
+        """False for the second rows that may be right without anyone having said so."""
 
     def judged(self, pairs: Pairs) -> Pairs:
         """Without the pairs of a row with itself, or with another of its group."""
@@ -100,6 +102,7 @@ class SharedCategories(Truth):
         super().__init__(comparison, group_column)
         sides = aligned(*(_categories(side, column) for side in comparison.sides))
         self.marks = first, second = [side.blocks[0].matrix for side in sides]
+        self.is_known = np.diff(second.indptr) > 0
         # Within a group, rows share a category if they share the pair of group and category.
         both = vstack([first, second], format="csr")
         owners = np.repeat(np.concatenate(self.groups), np.diff(both.indptr))

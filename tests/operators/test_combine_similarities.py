@@ -204,6 +204,12 @@ def test_what_cannot_be_combined(other, parameters, message):
         combined([named("a", "b"), other], parameters)
 
 
+def test_rows_without_ids_in_another_order_are_refused():
+    source = table({"title:text:metadata": ["x", "y"]}, np.eye(2))
+    with pytest.raises(PortwireError, match="'title' in different orders"):
+        combined([pairs(source, COSINE), pairs(source.take(np.array([1, 0])), COSINE)])
+
+
 def test_a_single_row_has_no_pairs():
     found = combined([named("a"), named("a")], DESCENT)
     assert not len(found["sim"].whole()) and cells(found["row"], "source 1") == [0]
