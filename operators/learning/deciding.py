@@ -44,7 +44,7 @@ def deciding_words(
             found = csr_array(
                 learner.contributions(table.take(rows), fitted, chosen[rows], context)
             )
-            best = _largest(found if is_class else abs(found), asked.deciding_words)
+            best = largest(found if is_class else abs(found), asked.deciding_words)
             words = names[best.indices]
             texts[rows] = [", ".join(words[a:b]) or None for a, b in pairwise(best.indptr)]
             context.progress(start / len(table))
@@ -77,7 +77,7 @@ def weighed(matrix: Matrix, weights: Array, chosen: Array) -> csr_array[Any]:
 def by_leaving_out(matrix: Matrix, chosen: Array, score: Callable[[Matrix], Array]) -> Matrix:
     """How far the chosen score falls without each of a row's largest values."""
     sparse = csr_array(matrix)
-    tried = _largest(abs(sparse), MOST_LEFT_OUT)
+    tried = largest(abs(sparse), MOST_LEFT_OUT)
     rows = rows_of(tried)
     if not len(rows):
         return tried
@@ -88,7 +88,7 @@ def by_leaving_out(matrix: Matrix, chosen: Array, score: Callable[[Matrix], Arra
     return with_values(tried, falls)
 
 
-def _largest(matrix: csr_array[Any], most: int) -> csr_array[Any]:
+def largest(matrix: csr_array[Any], most: int) -> csr_array[Any]:
     """Each row's largest values above 0, stored in falling order."""
     rows = rows_of(matrix)
     order = np.lexsort((matrix.indices, -matrix.data, rows))

@@ -81,19 +81,7 @@ class Learns(Predictor):
         schema = inputs["tra"]
         label = require_role(schema, "label")
         self._require_label_type(label)
-        if texts := [column.name for column in schema.regular if column.type in self.ignores]:
-            message = f"Whole texts teach nothing: {quoted(texts)}. Put Process Documents before it"
-            fixes = [Fix("Add Process Documents", insert="process_documents")]
-            if not any(column.type is ColumnType.TEXT for column in schema.regular):
-                message = f"Label sets teach nothing: {quoted(texts)}. Split them into columns"
-                fixes = []
-            if len(texts) == len(schema.regular) and not schema.blocks:
-                raise PortwireError(f"{message}.", fixes=fixes)
-            notes.warn(f"{message}; until then they are left out.", fixes=fixes)
-        elif not schema.regular and not schema.blocks:
-            raise PortwireError(
-                "No regular column to learn from. Select more columns, or clear a role."
-            )
+        require_features(schema, self.ignores, notes)
         is_class = label.type.is_string or "numbers" not in self.learns
         return {"mod": Schema((prediction_column(label, is_class),)), "exa": schema}
 
@@ -175,6 +163,22 @@ class Learner(Learns):
     @property
     def is_calibrated(self) -> bool:
         return self.calibrate
+
+
+def require_features(schema: Schema, ignores: tuple[ColumnType, ...], notes: Notes) -> None:
+    if texts := [column.name for column in schema.regular if column.type in ignores]:
+        message = f"Whole texts teach nothing: {quoted(texts)}. Put Process Documents before it"
+        fixes = [Fix("Add Process Documents", insert="process_documents")]
+        if not any(column.type is ColumnType.TEXT for column in schema.regular):
+            message = f"Label sets teach nothing: {quoted(texts)}. Split them into columns"
+            fixes = []
+        if len(texts) == len(schema.regular) and not schema.blocks:
+            raise PortwireError(f"{message}.", fixes=fixes)
+        notes.warn(f"{message}; until then they are left out.", fixes=fixes)
+    elif not schema.regular and not schema.blocks:
+        raise PortwireError(
+            "No regular column to learn from. Select more columns, or clear a role."
+        )
 
 
 def prediction_column(label: Column, is_class: bool) -> Column:

@@ -86,7 +86,7 @@ class Training:
 
 def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels:
     label = require_role(table.schema, "label")
-    values, weights = table.frame[label.name], _weights(table)
+    values, weights = table.frame[label.name], row_weights(table)
     usable = values.notna().to_numpy()
     if label.type is ColumnType.REAL:
         usable = np.isfinite(values.to_numpy())
@@ -149,7 +149,7 @@ def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels
     return Labels(label, rows, target, weights, dictionary, seen, tuple(warnings))
 
 
-def _weights(table: Table) -> Array | None:
+def row_weights(table: Table) -> Array | None:
     if not (column := table.schema.with_role("weight")):
         return None
     if column.type.is_number:

@@ -16,6 +16,8 @@ from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array, Table
 
 BATCH_CELLS = 1 << 21
+TILE_CELLS = 1 << 16
+"""So many stay in the processor's cache while all trees read them."""
 MOST_BATCH_ROWS = 16_384
 Fitted = Mapping[str, Any]
 
@@ -88,7 +90,9 @@ def _dense(matrix: Matrix, fitted: Fitted) -> Array:
 def _scores(batch: slice, job: tuple[Matrix, Fitted]) -> Array:
     matrix, fitted = job
     rows = _dense(matrix[batch], fitted)
-    return summed(rows, nodes_of(fitted), fitted["roots"], fitted["outputs"], fitted["start"])
+    trees = nodes_of(fitted), fitted["roots"], fitted["outputs"], fitted["start"]
+    height = max(1, TILE_CELLS // max(rows.shape[1], 1))
+    return np.vstack([summed(rows[at : at + height], *trees) for at in range(0, len(rows), height)])
 
 
 def _credits(batch: slice, job: tuple[Matrix, Fitted, Array]) -> Matrix:

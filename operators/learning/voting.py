@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from portwire.operators.contract import Context
+from portwire.operators.learning import euclidean_search
 from portwire.operators.learning.deciding import leads, rows_of, weighed, with_values
 from portwire.operators.learning.features import (
     Matrix,
@@ -22,8 +23,9 @@ from portwire.operators.learning.features import (
 )
 from portwire.operators.learning.training import Training
 from portwire.operators.replaying import require_columns
-from portwire.operators.similarity.nearest import nearest_rows
+from portwire.operators.similarity.nearest import nearest_pairs, nearest_rows
 from portwire.operators.tables.conversion import convert
+from portwire.ports.pairs import Pairs
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Table
 
@@ -86,14 +88,7 @@ def _votes(
     settings: NearestNeighbours, table: Table, fitted: Fitted, context: Context
 ) -> csr_array[Any]:
     """Rows by training rows. Each row's votes add up to 1."""
-    known = fitted["rows"]
-    references = context.memo(
-        ("references", settings.is_scaled),
-        lambda: _comparable(settings, known, fitted),
-        owner=fitted["answers"],
-    )
-    requests = _comparable(settings, table, fitted)
-    rows, neighbours, found = nearest_rows(settings, requests, references, settings.k, context)
+    rows, neighbours, found = _nearest(settings, table, fitted, context)
     votes = np.ones(len(rows))
     if settings.weighted_vote:
         if settings.measure == "CosineSimilarity":
@@ -105,7 +100,27 @@ def _votes(
         votes[np.bincount(rows, votes)[rows] == 0] = 1
     votes = _shares(votes * fitted["weights"][neighbours], rows)
     starts = np.searchsorted(rows, np.arange(len(table) + 1))
-    return csr_array((votes, neighbours, starts), (len(table), len(known)))
+    return csr_array((votes, neighbours, starts), (len(table), len(fitted["rows"])))
+
+
+def _nearest(settings: NearestNeighbours, table: Table, fitted: Fitted, context: Context) -> Pairs:
+    known, encoding = fitted["rows"], fitted["encoding"]
+    if (
+        settings.is_scaled
+        and settings.measure.endswith("EuclideanDistance")
+        and len(encoding["numeric"]) == len(known.schema.columns)
+        and not (known.blocks or encoding["sparse"])
+        and np.abs(numbers := encoded(table, encoding)).max() < euclidean_search.LARGEST
+    ):
+        scorer = euclidean_search.EuclideanScorer(numbers, encoded(known, encoding))
+        return nearest_pairs(scorer, None, False, settings.k, context).pairs
+    references = context.memo(
+        ("references", settings.is_scaled),
+        lambda: comparable(settings, known, fitted),
+        owner=fitted["answers"],
+    )
+    requests = comparable(settings, table, fitted)
+    return nearest_rows(settings, requests, references, settings.k, context)
 
 
 def _shares(values: Array, rows: Array) -> Array:
@@ -113,7 +128,7 @@ def _shares(values: Array, rows: Array) -> Array:
     return np.asarray(values / np.where(sums, sums, 1))
 
 
-def _comparable(settings: NearestNeighbours, table: Table, fitted: Fitted) -> Table:
+def comparable(settings: NearestNeighbours, table: Table, fitted: Fitted) -> Table:
     """With the training's columns and words alone, in its types and on its scales."""
     encoding, columns = fitted["encoding"], fitted["rows"].schema.columns
     require_columns(table.schema, [column.name for column in columns])

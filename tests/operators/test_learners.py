@@ -1,6 +1,5 @@
 """Every learner against scikit-learn or a formula, and on awkward input."""
 
-import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,8 +25,10 @@ from portwire.engine.views import Canvas
 from portwire.operators.catalogue import catalogue
 from portwire.operators.learning import svm_fitting, svm_solver
 from portwire.operators.learning.calibration import folds_of
+from portwire.operators.learning.euclidean_search import EuclideanScorer
 from portwire.operators.parameters import specs
 from portwire.operators.replaying import operator_of
+from portwire.operators.similarity.nearest import nearest_pairs
 from portwire.ports import codec
 from portwire.ports.chart import Chart
 from portwire.ports.errors import PortwireError
@@ -127,10 +128,10 @@ def credits(model, rows, chosen):
     return operator_of(step).contributions(rows, step.fitted, chosen, RunContext()).toarray()
 
 
-def stored(model):
-    stream = io.BytesIO()
-    codec.write(model, stream)
-    return codec.read(stream)
+def stored(model, folder):
+    file = {"file": str(folder / "model.pwdata")}
+    apply("store", file, inp=model)
+    return apply("retrieve", file)["out"]
 
 
 @each_kind
@@ -294,6 +295,16 @@ def test_k_nn(kind, classes, weighted_vote):
     assert np.allclose(problem.ours("k_nn", weighted_vote=weighted_vote), expected)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_the_euclidean_search_finds_what_a_full_sort_does(seed):
+    random = np.random.default_rng(seed)
+    points = random.normal(size=(90, 1 + seed)).round(seed % 3) * 10.0 ** (seed - 5) + seed
+    scorer, k = EuclideanScorer(points[:20], points[20:]), int(random.integers(1, 71))
+    found = nearest_pairs(scorer, None, False, k, RunContext()).pairs
+    expected = np.sort(scorer.scores(range(20), range(70)))[:, :k]
+    assert np.allclose(found.scores.reshape(20, k), expected, rtol=1e-12, atol=1e-11)
+
+
 def test_k_nn_votes_by_angle_for_cosine_and_by_share_for_other_similarities():
     training = table({"y:nominal:label": list("ab")}, np.array([[3, 0], [1, 1]]))
     row = table({}, np.array([[2, 1]]))
@@ -408,7 +419,7 @@ def test_calibrated_confidences_match_the_accuracy(key):
 
 @pytest.mark.parametrize("key", LEARNERS)
 @each_kind
-def test_a_model_is_the_same_stored_on_any_threads_and_row_by_row(key, kind):
+def test_a_model_is_the_same_stored_on_any_threads_and_row_by_row(key, kind, tmp_path):
     problem = Problem(kind, 3 if key in CLASSIFIERS else 0)
 
     def trained(threads):
@@ -417,7 +428,7 @@ def test_a_model_is_the_same_stored_on_any_threads_and_row_by_row(key, kind):
     with ThreadPoolExecutor(3) as folds:
         first, *others = folds.map(trained, (1, 1, 3))
     expected = applied(first, problem.test, deciding_words=2).frame
-    for model in (*others, stored(first)):
+    for model in (*others, stored(first, tmp_path)):
         assert applied(model, problem.test, deciding_words=2).frame.equals(expected)
     alone = applied(first, problem.test.page(0, 1), deciding_words=2).frame
     pd.testing.assert_frame_equal(alone, expected[:1])
