@@ -79,7 +79,10 @@ def test_the_tutorial_leads_to_the_topics_and_the_chart_that_it_describes():
     process = tutorial_process()
     listed = re.findall(r"^\| (.+) \| (\d+) \| (\w+) \|$", TUTORIAL, re.MULTILINE)
     summary = result(process, "Topics:sum").frame
-    assert summary[["topic", "rows"]].to_numpy().tolist() == [[t, int(n)] for t, n, _ in listed]
+    for (words, count, _), found in zip(listed, summary.itertuples(), strict=True):
+        # Some weights all but tie, so another processor may swap them.
+        assert set(words.split(", ")) < set(found.words.split(", ")[:5])
+        assert int(count) == found.rows
     rows = result(process, "Topics:exa").frame
     without = rows["Answer"][rows["topic"].isna()]
     assert (len(without), without.isna().sum()) == (13, 4) and "ok" in without.tolist()

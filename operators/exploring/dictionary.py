@@ -20,6 +20,7 @@ from portwire.operators.exploring.score_by_dictionary import (
 )
 from portwire.operators.exploring.term_search import Spans, Term, find, without_overlaps
 from portwire.operators.tables.conversion import as_text, from_arrow, nominal_at
+from portwire.operators.text.reading import row_column, row_names
 from portwire.operators.text.text_columns import TextColumns
 from portwire.ports.documents import Documents, strings
 from portwire.ports.errors import PortwireError
@@ -27,7 +28,7 @@ from portwire.ports.memory import require_memory
 from portwire.ports.schema import Column, ColumnType, unused_name
 from portwire.ports.table import Array, Table, nominal
 
-_, CATEGORY, TERM, _, WEIGHT = MATCH_COLUMNS
+CATEGORY, TERM, _, WEIGHT = MATCH_COLUMNS
 NO_CATEGORY = "score"
 BATCH_BYTES = 32 << 20
 
@@ -114,15 +115,15 @@ class Dictionary:
             added[Column(name, ColumnType.REAL)] = own
         return table.with_columns(added | {listing: from_arrow(found.by_row).mask(is_missing)})
 
-    def listed(self, found: Matches) -> Table:
+    def listed(self, table: Table, found: Matches) -> Table:
         cells = (
-            pd.array(found.rows + 1, dtype="Int64"),
             nominal_at(self.entries["category"], found.entries),
             nominal_at(self.entries["term"], found.entries),
             from_arrow(found.phrases),
             found.weights,
         )
-        return Table.of(dict(zip(MATCH_COLUMNS, cells, strict=True)))
+        rows = {row_column(table.schema, MATCH_COLUMNS): row_names(table, found.rows)}
+        return Table.of(rows | dict(zip(MATCH_COLUMNS, cells, strict=True)))
 
     def entries_at(self, spans: Spans) -> tuple[Array, Array]:
         """Pairs of a span and an entry. Each category counts once, by its most specific entry."""

@@ -91,7 +91,7 @@ class ExtractTopics(Predictor, Seeded):
     method: Literal["LDA", "NMF"] = parameter(
         "LDA", "LDA gives most rows one or two topics. NMF spreads them over more."
     )
-    names: list[TopicName] = parameter([], "Topics with the same name count as one.")
+    names: list[TopicName] = parameter([], "Topics with the same name become one value of topic.")
     top_words: int = parameter(10, label="Words for each topic", ge=1)
     keep_word_vectors: bool = parameter(True, "Off: the rows leave without their word columns.")
     typical_rows: int = parameter(5, label="Typical rows for each topic", ge=1, rare=True)

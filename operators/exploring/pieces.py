@@ -13,9 +13,11 @@ import regex
 
 from portwire.operators.text.splitting import split_each
 from portwire.ports.documents import Documents, Strings
+from portwire.ports.table import Array
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_USUAL_MARKS = r'[.,;:!?"()/]'
 _IGNORED = r"[\s\p{Cf}\p{Variation_Selector}]"
 
 
@@ -38,17 +40,26 @@ def term_pieces(term: str, case_sensitive: bool) -> tuple[str, ...]:
 
 def in_pieces(texts: Documents, case_sensitive: bool) -> Documents:
     """With a vocabulary that is distinct and in order."""
-    # Arrow cuts at spaces, so that Python sees each distinct stretch between them only once.
-    stretches = pc.ascii_split_whitespace(texts.vocabulary.fill_null(""))
-    distinct = stretches.flatten().dictionary_encode()
-    offsets = stretches.offsets.to_numpy().astype("int64")
-    spaced = texts.split_words(distinct.dictionary, distinct.indices.to_numpy(), offsets)
 
     def cut(stretch: str) -> list[str]:
-        stretch = _plain(stretch, case_sensitive)
-        return [stretch] if stretch.isascii() and stretch.isalnum() else _OF_TEXT.findall(stretch)
+        if stretch.isascii() and stretch.isalnum():
+            return [stretch]
+        return _OF_TEXT.findall(_plain(stretch, case_sensitive))
 
-    return split_each(replace(spaced, pending=None), cut).compacted()
+    # Arrow cuts at spaces, and then at the usual marks, so that Python sees few distinct stretches.
+    stretches, ids, offsets = _at_spaces(texts.vocabulary.fill_null(""))
+    cased = stretches if case_sensitive else pc.ascii_lower(stretches)
+    parts = _at_spaces(pc.replace_substring_regex(cased, _USUAL_MARKS, r" \0 "))
+    pieces = split_each(Documents(len(stretches), texts.fields, *parts), cut).compacted()
+    spaced = replace(texts.split_words(stretches, ids, offsets), pending=None)
+    return spaced.split_words(pieces.vocabulary, pieces.ids, pieces.offsets)
+
+
+def _at_spaces(texts: Strings) -> tuple[Strings, Array, Array]:
+    stretches = pc.ascii_split_whitespace(texts)
+    distinct = stretches.flatten().dictionary_encode()
+    offsets = stretches.offsets.to_numpy().astype("int64")
+    return distinct.dictionary, distinct.indices.to_numpy(), offsets
 
 
 def are_words(pieces: Strings) -> pa.BooleanArray:

@@ -8,6 +8,7 @@ from portwire.operators.contract import TABLE_IN, TABLE_OUT, Context, Notes, Sch
 from portwire.operators.exploring.raw_text import ReadsRawText
 from portwire.operators.parameters import SecondColumnName, Words, parameter
 from portwire.operators.table_step import row_wise
+from portwire.operators.text.reading import row_column
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import METADATA, Column, ColumnType, Schema, unused_name
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from portwire.ports.table import Table
 
 MATCH_COLUMNS = (
-    Column("row", ColumnType.INTEGER),
     Column("category", ColumnType.NOMINAL),
     Column("term", ColumnType.NOMINAL),
     Column("match", ColumnType.TEXT),
@@ -68,7 +68,7 @@ class ScoreByDictionary(ReadsRawText):
         for name, column in self._dictionary_columns(inputs["dic"]).items():
             notes.guessed(name, column)
         scored = replace(schema.extended([matches_column(schema)]), partial=True)
-        return {"exa": scored, "mat": Schema(MATCH_COLUMNS)}
+        return {"exa": scored, "mat": Schema((row_column(schema, MATCH_COLUMNS), *MATCH_COLUMNS))}
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.exploring.dictionary import Dictionary, entries_of
@@ -86,7 +86,7 @@ class ScoreByDictionary(ReadsRawText):
         found = dictionary.matches(table, context)
         return {
             "exa": dictionary.with_scores(table, found),
-            "mat": dictionary.listed(found),
+            "mat": dictionary.listed(table, found),
             "mod": model,
         }
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from scipy.special import rel_entr
 from threadpoolctl import threadpool_limits
 
 from portwire.operators.exploring import lda, nmf
@@ -95,12 +96,11 @@ def main_topics(shares: Array) -> Array:
 
 
 def word_weights(totals: Array) -> Array:
-    """A word's share of the topic, times the topic's share of the word."""
-    totals = totals.astype(float)
-    of_topic = _fractions(totals, axis=0)
-    # Smoothing leaves a trace of every word in every topic.
-    is_own = of_topic >= totals.sum(axis=1, keepdims=True) / totals.sum() / 2
-    return np.asarray(of_topic * _fractions(totals, axis=1) * is_own)
+    """A word's share of the topic, times the logarithm of how much that exceeds its usual share."""
+    of_topic = _fractions(totals.astype(float), axis=0)
+    usual = _fractions(totals.sum(axis=1, keepdims=True, dtype=float), axis=0)
+    # The small extra gives words to a lone topic, which exceeds nothing.
+    return np.asarray(np.maximum(rel_entr(of_topic, usual) + 1e-3 * of_topic, 0))
 
 
 def _topics(counts: Sparse, rarity: Array, settings: Settings, runner: Runner) -> dict[str, Array]:
@@ -150,7 +150,7 @@ def _shares(counts: Sparse, fitted: Mapping[str, Any], method: Method, runner: R
 
 
 def _typicality(counts: Sparse, shares: Array, weights: Array) -> Array:
-    """The main topic's share, times the cosine between the row's words and that topic's."""
+    """The main topic's share, times the weight of the row's words in it, damped by length."""
     main, lengths = main_topics(shares), np.diff(counts.indptr)
     overlaps = (counts.sign() @ np.sqrt(weights, dtype=np.float32))[np.arange(len(main)), main]
     return np.asarray(shares.max(axis=1) * overlaps / np.sqrt(np.maximum(lengths, 1)))

@@ -161,7 +161,7 @@ def test_faults_are_named():
         scored(["late"], [" "])
     with pytest.raises(PortwireError, match="no column of words"):
         apply("score_by_dictionary", exa=table({"a:text": ["x"]}), dic=table({"n:real": [1]}))
-    with pytest.raises(PortwireError, match="Choose the one") as error:
+    with pytest.raises(PortwireError, match="Choose one") as error:
         apply("sentiment", exa=table({"a:text": ["x"], "b:text": ["y"]}))
     assert [fix.parameters for fix in error.value.fixes] == [{"attribute": "a"}, {"attribute": "b"}]
 
@@ -184,7 +184,7 @@ def test_a_model_holds_the_dictionary_and_both_steps():
     )
     boxes = [
         typed("Terms", "term,category\nlate,Delay"),
-        ("Score", "score_by_dictionary", {}),
+        ("Score", "score_by_dictionary", {"attribute": "answer"}),
         ("Tone", "sentiment", {"attribute": "answer"}),
     ]
     wires = "inp 1 > Score:exa", "Terms:out > Score:dic", "Score:exa > Tone:exa", "Tone:exa > out 1"
@@ -198,7 +198,9 @@ def test_sentiment_follows_a_dictionary_without_being_told_the_column():
 
 
 def rated(texts, kind="text", **parameters):
-    return apply("sentiment", parameters, exa=table({f"answer:{kind}": texts}))["exa"]
+    return apply(
+        "sentiment", {"attribute": "answer", **parameters}, exa=table({f"answer:{kind}": texts})
+    )["exa"]
 
 
 @pytest.mark.parametrize("kind", ["text", "nominal"])
