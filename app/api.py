@@ -21,9 +21,8 @@ from portwire.process.overrides import (
     with_parameter,
 )
 from portwire.process.wiring import visible_ports
-from portwire.rapidminer.operators import PARAMETER_ALIASES
 from portwire.rapidminer.ports import port_name
-from portwire.rapidminer.reader import is_xml, read_rapidminer
+from portwire.rapidminer.reader import PARAMETER_ALIASES, is_xml, read_rapidminer
 
 if TYPE_CHECKING:
     from portwire.ports.values import Value

@@ -121,6 +121,7 @@ def _print_comparison(console: Console, port: str, table: AnyTable) -> None:
 
 
 def _print_table(console: Console, port: str, table: AnyTable) -> None:
+    from portwire.engine.blocks import largest_title, size_of
     from portwire.engine.cells import cell_texts, heaviest_words
 
     head, rows = table.page(0, ROWS), table.count()
@@ -129,8 +130,8 @@ def _print_table(console: Console, port: str, table: AnyTable) -> None:
         texts = ["?" if t is None else t for t in cell_texts(head.frame[column.name], CELL_WIDTH)]
         about = column.type + ("" if column.role == "regular" else f", {column.role}")
         columns.append((column.name, about, texts, column.type.is_number))
-    columns += [("heaviest words", "", heaviest_words(block, 3), False) for block in head.blocks]
-    words = "".join(f" and {counted(len(block.columns), 'word')}" for block in head.blocks)
+    columns += [(largest_title(b).lower(), "", heaviest_words(b, 3), False) for b in head.blocks]
+    words = "".join(f" and {size_of(block)}" for block in head.blocks)
     size = f"{counted(rows, 'row')}, {counted(len(table.schema.columns), 'column')}{words}"
     console.print(_plain(f"{port}: {size}", "bold"))
     shown = _print_grid(console, columns)

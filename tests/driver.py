@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QMenu
 
+from portwire.process import file_format
 from portwire.process.model import End
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
@@ -273,6 +274,26 @@ class Driver:
     def add(self, title, place):
         """Drag an operator from the palette."""
         self.drag(self.item(self.bench.operators.list, title), place)
+
+    def open(self, path, process=None):
+        """From the start page. A process is saved there first."""
+        if process:
+            file_format.save(process, path)
+        self.drop_files([path], self.window.start)
+        self.settle()
+
+    def enter(self, *names):
+        for name in names:
+            self.double_click(self.box(name))
+            self.settle()
+
+    def choose_facet(self, title):
+        bar = self.pane.facets
+        if bar.tabs.isVisible():
+            self.click(self.tab(bar.tabs, bar.titles.index(title)))
+        else:
+            self.choose(bar, title)
+        self.settle()
 
     def connect(self, source, target):
         self.drag(self.output(source), self.input(target))

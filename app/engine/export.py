@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from portwire.engine.blocks import holds_words
 from portwire.engine.views import Canvas
 from portwire.operators.access.atomic import replacing
 from portwire.operators.access.batches import require_disk
@@ -40,9 +41,10 @@ def summary(value: Value) -> dict[str, Any]:
     head = table.page(0, HEAD_ROWS)
     columns = [{"name": c.name, "type": c.type.value, "role": c.role} for c in table.schema.columns]
     cells = [list(map(_plain, head.frame[name].tolist())) for name in table.schema.names]
-    described = {"kind": "table", "rows": table.count(), "columns": columns}
-    if head.blocks:
-        described["words"] = sum(len(block.columns) for block in head.blocks)
+    described: dict[str, Any] = {"kind": "table", "rows": table.count(), "columns": columns}
+    for block in head.blocks:
+        kind = "words" if holds_words(block) else block.name
+        described[kind] = described.get(kind, 0) + len(block.columns)
     if not isinstance(value, AnyTable):
         described["from"] = port_type_of(value).value
     return {**described, "head": [[column[row] for column in cells] for row in range(len(head))]}

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -55,6 +56,13 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
             else:
                 value = typed(spec, substituted(node.parameters[name], macros, name))
             is_path = spec.kind in PATHS and isinstance(value, str)
+            is_composed = is_path and node.imported_as and value != node.parameters[name]
+            if is_composed and re.match(r"[/\\]{2}", value):  # a mere look at it would log in there
+                raise PortwireError(
+                    f"Its macros make the network path '{value}'. If you mean that, type it in "
+                    "here.",
+                    name,
+                )
             values[name] = without_password(located(value, folder)) if is_path else value
     try:
         return kind.model_validate({**values, "macros": bound})

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from portwire.engine.blocks import largest_title, size_of
 from portwire.engine.cells import cell_texts, heaviest_words, number_text
 from portwire.engine.views import Bold, Cell, Heading, Tile, Underlined
 from portwire.operators.evaluation import comparison
@@ -53,7 +54,7 @@ class TableSheet(Sheet):
         empty = table.page(0, 0)
         self.words = [empty.block_names(block) for block in empty.blocks]
         self.headings = [heading(column) for column in table.schema.columns]
-        self.headings += [Heading("Heaviest words", f"{len(w):,} words follow") for w in self.words]
+        self.headings += [Heading(largest_title(b), f"{size_of(b)} follow") for b in empty.blocks]
         self.columns = len(self.headings) + sum(map(len, self.words))
 
     def tile(self, rows: range, columns: range, exact: bool = False) -> Tile:

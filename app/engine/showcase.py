@@ -15,6 +15,7 @@ from typing import Any, get_args
 from weakref import WeakValueDictionary
 
 from portwire.engine.arranging import arranged
+from portwire.engine.blocks import size_of
 from portwire.engine.context import RunContext
 from portwire.engine.export import write_value
 from portwire.engine.facets import facets_of
@@ -79,7 +80,7 @@ class Showcase:
             )
         if isinstance(value, Performance):
             grid = (
-                ConfusionSheet(value.confusion) if value.confusion else TableSheet(value.as_table())
+                ConfusionSheet(value.confusion) if value.confusion else TableSheet(_beside(value))
             )
             return replace(
                 view,
@@ -232,10 +233,16 @@ class Showcase:
         return sheet
 
 
+def _beside(performance: Performance) -> AnyTable:
+    """What stands beside the criteria if there is no confusion matrix."""
+    tables = (found for found in performance.findings.values() if isinstance(found, AnyTable))
+    return next(tables, performance.as_table())
+
+
 def _size(value: Value, sheet: TableSheet) -> str:
     if isinstance(value, WordList):
         return f"{counted(sheet.rows, 'word')} from {counted(value.documents, 'document')}"
-    words = "".join(f" · {counted(len(words), 'word')}" for words in sheet.words)
+    words = "".join(f" · {size_of(block)}" for block in sheet.table.page(0, 0).blocks)
     columns = counted(len(sheet.table.schema.columns), "column")
     return f"{counted(sheet.rows, 'row')} · {columns}{words}"
 

@@ -21,13 +21,10 @@ def topics_of(summary: Table, words: Table, typical: Table) -> list[Topic]:
             lead += [(f"\u00a0{word}\u00a0", "word"), (" ", "plain")]
         own = typical.frame[typical.frame["number"] == number]
         cells = (cell_texts(own[column], LONGEST_TEXT) for column in texts)
-        lines: list[list[Passage]] = [
-            [
-                [(f"Row {row:,} · {share:.0%}", "muted")],
-                [(" ".join(" — ".join(filter(None, text)).split()), "plain")],
-            ]
-            for row, share, *text in zip(own["row"], own["share"], *cells, strict=True)
-        ]
+        lines: list[list[Passage]] = []
+        for row, share, *parts in zip(own["row"], own["share"], *cells, strict=True):
+            text = " ".join(" — ".join(filter(None, parts)).split())
+            lines.append([[(text, "plain"), (f"  row\u00a0{row:,},\u00a0{share:.0%}", "muted")]])
         title = f"{counted(rows, 'row')}: their words, and the most typical"
-        topics.append(Topic(number, name, rows, Details(title, lead, lines, (20, 80))))
+        topics.append(Topic(number, name, rows, Details(title, lead, lines)))
     return topics

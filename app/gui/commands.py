@@ -87,7 +87,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command(
             "Save As…", ("Ctrl+Shift+S",), on_window=lambda w: w.bench and w.files.save_as(w.bench)
         ),
-        Command("Review and Relink Files…", ("Ctrl+Shift+L",), Workbench.review),
+        Command("Review and Relink Files…", ("Ctrl+Shift+O",), Workbench.review),
         LINE,
         Command(
             "Close", ("Ctrl+W",), on_window=lambda w: w.close_bench(w.bench) if w.bench else None

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from portwire.operators.access.formats import STORED_SUFFIX
 from portwire.operators.macros import MACRO
 from portwire.operators.parameters import PATHS, specs, typed, unknown_parameter
 from portwire.ports.errors import PortwireError, suggestion
@@ -48,9 +49,10 @@ def with_bindings(process: Process, bindings: Mapping[str, str | Path]) -> Proce
     seen = set()
     for node, name, text in list(written_paths(process)):
         text = MACRO.sub(lambda match: process.macros.get(match[1], match[0]), text)  # noqa: B023
-        seen.add(last := re.split(r"[/\\]", text.rstrip("/\\"))[-1])
-        if last in bindings:
-            process = with_parameter(process, node, name, bindings[last])
+        last = re.split(r"[/\\]", text.rstrip("/\\"))[-1]
+        seen |= (names := {last, last.removesuffix(STORED_SUFFIX)})  # a repository entry has none
+        for bound in names & bindings.keys():
+            process = with_parameter(process, node, name, bindings[bound])
     for unused in bindings.keys() - seen:
         raise CallError(f"The process reads no file called '{unused}'. {suggestion(unused, seen)}")
     return process

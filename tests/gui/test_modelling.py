@@ -6,30 +6,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from portwire.engine.views import Bold
 from portwire.gui.inspector.pane import BROWSER
-from portwire.process import file_format
 from portwire.process.model import ROOT, Process
-
-
-def opened(user, path, process=None):
-    if process:
-        file_format.save(process, path)
-    user.drop_files([path], user.window.start)
-    user.settle()
-
-
-def facet(user, title):
-    bar = user.pane.facets
-    if bar.tabs.isVisible():
-        user.click(user.tab(bar.tabs, bar.titles.index(title)))
-    else:
-        user.choose(bar, title)
-    user.settle()
-
-
-def enter(user, *names):
-    for name in names:
-        user.double_click(user.box(name))
-        user.settle()
 
 
 def choose_round(user, holder, title):
@@ -58,7 +35,7 @@ def test_a_validation_is_built_and_its_leak_mended(user, folder, tmp_path):
     process = built(
         process, "Words", [("Split", "tokenize", {})], "doc > Split:doc", "Split:doc > doc 1"
     )
-    opened(user, tmp_path / "a.portwire", process)
+    user.open(tmp_path / "a.portwire", process)
     user.click(user.box("Words"))
     user.type("cross val")
     user.press("Return")
@@ -76,12 +53,12 @@ def test_a_validation_is_built_and_its_leak_mended(user, folder, tmp_path):
     user.click(user.cell(1, 1))
     user.settle()
     assert user.pane.data.is_drilled
-    facet(user, "By fold")
+    user.choose_facet("By fold")
     assert user.grid.sheet.rows == 10
     user.look_at("Cross Validation:mod")
     assert user.pane.facets.titles[0] == "Heaviest words" and not user.pane.picture.pixmap.isNull()
     user.screenshot("/tmp/s3.png")
-    enter(user, "Cross Validation")
+    user.enter("Cross Validation")
     user.look_at("Prepare test rows:lab")
     first = user.column(1, 5)
     choose_round(user, "Cross Validation", "fold 7")
@@ -97,7 +74,7 @@ def test_the_comparison_is_a_grid_that_copies(user, folder):
     path.write_text(
         path.read_text("utf-8").replace('"repetitions": "20"', '"repetitions": "2"'), "utf-8"
     )
-    opened(user, path)
+    user.open(path)
     user.run()
     assert user.pane.tabs.currentIndex() == BROWSER
     tiles = user.pane.browser.grid.tiles
@@ -106,12 +83,12 @@ def test_the_comparison_is_a_grid_that_copies(user, folder):
     user.screenshot("/tmp/s5.png")
     user.click(user.button("LaTeX"))
     assert QApplication.clipboard().text().count(r"\textbf") >= 4
-    enter(user, "Repetitions", "Training shares")
+    user.enter("Repetitions", "Training shares")
     user.look_at("Split A, B, C:par 1")
     assert user.grid.sheet.rows == 20
     choose_round(user, "Training shares", "training share = 40")
     assert user.grid.sheet.rows == 80
-    enter(user, "Kernels")
+    user.enter("Kernels")
     user.click(user.box("Choose σ and C"))
     user.look_at("Choose σ and C:tri")
     assert user.grid.sheet.rows == 25
@@ -128,12 +105,11 @@ def test_rounds_that_only_the_rows_tell_are_offered(user, folder, tmp_path):
     ]
     process = built(Process(), ROOT, boxes, "Read:out > Loop:inp 1")
     rename = "Name", "rename", {"rename_attributes": [{"column": "ID", "new_name": "%{project}"}]}
-    opened(
-        user,
+    user.open(
         tmp_path / "a.portwire",
         built(process, "Loop", [rename], "inp 1 > Name:exa", "Name:exa > out 1"),
     )
-    enter(user, "Loop")
+    user.enter("Loop")
     user.look_at("Name:exa")
     choose_round(user, "Loop", "project = Bus planner")
     assert user.grid.tiles.headings[0].name == "Bus planner" and user.grid.sheet.rows == 6

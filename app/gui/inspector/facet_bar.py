@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QTabBar
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QTabBar
 
 from portwire.gui.widgets import STRETCH, row
 
@@ -15,6 +15,7 @@ class FacetBar(QFrame):
 
     def __init__(self) -> None:
         super().__init__(objectName="tabRow")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.titles: Sequence[str] = ()
         self.tabs = QTabBar(expanding=False, drawBase=False)
         self.list = QComboBox(accessibleName="View", maximumWidth=360)

@@ -105,7 +105,7 @@ class Pane(QFrame):
         )
         self._first_line.addStrut(35)
         self._header = column(self._first_line, margins=(12, 0, 6, 0), gap=0)
-        body = split(True, (self._pages, 500, 1), (self.words.contexts, 550, 1))
+        body = split(True, (self._pages, 600, 1), (self.words.contexts, 460, 1))
         self.setLayout(column(bar(self._header), self.stale, self.facets, body, gap=0))
         self.picture.word_chosen.connect(self.words.choose)
         self.facets.chosen.connect(self._show_facet)

@@ -37,7 +37,7 @@ class TopicBrowser(QWidget):
         self.name.editingFinished.connect(self._rename)
         self.chart_by.activated.connect(self._chart)
         left = frame(column(self.list, row(self.name, self.chart_by, margins=6), gap=0), "panel")
-        self.setLayout(row(split(True, (left, 330, 0), (self.details, 720, 1))))
+        self.setLayout(row(split(True, (left, 280, 0), (self.details, 720, 1))))
 
     def show_view(self, view: View, outlet: Outlet) -> None:
         self.box = nearest(self.session.document.process, outlet, "extract_topics") or ""
