@@ -21,6 +21,7 @@ GROUPS = {
     "multilabel": "Tag models",
     "clustering": "Clusters and components",
     "weighting": "Column weights",
+    "mining": "Rules and outliers",
     "validation": "Validation",
     "evaluation": "Evaluation",
     "control": "Control",

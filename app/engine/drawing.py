@@ -18,7 +18,8 @@ from matplotlib.font_manager import findfont
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from portwire.engine.tree_drawing import draw_tree
-from portwire.engine.views import Canvas
+from portwire.engine.views import Canvas, Drawing
+from portwire.engine.word_spots import mark_cloud, word_spots
 from portwire.ports.chart import Chart, Panel
 
 COLOURS = (
@@ -37,6 +38,10 @@ _LOCK = threading.Lock()  # matplotlib's settings are global
 
 
 def draw(chart: Chart, canvas: Canvas) -> bytes:
+    return drawing_of(chart, canvas).data
+
+
+def drawing_of(chart: Chart, canvas: Canvas) -> Drawing:
     with _LOCK, matplotlib.rc_context(_style(canvas)), warnings.catch_warnings(action="ignore"):
         figure = Figure(
             (canvas.width / 96, canvas.height / 96), 96 * canvas.scale, layout="constrained"
@@ -73,7 +78,9 @@ def draw(chart: Chart, canvas: Canvas) -> bytes:
         figure.savefig(
             picture, format=canvas.format, metadata={"Date": None} if canvas.format == "svg" else {}
         )
-    return picture.getvalue()
+        shown = zip(grid.flat, chart.panels, strict=False)
+        words = [word for axes, panel in shown for word in word_spots(axes, panel, chart, canvas)]
+    return Drawing(picture.getvalue(), tuple(words))
 
 
 def _style(canvas: Canvas) -> dict[Any, Any]:
@@ -99,7 +106,8 @@ def _short(text: str, longest: int = 22) -> str:
 
 
 def _tick(value: float, _: object) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:g}"
+    """With as many digits as tell it from its neighbours, but not those of rounding noise."""
+    return f"{value:,.10g}" if 1e-4 <= abs(value) < 1e10 else f"{value:g}"
 
 
 def _frame(axes: Axes, panel: Panel, chart: Chart) -> None:
@@ -107,9 +115,14 @@ def _frame(axes: Axes, panel: Panel, chart: Chart) -> None:
     if chart.logarithmic:
         axes.set_yscale("log")
         axes.yaxis.set_minor_formatter(NullFormatter())
+    elif chart.y_label == "rows":
+        axes.locator_params(axis="y", integer=True)
     axes.yaxis.set_major_formatter(FuncFormatter(_tick))
     if len(chart.panels) == 1:
-        axes.set(xlabel=_short(chart.x_label, 50), ylabel=_short(chart.y_label, 30))
+        axes.set(
+            xlabel=_short(chart.x_label, 50),
+            ylabel=_short(chart.y_label, int(axes.bbox.height / axes.figure.dpi * 13)),
+        )
     _name_places(axes, panel)
 
 
@@ -248,6 +261,7 @@ def _word_cloud(axes: Axes, panel: Panel, chart: Chart) -> None:
             random_state=0,
         )
         axes.imshow(cloud.generate_from_frequencies(weights).to_array())
+        mark_cloud(axes, cloud, {_short(word, 30): word for word in panel.labels})
 
 
 def _tree(axes: Axes, panel: Panel, chart: Chart) -> None:

@@ -191,11 +191,11 @@ class Showcase:
         return key
 
     def picture(self, job: Job, key: str, canvas: Canvas) -> Drawing:
-        from portwire.engine.drawing import draw
+        from portwire.engine.drawing import drawing_of
 
         chart = self._value(key)
         assert isinstance(chart, Chart)
-        return Drawing(draw(chart, canvas))
+        return drawing_of(chart, canvas)
 
     def export(self, job: Job, key_or_handle: str, path: Path) -> None:
         is_sheet = key_or_handle in self._sheets

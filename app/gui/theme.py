@@ -61,6 +61,7 @@ _COLOURS = {
     "multilabel": ("#d6409f", "#f07cc4"),
     "weighting": ("#a1794f", "#d4a373"),
     "embedding": ("#9c4fd6", "#c58cf2"),
+    "mining": ("#6741d9", "#a590fa"),
     "control": ("#667085", "#98a2b3"),
     # Notes and frames.
     "yellow": ("#e0a800", "#e0b53a"),

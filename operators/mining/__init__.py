@@ -1,0 +1,3 @@
+"""Operators that find rules, correlations and outliers."""
+
+OPERATORS = ()
