@@ -1,0 +1,137 @@
+"""Training the Linear Tagger: without each held-out fold, and then on all rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from portwire.operators.contract import Context
+from portwire.operators.learning.features import feature_names, features_of
+from portwire.operators.multilabel.choosing import Candidates, Trial, in_own_row
+from portwire.operators.multilabel.descent import Problem, Solution, solved
+from portwire.operators.multilabel.evidence import Evidence, company_of, evidence_of, naming_words
+from portwire.operators.multilabel.lanes import LANES
+from portwire.operators.multilabel.linear_model import batches, plain_candidates, scaled
+from portwire.operators.multilabel.margins import best_margins
+from portwire.operators.multilabel.reranking import reranker_of
+from portwire.operators.multilabel.tagger import Fit
+from portwire.operators.multilabel.training import MOST_HELD_OUT, TUNING_ROWS, Training
+from portwire.ports.memory import require_memory
+from portwire.ports.table import Array, Table
+
+if TYPE_CHECKING:
+    from portwire.operators.multilabel.linear_tagger import LinearTagger
+
+MOST_WEIGHTS = 40_000_000
+FEWEST_TO_RERANK = 500
+"""With fewer true tags, or fewer false candidates, the second stage learns mostly noise."""
+
+
+@dataclass
+class _Pulse:
+    """Lets a long chunk of `map` hear Stop. Sent to another process, it does nothing."""
+
+    report: Callable[[float], None] | None = None
+    share: float = 0.0
+
+    def __call__(self) -> None:
+        if self.report:
+            self.report(self.share)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Pulse, ()
+
+
+def fit(settings: LinearTagger, table: Table, training: Training, context: Context) -> Fit:
+    encoding, matrix = features_of(training.of(table), standardise=True)
+    _require_room(matrix, training, context)
+    scale = _scale_of(matrix)
+    matrix, marks = scaled(matrix, scale)[training.shuffled], training.marks[training.shuffled]
+    false_candidates = marks.shape[0] * training.candidates - marks.nnz
+    stacks = settings.stacking and min(marks.nnz, false_candidates) >= FEWEST_TO_RERANK
+    folds = training.folds(MOST_HELD_OUT if stacks else TUNING_ROWS * settings.is_tuned)
+    names = naming_words(training.tags, feature_names(encoding)) if stacks else {}
+    pulse = _Pulse(context.progress)
+    problem = Problem(
+        matrix,
+        marks.tocsc(),
+        (0.5 / (settings.C * training.weights[training.shuffled]))
+        .clip(max=1e30)
+        .astype(np.float32),
+        settings.tolerance,
+        settings.least_weight,
+        MOST_WEIGHTS * LANES // len(training.tags),
+        settings.seed(context),
+        pulse,
+    )
+    solutions = _solutions(problem, folds, pulse, context)
+    plain, evidence = [], []
+    for fold in folds:
+        solution, held_out = next(solutions), matrix[fold]
+        known = names | company_of(training.marks[training.parted(fold)[0]]) if stacks else {}
+        for rows in batches(held_out):
+            pulse()
+            found = best_margins(held_out[rows], *solution, training.candidates)
+            plain.append(plain_candidates(found))
+            if stacks:
+                evidence.append(evidence_of(held_out[rows], found, known))
+        del solution
+    ((weights, intercepts),) = solutions
+    fitted = {"encoding": encoding, "scale": scale, "weights": weights, "intercepts": intercepts}
+    if not folds:
+        return Fit(fitted, None)
+    candidates, truth = Candidates.stacked(plain), marks[: folds[-1].stop]
+    right = in_own_row(truth, candidates.tags)
+    if stacks and 0 < right.sum() < right.size:
+        joined = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
+        reranker, candidates = reranker_of(joined, right, marks.shape[1], problem.seed, context)
+        fitted["second stage"] = names | company_of(marks) | reranker
+    return Fit(fitted, Trial(candidates, truth))
+
+
+def _solutions(
+    problem: Problem, folds: list[slice], pulse: _Pulse, context: Context
+) -> Iterator[tuple[csr_array[Any], Array]]:
+    """The weights and intercepts without each fold, and last those from all rows.
+
+    One `map` does it all, so that the progress runs once from start to end.
+    """
+    firsts = range(0, problem.marks.shape[1], LANES)
+    fits = [*([fold] for fold in folds[:-1]), [*folds[-1:], slice(0)]]
+    jobs = [(stages, first) for stages in fits for first in firsts]
+    parts: list[list[Solution]] = []
+    for done, part in enumerate(context.map(solved, jobs, problem), 1):
+        pulse.share = done / len(jobs)
+        parts.append(part)
+        if len(parts) == len(firsts):
+            while part:
+                yield _joined([own.pop(0) for own in parts])
+            parts = []
+
+
+def _joined(parts: list[Solution]) -> tuple[csr_array[Any], Array]:
+    weights = csr_array(hstack([part.weights for part in parts], format="csc"))
+    return weights, np.concatenate([part.intercepts for part in parts])
+
+
+def _scale_of(matrix: Any) -> float:
+    """What gives the rows a mean square length of 1, so that one C suits any weighting."""
+    matrix = csr_array(matrix)
+    squares = float(np.einsum("i,i", matrix.data, matrix.data))
+    return float(np.sqrt(np.count_nonzero(np.diff(matrix.indptr)) / squares)) if squares else 1.0
+
+
+def _require_room(matrix: Any, training: Training, context: Context) -> None:
+    rows, features = matrix.shape
+    blocks = -(-len(training.tags) // LANES)
+    working = min(context.threads, 6 * blocks) * (rows + features) * LANES * 4
+    kept = min(MOST_WEIGHTS, features * len(training.tags))
+    require_memory(
+        12 * matrix.size + working + 32 * kept,
+        "Its training would take",
+        "Prune rare words in Process Documents, or keep fewer tags.",
+    )
