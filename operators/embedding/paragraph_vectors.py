@@ -24,7 +24,7 @@ from portwire.ports.table import Array
 if TYPE_CHECKING:
     from portwire.operators.embedding.doc2vec import Doc2Vec
 
-FIRST_RATE, LAST_RATE = 0.05, 0.0001
+FIRST_RATE, LAST_RATE = 0.025, 0.0001
 LONGEST = 10_000
 """The kernel ignores the words after so many, so a longer text is given in parts."""
 _WORD = regex.compile(r"\w+")
