@@ -93,14 +93,14 @@ def _lengthen(
             free[head] += 1
     run_heads, run_rests = np.empty(len(longer), np.int32), np.empty(len(longer), np.int32)
     count = start = 0
-    for head in range(heads):
+    for word in range(heads):
         rest = np.int32(-1)
-        for place in range(start, free[head]):
+        for place in range(start, free[word]):
             count += longer[place, 1] != rest
             rest = longer[place, 1]
-            run_heads[count - 1], run_rests[count - 1] = head, rest
+            run_heads[count - 1], run_rests[count - 1] = word, rest
             longer[place, 1] = runs[longer[place, 0]] = count - 1
-        start = free[head]
+        start = free[word]
     return longer, run_heads[:count], run_rests[:count]
 
 

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.parameters import ColumnName, parameter
@@ -98,7 +98,8 @@ def _parts(texts: pa.ChunkedArray, settings: SplitText) -> pa.Array:
     import pyarrow as pa
 
     split = settings.splitter()
-    parts = (
-        [part for part in map(str.strip, split(text or "")) if part] for text in texts.to_pylist()
-    )
-    return pa.array([own or [None] for own in parts], pa.large_list(pa.large_string()))
+    parts: list[Sequence[str | None]] = []
+    for text in texts.to_pylist():
+        own = [part for part in map(str.strip, split(text or "")) if part]
+        parts.append(own if own else (None,))
+    return pa.array(parts, pa.large_list(pa.large_string()))
