@@ -77,7 +77,7 @@ def read(stream: IO[bytes]) -> Any:
         record = json.loads(archive.read("value.json"))
         if record["version"] > VERSION:
             raise PortwireError("It was stored by a newer Portwire. Update Portwire.", "file")
-        return _read(record["value"], archive)
+        return _read(record["value"], archive, {})
 
 
 class _Writer:
@@ -85,6 +85,8 @@ class _Writer:
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
+        self.indexes: dict[int, tuple[object, str]] = {}
+        """By identity, with the index itself so that no other object can get its id."""
 
     def tree(self, value: Any) -> Any:
         match value:
@@ -106,10 +108,12 @@ class _Writer:
                 return ["array", self.member(pa.table({"values": value}))]
             case pa.Array():
                 return ["strings", self.member(pa.table({"values": value}))]
-            case pd.Series() | pd.Index():
-                frame = pd.DataFrame({"values": value.array})
-                tag = "series" if isinstance(value, pd.Series) else "index"
-                return [tag, self.member(pa.Table.from_pandas(frame))]
+            case pd.Series():
+                return ["series", self.column(value.array)]
+            case pd.Index():  # many inner models may hold the same words
+                if id(value) not in self.indexes:
+                    self.indexes[id(value)] = value, self.column(value.array)
+                return ["index", self.indexes[id(value)][1]]
             case Table():
                 return self.tagged("table", value.cells(), len(value), value.blocks)
             case PairTable():
@@ -122,6 +126,9 @@ class _Writer:
 
     def tagged(self, tag: str, *parts: Any) -> list[Any]:
         return [tag, *map(self.tree, parts)]
+
+    def column(self, values: Any) -> str:
+        return self.member(pa.Table.from_pandas(pd.DataFrame({"values": values})))
 
     def member(self, table: pa.Table) -> str:
         name = f"{len(self.archive.filelist)}.arrow"
@@ -137,10 +144,10 @@ class _Writer:
         return name
 
 
-def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
+def _read(tree: Any, archive: zipfile.ZipFile, indexes: dict[str, Any]) -> Any:
     if not isinstance(tree, list):
         return tree
-    tag, *parts = (_read(part, archive) for part in tree)
+    tag, *parts = (_read(part, archive, indexes) for part in tree)
     match tag:
         case "type":
             return ColumnType(parts[0])
@@ -150,6 +157,8 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
             return tuple(parts)
         case "dict":
             return dict(parts)
+        case "index" if parts[0] in indexes:
+            return indexes[parts[0]]
         case "array" | "strings" | "series" | "index":
             table = pa.ipc.open_stream(archive.read(parts[0])).read_all()
             table.validate(full=True)
@@ -163,7 +172,9 @@ def _read(tree: Any, archive: zipfile.ZipFile) -> Any:
             series = table.to_pandas()["values"]
             if isinstance(series.dtype, pd.CategoricalDtype):  # an empty dictionary loses its type
                 series = series.cat.rename_categories(series.cat.categories.astype("str"))
-            return series if tag == "series" else pd.Index(series.array)
+            return (
+                series if tag == "series" else indexes.setdefault(parts[0], pd.Index(series.array))
+            )
         case "shaped":
             return parts[0].reshape(parts[1])
         case "table":
