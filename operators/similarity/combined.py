@@ -61,7 +61,6 @@ class CombinedScorer(Scorer):
         self.height, self.size = sources[0].height, sources[0].size
         self.nbytes = sum(source.nbytes for source in sources)
         self.block_scores = max(source.block_scores for source in sources)
-        self.uses_blas = any(source.uses_blas for source in sources)
 
     def scores(self, rows: range, columns: range) -> Array:
         total = np.zeros((len(rows), len(columns)))

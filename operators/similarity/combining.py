@@ -134,7 +134,9 @@ def _difference(one: Comparison, other: Comparison) -> str:
 
 def _is_reordered(one: Series, other: Series) -> bool:
     one, other = as_text(one), as_text(other)
-    return not one.equals(other) and one.sort_values().array.equals(other.sort_values().array)
+    return not one.equals(other) and one.sort_values(ignore_index=True).equals(
+        other.sort_values(ignore_index=True)
+    )
 
 
 def _all_columns(comparisons: Sequence[Comparison]) -> Comparison:

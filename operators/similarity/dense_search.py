@@ -37,7 +37,6 @@ class Vectors:
 
 class DenseScorer(Scorer):
     is_similarity = True
-    uses_blas = True
     block_scores = 1 << 23
 
     def __init__(self, first: Array, second: Array, is_cosine: bool) -> None:

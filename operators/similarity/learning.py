@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import minimize
 
 from portwire.operators.similarity.combined import counted
 from portwire.operators.similarity.scorer import Scorer
@@ -122,7 +122,7 @@ def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
         totals = np.add.reduceat(powers, starts)
         return powers / totals[query], peaks + np.log(totals)
 
-    def loss(weights: Any) -> tuple[float, Any]:
+    def loss(weights: Array) -> tuple[float, Array]:
         sums = (weights[:, None] * scores).sum(axis=0)
         among_all, of_all = softmax(sums)
         among_right, of_right = softmax(np.where(examples.is_right, sums, -np.inf))
@@ -130,13 +130,13 @@ def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
         gradient = (scores * (among_all - among_right)).sum(axis=1) + 2 * PRIOR * weights
         return float(value) / len(starts), gradient / len(starts)
 
-    path = [np.zeros(count)]
+    path: list[Any] = [np.zeros(count)]
 
-    def note(weights: Any) -> None:
-        path.append(weights.copy())
+    def note(x: Any) -> None:
+        path.append(x.copy())
 
     best = minimize(
-        loss, path[0], jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), callback=note
+        loss, path[0], jac=True, method="L-BFGS-B", bounds=[(0.0, np.inf)] * count, callback=note
     )
     history = [
         (value, float(np.linalg.norm(gradient[(at > 0) | (gradient < 0)])))

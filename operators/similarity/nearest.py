@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from portwire.operators.similarity.all_pairs import SEARCH_PAIRS
 from portwire.operators.similarity.choice import ChoosesMeasure
@@ -39,6 +38,7 @@ def nearest_pairs(
     k = min(k, scorer.size)
     needed = f"The {k:,} nearest of {scorer.height:,} rows take"
     require_memory(PEAK_BYTES_PER_PAIR * scorer.height * k, needed, "Ask for fewer.")
+    scorer.prepare_search(runner)
     members = None if groups is None else np.bincount(groups)[groups]
     pairs = Pairs.joined(over_rows(_nearest, scorer, (scorer, groups, members, k), runner))
     if once:
@@ -53,10 +53,7 @@ def over_rows(
     """The function's results for all first rows, a stretch at a time."""
     step = max(1, SEARCH_PAIRS // scorer.size)
     chunks = [range(scorer.height)[at : at + step] for at in range(0, scorer.height, step)]
-    if not scorer.uses_blas:
-        return list(runner.map(function, chunks, shared))
-    with threadpool_limits(1, "blas"):
-        return list(runner.map(function, chunks, shared))
+    return list(runner.map(function, chunks, shared))
 
 
 def best_first(pairs: Pairs, is_similarity: bool, k: int) -> Pairs:

@@ -6,7 +6,6 @@ Only the rows that this leaves in doubt are scored exactly.
 """
 
 from functools import cached_property
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from portwire.operators.similarity.products import SparseRows, products_at
 from portwire.operators.similarity.scorer import Scorer
 from portwire.operators.similarity.terms import Term, folds
 from portwire.ports.pairs import Pairs, rounded
+from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
 COMMON = 16
@@ -27,6 +27,7 @@ LARGEST = 1e15
 TILE = 8192
 """Rows whose sums stay in the processor's first cache."""
 LANES = 256
+STRETCHES = 4
 
 
 class Index(NamedTuple):
@@ -68,7 +69,7 @@ class ProductScorer(Scorer):
         self.matrix = second
         self.height, (self.size, self.width) = first.shape[0], second.shape
         self.nbytes = 20 * second.nnz
-        self._lock = Lock()
+        self.index: Index | None = None
 
     def scores(self, rows: range, columns: range) -> Array:
         out = np.zeros((len(rows), len(columns)))
@@ -79,9 +80,7 @@ class ProductScorer(Scorer):
         return products_at(self.first, self.second, self.width, first, second)
 
     def near(self, rows: range, k: int) -> Pairs:
-        with self._lock:  # the threads that start together share one index
-            index = self._index
-        if index is None or 8 * k > self.size:
+        if self.index is None or 8 * k > self.size:
             return super().near(rows, k)
         words = int(np.diff(self.first[0][rows.start : rows.stop + 1]).max()) + 3
         room = Room(
@@ -99,7 +98,7 @@ class ProductScorer(Scorer):
             products=np.empty(len(rows) * self.size),
         )
         found = np.empty(len(rows), np.int64)
-        _search(self.first, self.second, index, room, rows.start, found)
+        _search(self.first, self.second, self.index, room, rows.start, found)
         first = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), found)
         return Pairs(first, room.second[: len(first)].copy(), rounded(room.products[: len(first)]))
 
@@ -108,18 +107,21 @@ class ProductScorer(Scorer):
         by_word = self.matrix.tocsc()
         return by_word.indptr, by_word.indices, by_word.data
 
-    @cached_property
-    def _index(self) -> Index | None:
-        """None if the values are not ones that the search can bound."""
-        counts, peaks, least = _survey(self.second, self.width)
-        asked = self.first[2]
-        if min(least, asked.min(initial=0)) < 0:
-            return None
+    def prepare_search(self, runner: Runner) -> None:
+        """Makes no index if the values are not ones that the search can bound."""
+        step = max(TILE, -(-self.size // STRETCHES))
+        stretches = [(at, min(at + step, self.size)) for at in range(0, self.size, step)]
+        surveys = runner.map(_survey, stretches, (self.second, self.width))
+        counts, peaks, least = map(np.array, zip(*surveys, strict=True))
+        asked, peaks = self.first[2], peaks.max(axis=0)
+        if min(least.min(), asked.min(initial=0)) < 0:
+            return
         if max(peaks.max(initial=0), asked.max(initial=0)) > LARGEST:
-            return None
+            return
         counts *= np.bincount(self.first[1], minlength=self.width) > 0
-        is_common = COMMON * counts > self.size
-        starts = np.append(0, np.cumsum(counts * ~is_common))
+        is_common = COMMON * counts.sum(axis=0) > self.size
+        counts *= ~is_common
+        starts = np.append(0, counts.sum(axis=0).cumsum())
         index = Index(
             starts,
             np.empty(starts[-1], np.uint32),
@@ -128,16 +130,17 @@ class ProductScorer(Scorer):
             peaks[is_common] / 254,
             np.zeros((np.count_nonzero(is_common), self.size), np.uint8),
         )
-        _fill(self.second, index)
-        return index
+        places = starts[:-1] + counts.cumsum(axis=0) - counts
+        list(runner.map(_fill, list(zip(stretches, places, strict=True)), (self.second, index)))
+        self.index = index
 
 
 @kernel
-def _survey(rows: SparseRows, width: int) -> tuple[Array, Array, float]:
+def _survey(stretch: tuple[int, int], job: tuple[SparseRows, int]) -> tuple[Array, Array, float]:
     """Each word's rows and largest value, and the least value of all."""
-    _, columns, values = rows
+    (starts, columns, values), width = job
     counts, peaks, least = np.zeros(width, np.int64), np.zeros(width), 0.0
-    for entry in range(len(columns)):
+    for entry in range(np.uint64(starts[stretch[0]]), np.uint64(starts[stretch[1]])):
         word = np.uint32(columns[entry])
         counts[word] += 1
         peaks[word] = max(peaks[word], values[entry])
@@ -146,16 +149,17 @@ def _survey(rows: SparseRows, width: int) -> tuple[Array, Array, float]:
 
 
 @kernel
-def _fill(rows: SparseRows, index: Index) -> None:
-    starts, columns, values = rows
-    filled = index.starts[:-1].copy()
+def _fill(part: tuple[tuple[int, int], Array], job: tuple[SparseRows, Index]) -> None:
+    """A stretch of rows, given the place of its first posting of each word."""
+    (first_row, stop_row), filled = part
+    (starts, columns, values), index = job
     kinds = np.where(index.slots >= 0, 1, 2 * (np.diff(index.starts) > 0)).astype(np.uint8)
     common, rare = np.empty(len(kinds) + 1, np.uint64), np.empty(len(kinds) + 1, np.uint64)
     per_step = 1 / index.steps
-    for row in range(len(starts) - 1):
+    for row in range(first_row, stop_row):
         commons = rares = np.uint64(0)
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            kind = kinds[np.uint32(columns[entry])]  # sorted without a branch, which would mislead
+            kind = kinds[np.uint32(columns[entry])]  # sorted without a branch, which is slow
             common[commons] = rare[rares] = entry
             commons += np.uint64(kind & 1)
             rares += np.uint64(kind >> 1)

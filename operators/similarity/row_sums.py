@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from portwire.operators.kernel import kernel
 from portwire.operators.similarity.nearest import over_rows
@@ -23,7 +24,9 @@ class RowSums(NamedTuple):
 
 
 def row_sums(source: Scorer, is_one_table: bool, runner: Runner) -> RowSums:
-    return RowSums(*np.concatenate(over_rows(_sums, source, (source, is_one_table), runner)).T)
+    with threadpool_limits(1, "blas"):  # its last bits depend on its threads
+        sums = over_rows(_sums, source, (source, is_one_table), runner)
+    return RowSums(*np.concatenate(sums).T)
 
 
 def _sums(rows: range, job: tuple[Scorer, bool]) -> Array:

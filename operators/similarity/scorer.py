@@ -8,6 +8,7 @@ import numpy as np
 
 from portwire.operators.similarity.picking import near_best
 from portwire.ports.pairs import Bound, Pairs, rounded
+from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
 ROUNDING_SLACK = 1e-9
@@ -22,7 +23,6 @@ class Scorer(ABC):
     nbytes: int
     block_scores = 1 << 17
     """Scores computed at a time, so that the arrays of a formula stay in the processor's cache."""
-    uses_blas = False
     is_symmetric = True
 
     @abstractmethod
@@ -58,6 +58,9 @@ class Scorer(ABC):
             loose = Bound(bound.limit + (-slack if bound.lower else slack), bound.lower)
             parts.append(self._exact(np.flatnonzero(loose.admits(scores)), scores, errors, block))
         return admitted(Pairs.joined(parts), bound)
+
+    def prepare_search(self, runner: Runner) -> None:  # noqa: B027
+        """Build what makes `near` quicker, and is of no use to anything else."""
 
     def near(self, rows: range, k: int) -> Pairs:
         """Pairs with rounded scores, among which are each row's k nearest."""
