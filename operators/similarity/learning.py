@@ -5,7 +5,7 @@ none below 0, make it likeliest that a draw by the softmax of the weighted sums 
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -130,10 +130,10 @@ def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:
         gradient = (scores * (among_all - among_right)).sum(axis=1) + 2 * PRIOR * weights
         return float(value) / len(starts), gradient / len(starts)
 
-    path: list[Any] = [np.zeros(count)]
+    path = [np.zeros(count)]
 
-    def note(x: Any) -> None:
-        path.append(x.copy())
+    def note(xk: Array) -> None:
+        path.append(xk.copy())
 
     best = minimize(
         loss, path[0], jac=True, method="L-BFGS-B", bounds=[(0.0, np.inf)] * count, callback=note
