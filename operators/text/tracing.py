@@ -4,6 +4,7 @@ The steps know nothing of this, so it costs nothing unless someone looks.
 """
 
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 import pyarrow.compute as pc
@@ -21,6 +22,7 @@ from portwire.ports.documents import Documents, as_bytes, compose
 from portwire.ports.model import FittedStep, Model
 from portwire.ports.table import Array
 
+_CHARACTER, _WORD_OR_SIGN = regex.compile(r"\X"), regex.compile(r"\w+|\W")
 Traced = tuple[Documents, Array]
 """Documents, and a row for each token: its first byte in the source, and the one after its last."""
 
@@ -100,20 +102,44 @@ def _in_source(
 
 
 def _aligned(written: str, changed: str) -> tuple[Array, Array]:
-    """The bytes at which the same characters start in both. Cases and accents change lengths."""
-    position, sizes = 0, [(0, 0)]
-    for character in regex.findall(r"\X", written):
-        forms = [compose(form) for form in (character, character.lower(), character.upper())]
-        form = next((form for form in forms if changed.startswith(form, position)), forms[0])
-        position += len(form)
-        sizes.append((len(form.encode()), len(character.encode())))
+    """The bytes at which the same characters start in both texts.
+
+    Cases and accents change their sizes, and a step may have rewritten whole stretches.
+    """
+    sizes = [(0, 0)]
+    for own, other, is_same in _compared(changed, written):
+        if not is_same:
+            sizes.append((len(own.encode()), len(other.encode())))
+            continue
+        position = 0
+        for character in _CHARACTER.findall(other):
+            forms = [compose(form) for form in (character, character.lower(), character.upper())]
+            form = next((form for form in forms if own.startswith(form, position)), forms[0])
+            position += len(form)
+            sizes.append((len(form.encode()), len(character.encode())))
     in_changed, in_written = np.cumsum(sizes, axis=0).T
     return in_changed, in_written
 
 
+def _compared(changed: str, written: str) -> list[tuple[str, str, bool]]:
+    """Both texts in stretches side by side, and whether each is the same but for case."""
+    if _folded(written).startswith(_folded(changed)):  # as a stem mostly is
+        return [(changed, written, True)]
+    ours, theirs = _WORD_OR_SIGN.findall(changed), _WORD_OR_SIGN.findall(written)
+    matcher = SequenceMatcher(None, list(map(_folded, ours)), list(map(_folded, theirs)))
+    return [
+        ("".join(ours[a:b]), "".join(theirs[c:d]), change == "equal")
+        for change, a, b, c, d in matcher.get_opcodes()
+    ]
+
+
+def _folded(text: str) -> str:
+    return compose(text.casefold())
+
+
 @kernel
 def _reshaped(words: Array, edges: Array, ids: Array, source: Array, spans: Array) -> Array:
-    """The tokens with a character that takes other bytes than it does in the source."""
+    """The tokens with a character that is not where it is in the source."""
     is_reshaped = np.zeros(len(ids), np.bool_)
     for token, word in enumerate(ids):
         own, written = (
@@ -123,6 +149,7 @@ def _reshaped(words: Array, edges: Array, ids: Array, source: Array, spans: Arra
         for byte in range(min(len(own), len(written))):
             # The first two bits tell ASCII (0 and 1), following bytes and leading ones apart.
             is_reshaped[token] |= max(own[byte] >> 6, 1) != max(written[byte] >> 6, 1)
+            is_reshaped[token] |= own[byte] < 128 and own[byte] | 32 != written[byte] | 32
     return np.flatnonzero(is_reshaped)
 
 

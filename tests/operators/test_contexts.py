@@ -89,6 +89,14 @@ def test_places_equal_a_plain_search(mine, monkeypatch, everywhere):
         assert contexts.occurrences == expected[:most] and contexts.total == len(expected)
 
 
+def test_text_that_was_rewritten_before_the_split(mine):
+    text = "<b>Big</b> <i>news</i> &amp; Öl, <br />more news"
+    rewrite = {"replacements": [{"word": text, "by": "Big news & Öl, more news"}]}
+    process = mine([text], [("replace_tokens", rewrite), LOWER, SPLIT])
+    assert [place.start for place in found(process, "news")[0].occurrences] == [14, 44]
+    assert found(process, "öl")[1] == ["Öl"]
+
+
 def test_a_stem_is_found_by_its_shown_spelling(mine):
     process = mine(["Movies, movies", "a movie", "x"], [LOWER, SPLIT, STEM], spell_stems=True)
     assert found(process, "movies")[1] == ["Movies", "movies", "movie"]
