@@ -57,7 +57,7 @@ def load(
     path = Path(path).absolute()
     data = file_format.read_process_bytes(path)
     try:
-        process = parse(data, path.parent)
+        process = parse(data, path.parent, path.name)
     except PortwireError as error:
         is_newer = isinstance(error, file_format.NewerFormat)
         remedy = (
@@ -70,8 +70,8 @@ def load(
     return with_bindings(with_macros(process, macros or {}), bind or {})
 
 
-def parse(data: bytes, folder: Path) -> Process:
-    return read_rapidminer(data, folder) if is_xml(data) else file_format.loads(data, folder)
+def parse(data: bytes, folder: Path, name: str = "process.rmp") -> Process:
+    return read_rapidminer(data, folder, name) if is_xml(data) else file_format.loads(data, folder)
 
 
 def run(

@@ -88,11 +88,13 @@ class StringStep(RowWiseStep, ChoosesFittingColumns):
     def apply(self, table: Table, runner: Runner) -> Table:
         import pandas as pd
 
-        from portwire.operators.tables.conversion import mapped_strings
+        from portwire.operators.tables.conversion import mapped_labels, mapped_strings
 
         for column in self.fitting(table, "nominal"):
             values = table.frame[column.name]
-            if column.type is ColumnType.TEXT and len(values) > STRETCH:
+            if column.type is ColumnType.LABEL_SET:
+                values = mapped_labels(column, values, self.changed)
+            elif column.type is ColumnType.TEXT and len(values) > STRETCH:
                 parts = [values.iloc[at : at + STRETCH] for at in range(0, len(values), STRETCH)]
                 values = pd.concat(runner.map(mapped_strings, parts, self.changed))
             else:

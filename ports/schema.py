@@ -30,7 +30,8 @@ class ColumnType(StrEnum):
 
     @property
     def is_string(self) -> bool:
-        return self in (ColumnType.NOMINAL, ColumnType.TEXT)
+        """A label set is one too: what knows nothing of labels takes its cell as one value."""
+        return self in (ColumnType.NOMINAL, ColumnType.TEXT, ColumnType.LABEL_SET)
 
 
 @dataclass(frozen=True)

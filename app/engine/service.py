@@ -26,10 +26,11 @@ from portwire.engine.trials import TRIED_ROWS, head_of_file, try_expression
 from portwire.engine.views import Details, FilePreview, Gone, SheetInfo, Topic, Trial, View
 from portwire.operators.tables.conditions import custom_test
 from portwire.operators.tables.row_filters import Tests
+from portwire.operators.tagging.label_rows import row_per_label
 from portwire.ports.documents import Documents, Field, strings
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.pair_table import PairTable
-from portwire.ports.schema import Schema, require_role
+from portwire.ports.schema import ColumnType, Schema, require_role
 from portwire.ports.table import Table
 from portwire.ports.values import as_table
 from portwire.process.model import ROOT, End, Outlet, Process
@@ -139,7 +140,10 @@ class Service(Showcase):
         flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
         if flow is None:
             return []
-        values = as_table(flow.value).sample(100_000, job.runner).series(column).dropna()
+        rows = as_table(flow.value).sample(100_000, job.runner)
+        if (found := rows.schema.find(column)) and found.type is ColumnType.LABEL_SET:
+            rows = row_per_label(rows, found, job.runner)
+        values = rows.series(column).dropna()
         if values.dtype.kind in "ifM" and values.nunique() > 12:
             common = values.quantile(
                 [0, 0.25, 0.5, 0.75, 0.9, 0.99, 1], interpolation="nearest"

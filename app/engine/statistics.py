@@ -7,6 +7,7 @@ from portwire.engine.cells import cell_texts, number_text
 from portwire.engine.sheets import Sheet, heading
 from portwire.engine.views import Cell, Heading, Tile
 from portwire.operators.evaluation.chart_data import SAMPLED_ROWS, histogram_edges
+from portwire.operators.tagging.frequencies import frequencies
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable, Array, Table
@@ -59,6 +60,9 @@ def _of_column(column: Column, table: Table) -> list[Cell]:
     about = heading(column)
     counts = values.value_counts()
     counts = counts[counts > 0]
+    if column.type is ColumnType.LABEL_SET:
+        found = frequencies(values, column.separator)
+        counts = pd.Series(found.rows, found.labels, dtype=int)
     figures: list[Cell] = [""] * 4
     bars: Cell = tuple(counts.iloc[:BARS].tolist())
     names = cell_texts(pd.Series(counts.index[:4]), 30)
@@ -67,6 +71,8 @@ def _of_column(column: Column, table: Table) -> list[Cell]:
         lengths = values.str.len().to_numpy(float)
         bars, commonest = _bars(lengths), f"lengths in characters · {commonest}"
         figures = _figures(lengths)
+    elif len(values) and column.type is ColumnType.LABEL_SET:
+        figures, commonest = _figures(found.per_row.astype(float)), f"labels in a row · {commonest}"
     elif len(values) and column.type is ColumnType.DATE_TIME:
         bars = _bars(values.to_numpy().astype(np.int64).astype(float))
         figures[:2] = cell_texts(pd.Series([values.min(), values.max()]), 30)

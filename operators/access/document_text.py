@@ -6,16 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from portwire.operators.access.files import decode, read_bytes
+from portwire.operators.access.html_text import html_text
 from portwire.operators.access.sources import checked_zip, member_bytes
 from portwire.operators.access.xml_rows import parse_xml
 from portwire.ports.errors import Fix, PortwireError
 
 LARGEST_BYTES = 1 << 30
 _PDF_LOCK = threading.Lock()  # PDFium allows one caller at a time
-_BLOCKS = (
-    "p,div,br,hr,li,tr,td,th,dt,dd,h1,h2,h3,h4,h5,h6,title,pre,blockquote,section,article,"
-    "header,footer,nav,aside,main,address,caption,option,figcaption"
-)
 
 
 class _Doubts(list[str]):
@@ -53,7 +50,9 @@ def _text(path: Path, data: bytes, encoding: str, doubts: _Doubts) -> str:
     if data.startswith(b"PK\x03\x04") or suffix == ".docx":
         return _of_word(path.name, data)
     text = decode(data, encoding, doubts)
-    return _of_html(text) if suffix in (".html", ".htm", ".xhtml") else re.sub(r"\r\n?", "\n", text)
+    if suffix in (".html", ".htm", ".xhtml"):
+        return html_text(text)[0]
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _of_pdf(data: bytes) -> str:
@@ -78,17 +77,3 @@ def _of_word(name: str, data: bytes) -> str:
     return "".join(
         (e.text or "") if e.tag == "t" else marks.get(e.tag, "") for e in body.iter()
     ).strip()
-
-
-def _of_html(markup: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser
-
-    tree = LexborHTMLParser(markup)
-    tree.strip_tags(["script", "style", "template", "noscript"])
-    for block in tree.css(_BLOCKS):
-        block.insert_before("\u2029")
-        block.insert_after("\u2029")
-    paragraphs = (
-        " ".join(part.split()) for part in (tree.root.text() if tree.root else "").split("\u2029")
-    )
-    return "\n".join(filter(None, paragraphs))

@@ -10,9 +10,9 @@ from pathlib import Path
 from portwire.operators.access.files import read_bytes
 from portwire.operators.access.sources import (
     MOST_MEMBERS,
-    _decompressed,
-    _download,
     checked_zip,
+    decompressed,
+    download,
     member_bytes,
     stream_of,
 )
@@ -44,7 +44,7 @@ def _read_inside(folder: Path, path: Path) -> bytes:
 
 def archive_tree(location: str) -> FileTree:
     """It is unpacked in memory, never onto the disk."""
-    data = _download(location) if is_url(location) else read_bytes(location)
+    data = download(location) if is_url(location) else read_bytes(location)
     files, links = (_zip if data.startswith(b"PK") else _tar)(location, data)
     tree = {posixpath.normpath(path): read for path, read in files.items()}
     for path, target in links.items():
@@ -74,7 +74,7 @@ def _zip(name: str, data: bytes) -> tuple[FileTree, dict[str, str]]:
 
 def _tar(name: str, data: bytes) -> tuple[FileTree, dict[str, str]]:
     if data.startswith(_PACKED):
-        data = _decompressed(name, data, None)[0]
+        data = decompressed(name, data, None)[0]
     files: FileTree = {}
     links = {}
     try:

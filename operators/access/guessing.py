@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.operators.contract import Notes
-from portwire.operators.tables.conversion import convert, from_arrow
+from portwire.operators.tables.conversion import as_label_set, convert, from_arrow
 from portwire.operators.tables.dates import looks_like_dates, parse_dates
+from portwire.operators.tables.labels import shows_label_sets
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
 from portwire.ports.errors import Fix, quoted
@@ -119,6 +120,8 @@ def _typed(name: str, values: Cells) -> _Reading:
 
 
 def _strings(name: str, cells: Cells, options: GuessOptions) -> _Reading:
+    if shows_label_sets(cells):
+        return _Reading(*as_label_set(Column(name, ColumnType.TEXT), from_arrow(cells)))
     is_text = options.guess_text and _is_free_text(cells[:SAMPLE_ROWS].drop_null())
     column = Column(name, ColumnType.TEXT if is_text else ColumnType.NOMINAL)
     return _Reading(column, convert(from_arrow(cells), column))

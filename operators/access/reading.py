@@ -22,7 +22,7 @@ from portwire.operators.access.sources import Source, is_pattern, sources, strea
 from portwire.operators.combining.append import appended
 from portwire.operators.contract import Notes
 from portwire.operators.tables.change_type import retyped
-from portwire.operators.tables.conversion import convert, nominal_at
+from portwire.operators.tables.conversion import as_label_set, convert, nominal_at
 from portwire.ports import codec
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.memory import require_memory
@@ -108,7 +108,9 @@ def read_sources(
     for row in settings.columns:
         if not (column := table.schema.find(row.column)):
             raise unknown_column(row.column, table.schema.names, "columns")
-        if row.type != "automatic":
+        if row.type == "label_set":
+            table = table.with_column(*as_label_set(column, table.frame[column.name]))
+        elif row.type != "automatic":
             column = retyped(column, row.type)
             table = table.converted(
                 column,

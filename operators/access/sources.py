@@ -58,7 +58,7 @@ def matching_files(file: str) -> list[Path]:
 def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
     """With `head`, a packed text is unpacked only so far."""
     if is_url(file):
-        data = _download(file)
+        data = download(file)
         name = PurePosixPath(unquote(urlsplit(file).path)).name or "download"
         yield from _unpacked(name, data, members, head)
         return
@@ -90,7 +90,7 @@ def stream_of(data: bytes | mmap.mmap) -> IO[bytes]:
     return stream
 
 
-def _download(url: str) -> bytes:
+def download(url: str) -> bytes:
     from http.client import HTTPException
     from urllib.parse import quote
     from urllib.request import (
@@ -221,12 +221,12 @@ def _unpacked(
     else:
         plain = name[: name.rindex(".")] if name.lower().endswith(COMPRESSIONS) else name
         has_head = SUFFIXES.get(data_suffix(plain), "delimited") in ("delimited", "xml")
-        unpacked, complete = _decompressed(name, data, head if has_head else None)
+        unpacked, complete = decompressed(name, data, head if has_head else None)
         for source in _unpacked(plain, unpacked, members, head, 2):
             yield Source(name, source.data, complete)
 
 
-def _decompressed(name: str, data: bytes | mmap.mmap, head: int | None) -> tuple[bytes, bool]:
+def decompressed(name: str, data: bytes | mmap.mmap, head: int | None) -> tuple[bytes, bool]:
     import pyarrow as pa
 
     packed, out = stream_of(data), io.BytesIO()

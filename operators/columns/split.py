@@ -6,7 +6,7 @@ from portwire.operators.parameters import parameter
 from portwire.operators.table_step import TableStep
 from portwire.operators.tables.selection import ChoosesFittingColumns
 from portwire.ports.runner import Runner
-from portwire.ports.schema import Column, ColumnType, unused_name
+from portwire.ports.schema import Column, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -33,6 +33,7 @@ class Split(TableStep, ChoosesFittingColumns):
 
     def apply(self, table: Table, runner: Runner) -> Table:
         from portwire.operators.columns.parts import split_parts
+        from portwire.ports.table import column_for
 
         chosen = self.fitting(table, "nominal")
         values: dict[Column, Any] = {}
@@ -51,6 +52,6 @@ class Split(TableStep, ChoosesFittingColumns):
                 name = unused_name(
                     f"{column.name}_{suffix}", {*table.schema.names, *(c.name for c in values)}
                 )
-                kind = column.type if self.split_mode == "ordered_split" else ColumnType.NOMINAL
+                kind = column_for(name, part).type
                 values[Column(name, kind, two_valued=self.split_mode != "ordered_split")] = part
         return table.with_cells(values)

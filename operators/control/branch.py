@@ -15,6 +15,7 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.control.ports import INPUTS, OUTPUTS
+from portwire.operators.expressions.vocabulary import is_volatile
 from portwire.operators.parameters import (
     ColumnName,
     Expression,
@@ -66,6 +67,10 @@ class Branch(Holder):
     fewest_rows: int = parameter(1, when={"condition_type": "enough rows"}, ge=0)
     attribute: ColumnName = parameter("", label="Column", when={"condition_type": "column exists"})
     file: InputFile = parameter("", when={"condition_type": "file exists"})
+
+    @property
+    def is_volatile(self) -> bool:
+        return is_volatile(self.expression)
 
     def sources(self, round: Round, inputs: Values, context: Context) -> Values:
         return _on_both_sides(inputs)

@@ -194,7 +194,9 @@ class Loop(Holder):
         from portwire.ports.collection import Collection
         from portwire.ports.values import port_type_of
 
-        if not (rounds := self.rounds(inputs, context)):
+        if not (rounds := self.rounds(inputs, context)) and self.carries_results:
+            return {"out" + port[3:]: value for port, value in inputs.items()}
+        if not rounds:
             raise PortwireError(f"Nothing to loop over: its input has no rows, or no {self.over}.")
         if self.carries_results:
             return deque(context.inner.results(rounds), maxlen=1)[0]

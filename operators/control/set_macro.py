@@ -10,6 +10,7 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.control.ports import THROUGH
+from portwire.operators.expressions.vocabulary import is_volatile
 from portwire.operators.parameters import (
     Expression,
     parameter,
@@ -41,8 +42,13 @@ class SetMacro(Operator):
     value: str = parameter("", "Its value.", when={"is_calculated": False})
     expression: Expression = parameter("", "Such as 100 - %{share}.", when={"is_calculated": True})
 
+    @property
+    def is_volatile(self) -> bool:
+        return is_volatile(self.expression)
+
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        notes.set_macro(self.macro, self._value())
+        value = self._value()
+        notes.set_macro(self.macro, None if self.is_volatile else value)
         return inputs
 
     def run(self, inputs: Values, context: Context) -> Values:

@@ -14,7 +14,7 @@ class MakeChart(Operator):
 
     Several value columns, or a column to split by, give several series. Bars and word clouds
     without a column show the heaviest words of the word vectors. A heat map has a row for each
-    series.
+    series. With a label set, a row counts once for each of its labels.
     """
 
     key = "chart"

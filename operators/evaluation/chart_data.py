@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.tables.conversion import as_text, convert
+from portwire.operators.tagging.label_rows import row_per_label
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
@@ -76,6 +77,9 @@ def chart_of(data: AnyTable, settings: MakeChart, runner: Runner) -> Chart:
         source.notes.append(
             f"Estimated from a sample of {len(source.table):,} of the {total:,} rows."
         )
+    for name in dict.fromkeys((settings.x, settings.series, settings.panels)):
+        if (column := sample.schema.find(name)) and column.type is ColumnType.LABEL_SET:
+            source.table = row_per_label(source.table, column, runner)
     kind = settings.chart_type
     series = source.groups(settings.series, settings.most if kind == "heat map" else MOST_SERIES)
     values: dict[str, Array | None] = {

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.expressions.operands import (
+    MacroText,
     Misfit,
     Operand,
     as_kind,
@@ -32,6 +33,10 @@ def infix(sign: str, left: Operand, right: Operand, rows: int) -> Operand:
     if sign in ("&&", "||"):
         sides = (column(side, "truth value", rows) for side in (left, right))
         return (operator.and_ if sign == "&&" else operator.or_)(*sides)
+    are_macros = isinstance(left, MacroText) and isinstance(right, MacroText)
+    if are_macros and sign not in ("==", "!="):
+        numbers = spelled_number(left), spelled_number(right)
+        left, right = (left, right) if "text" in map(kind_of, numbers) else numbers
     if "number" in (kind_of(left), kind_of(right)):
         left, right = spelled_number(left), spelled_number(right)
     if sign in ("==", "!="):

@@ -1,14 +1,16 @@
 """Random parts of a table. Splits use Java's generator, so that they equal RapidMiner's."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 
 from portwire.operators.kernel import inner_kernel
 from portwire.operators.tables.conversion import as_text
+from portwire.ports.label_sets import label_matrix
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import require_role
+from portwire.ports.schema import ColumnType, require_role
 from portwire.ports.table import AnyTable, Array, Series, Table
 
 _MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, (1 << 48) - 1
@@ -43,8 +45,16 @@ def _shuffle(state: Array, values: Array, extra: int) -> None:
 
 
 def _labels(table: AnyTable, runner: Runner) -> Series:
-    name = require_role(table.schema, "label").name
-    return table.with_schema(table.schema.only([name])).whole(runner).frame[name]
+    """A row with a label set goes by its rarest label, so that those reach every part."""
+    label = require_role(table.schema, "label")
+    cells = table.with_schema(table.schema.only([label.name])).whole(runner).frame[label.name]
+    if label.type is not ColumnType.LABEL_SET:
+        return cells
+    _, marks = label_matrix(cells, label.separator)
+    ranks = np.argsort(np.argsort(marks.sum(axis=0), kind="stable"))[marks.indices]
+    rarest, has_any = np.full(len(cells), -1), np.diff(marks.indptr) > 0
+    rarest[has_any] = np.minimum.reduceat(ranks, marks.indptr[:-1][has_any])
+    return pd.Series(rarest)
 
 
 def class_rows(table: AnyTable, runner: Runner) -> list[Array]:
@@ -69,10 +79,17 @@ def stratified_sample(classes: list[Array], size: int, random: np.random.Generat
 
 
 def partition(table: Table, ratios: Sequence[float], method: str, seed: int) -> Array:
-    """Each row's part. `method` is linear, shuffled or stratified."""
+    """Each row's part. `method` is linear, shuffled, stratified or every."""
+    if method == "every":
+        return _in_turn(len(table), ratios)
     random, parts = JavaRandom(seed), _in_blocks(len(table), ratios)
     if method != "stratified":
         return random.shuffled(parts, may_stay=False) if method == "shuffled" else parts
+    if require_role(table.schema, "label").type is ColumnType.LABEL_SET:
+        # Cutting thousands of tiny classes one by one would round them all the same way.
+        rows = np.concatenate([random.shuffled(rows) for rows in class_rows(table, INLINE)])
+        parts[rows] = _in_turn(len(rows), ratios)
+        return parts
     if len(set(ratios)) > 1:
         for rows in class_rows(table, INLINE):
             parts[random.shuffled(rows)] = _in_blocks(len(rows), ratios)
@@ -83,6 +100,19 @@ def partition(table: Table, ratios: Sequence[float], method: str, seed: int) -> 
     parts[np.concatenate([rows[start :: len(ratios)] for start in range(len(ratios))])] = (
         parts.copy()
     )
+    return parts
+
+
+def _in_turn(rows: int, ratios: Sequence[float]) -> Array:
+    """The last part takes a row whenever a whole one is due to it; the others share the rest."""
+    if len(set(ratios)) == 1:
+        return np.arange(rows) % len(ratios)
+    parts, left = np.zeros(rows, int), np.arange(rows)
+    for part in range(len(ratios) - 1, 0, -1):
+        share = Fraction(ratios[part] and ratios[part] / sum(ratios[: part + 1]))
+        taken, of = share.limit_denominator().as_integer_ratio()
+        is_due = np.diff(np.arange(len(left) + 1) * taken // of) > 0
+        parts[left[is_due]], left = part, left[~is_due]
     return parts
 
 

@@ -31,9 +31,11 @@ class Splits(Seeded):
     """An operator that divides rows as RapidMiner does."""
 
     sampling_type: Literal[
-        "automatic", "linear sampling", "shuffled sampling", "stratified sampling"
+        "automatic", "linear sampling", "shuffled sampling", "stratified sampling", "every n-th row"
     ] = parameter(
-        "automatic", "Automatic is stratified if there is a nominal label, else shuffled."
+        "automatic",
+        "Automatic is stratified if there is a nominal label, else shuffled. Every n-th "
+        "row deals in turn: with 0.8 and 0.2, rows 5, 10, 15, ... are the second part.",
     )
 
     def require_label(self, schema: Schema) -> None:

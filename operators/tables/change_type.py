@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -21,10 +23,21 @@ from portwire.operators.tables.selection import (
 from portwire.ports.schema import Column, ColumnType, Schema
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Table
+    from portwire.ports.model import FittedStep
+    from portwire.ports.table import AnyTable, Series, Table
 
-TypeName: TypeAlias = Literal["text", "nominal", "binominal", "integer", "real", "date_time"]
+TypeName: TypeAlias = Literal[
+    "text", "nominal", "binominal", "integer", "real", "date_time", "label_set"
+]
 DATE_FORMAT_HELP = "Such as %d/%m/%Y or MM/dd/yyyy HH:mm. Left empty, it is found from the values."
+SAMPLE_ROWS = 100_000
+_SPELLED = {" ": "space", "\t": "tab", "\n": "line"}
+
+
+def separator_named(delimiter: str) -> str:
+    """Labels are trimmed, so `, ` means the comma."""
+    marks = {word: mark for mark, word in _SPELLED.items()} | {"\\t": "\t", "\\n": "\n"}
+    return marks.get(delimiter.lower(), delimiter.strip() or delimiter[:1])
 
 
 def retyped(column: Column, type_name: str) -> Column:
@@ -34,22 +47,27 @@ def retyped(column: Column, type_name: str) -> Column:
 
 
 class ChangeType(ChoosesFittingColumns):
-    """Turns columns into text, nominal values, numbers or dates.
+    """Turns columns into text, nominal values, numbers, dates or label sets.
 
     A value that does not fit the new type is an error, never a silent gap. Process Documents
     reads only columns of type text.
+
+    A label set holds several labels in a cell, such as the tags of a question. It is read from
+    `a b`, `a; b`, `<a><b>`, `|a|b|` or `["a", "b"]`. Labels are trimmed, and a repeated one counts
+    once. A model keeps the delimiter that was found, and reads new rows with it.
     """
 
     key = "change_type"
     title = "Change Type"
     example = "Tick Title and choose text, so that Process Documents reads the titles."
-    keywords = ("convert", "cast", "parse", "string", "number", "date", "categorical")
+    keywords = ("convert", "cast", "parse", "string", "number", "date", "categorical", "tags")
     in_model = "replayed"
     presets = {
         "Nominal to Text": {"target_type": "text", "source_type": "nominal"},
         "Text to Nominal": {"target_type": "nominal", "source_type": "text"},
         "Numerical to Polynominal": {"target_type": "nominal", "source_type": "numeric"},
         "Parse Numbers": {"target_type": "real", "source_type": "nominal"},
+        "Text to Label Set": {"target_type": "label_set"},
     }
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)
@@ -59,6 +77,12 @@ class ChangeType(ChoosesFittingColumns):
         ".", "How text writes its numbers.", when={"target_type": ("integer", "real")}
     )
     date_format: str = parameter("", DATE_FORMAT_HELP, when={"target_type": "date_time"})
+    delimiter: str = parameter(
+        "",
+        "What parts the labels. Left empty, it is found from the values.",
+        suggestions=("space", ";", ",", "|", "tab"),
+        when={"target_type": "label_set"},
+    )
     source_type: ValueType = parameter(
         "any", "Chosen columns of other types stay as they are.", label="Only from", rare=True
     )
@@ -74,17 +98,50 @@ class ChangeType(ChoosesFittingColumns):
         return {"exa": schema, "ori": inputs["exa"]}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.operators.tables.conversion import convert
+        table, separators = self._converted(inputs["exa"], {}, context)
+        model = self.as_model({"separators": separators} if separators else {})
+        return {"exa": table, "ori": inputs["exa"], "mod": model}
 
-        table = inputs["exa"].lifted(self.named[0])
+    def replay(self, value: Table, step: FittedStep, context: Context) -> AnyTable:
+        return self._converted(value, step.fitted.get("separators", {}), context)[0]
+
+    def _converted(
+        self, table: AnyTable, known: Mapping[str, str], context: Context
+    ) -> tuple[AnyTable, dict[str, str]]:
+        """With the separators of the label sets. Those that are not `known` are found."""
+        from portwire.operators.tables.conversion import convert, separator_of
+
+        table, separators = table.lifted(self.named[0]), dict(known)
         whole = table.whole(context) if self.depends_on_values else None
         for column in self._changed(table.schema, whole):
-            conversion = partial(
-                convert, column=column, decimal=self.decimal_character, date_format=self.date_format
-            )
+            if column.type is ColumnType.LABEL_SET:
+                old = table.schema.require(column.name)
+                if not self.delimiter and column.name not in known:
+                    found = separator_of(old, table.sample(SAMPLE_ROWS, context).frame[old.name])
+                    context.guessed("delimiter", _SPELLED.get(found, found))
+                    separators[column.name] = found
+                column = replace(column, separator=separators.get(column.name, column.separator))
+                conversion = partial(_label_cells, old, column.separator)
+            else:
+                conversion = partial(
+                    convert,
+                    column=column,
+                    decimal=self.decimal_character,
+                    date_format=self.date_format,
+                )
             table = table.converted(column, conversion)
-        return {"exa": table, "ori": inputs["exa"]}
+        return table, separators
 
     def _changed(self, schema: Schema, table: Table | None = None) -> list[Column]:
         chosen = self.chosen(schema, table)
-        return [retyped(c, self.target_type) for c in chosen if has_type(c, self.source_type)]
+        changed = [retyped(c, self.target_type) for c in chosen if has_type(c, self.source_type)]
+        if self.target_type != "label_set":
+            return changed
+        named = separator_named(self.delimiter)
+        return [replace(c, separator=named or schema.require(c.name).separator) for c in changed]
+
+
+def _label_cells(column: Column, separator: str, values: Series) -> Series:
+    from portwire.operators.tables.conversion import as_label_set
+
+    return as_label_set(column, values, separator)[1]

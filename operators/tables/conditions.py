@@ -17,6 +17,7 @@ from portwire.operators.patterns import compiled
 from portwire.operators.tables.conversion import convert
 from portwire.ports.block import Block
 from portwire.ports.errors import PortwireError
+from portwire.ports.label_sets import label_matrix
 from portwire.ports.pairs import Bound
 from portwire.ports.schema import Column, ColumnType, Schema
 from portwire.ports.table import Array, Series
@@ -62,6 +63,10 @@ def custom_test(
     comparator = _OPPOSITES.get(comparator, comparator)
     if comparator == "is_missing":
         return Test(column.name, pd.isna, negated)
+    if column.type is ColumnType.LABEL_SET and comparator in ("eq", "contains", "is_in"):
+        labels = [label.strip() for item in _items(text) for label in item.split(column.separator)]
+        wanted = frozenset(filter(None, labels))
+        return Test(column.name, partial(_on_labels, comparator, wanted, column.separator), negated)
     if column.type.is_string:
         if comparator in _ORDERINGS:
             raise PortwireError(
@@ -160,6 +165,17 @@ def _on_strings(comparator: str, operand: Any, values: Series) -> Array:
         dictionary = pd.Series(values.cat.categories.append(pd.Index([MISSING], dtype="str")))
         return _on_strings(comparator, operand, dictionary)[values.cat.codes.to_numpy()]
     return np.asarray(_STRING_TESTS[comparator](values.fillna(MISSING), operand), dtype=bool)
+
+
+def _on_labels(comparator: str, wanted: frozenset[str], separator: str, values: Series) -> Array:
+    """Whether a row has exactly these labels (eq), all of them (contains), or any (is_in)."""
+    labels, marks = label_matrix(values, separator)
+    found = marks @ np.asarray(labels.isin(wanted), float)
+    sizes = np.diff(marks.indptr) if comparator == "eq" else found
+    passed: Array = (
+        found > 0 if comparator == "is_in" else (found == len(wanted)) & (sizes == found)
+    )
+    return passed
 
 
 def _items(text: str) -> list[str]:

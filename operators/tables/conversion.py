@@ -1,6 +1,7 @@
 """Converting a column's values from one type to another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 
@@ -10,17 +11,43 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.operators.tables.dates import parse_dates
+from portwire.operators.tables.labels import found_separator, joined_labels, parse_labels
 from portwire.operators.tables.numbers import parse_numbers
 from portwire.operators.tables.spelling import Unreadable, without_blanks
 from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.label_sets import label_lists
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Series, nominal
 
 
 def convert(values: Series, column: Column, decimal: str = ".", date_format: str = "") -> Series:
     """The values as `column`'s type. One that does not fit is an error."""
-    try:
+    with _naming_the_row(values, column):
         return _convert(values, column, decimal, date_format)
+
+
+def as_label_set(column: Column, values: Series, separator: str = "") -> tuple[Column, Series]:
+    """A label set with this separator, or else with its own or the one that its values show."""
+    separator = separator or separator_of(column, values)
+    new = Column(column.name, ColumnType.LABEL_SET, column.role, separator=separator)
+    if column.type is not ColumnType.LABEL_SET:
+        return new, convert(values, new)
+    if column.separator == separator:
+        return column, values
+    with _naming_the_row(values, new):
+        lists = pc.split_pattern(as_strings(values).combine_chunks(), column.separator)
+        return new, from_arrow(joined_labels(lists, separator))
+
+
+def separator_of(column: Column, values: Series) -> str:
+    is_set = column.type is ColumnType.LABEL_SET
+    return column.separator if is_set else found_separator(as_strings(values))
+
+
+@contextmanager
+def _naming_the_row(values: Series, column: Column) -> Iterator[None]:
+    try:
+        yield
     except Unreadable as error:
         raise PortwireError(
             f"Column '{column.name}' cannot be {column.type}: row {error.row + 1:,} holds "
@@ -33,6 +60,8 @@ def _convert(values: Series, column: Column, decimal: str, date_format: str) -> 
         return as_text(values)
     if column.type is ColumnType.NOMINAL:
         return _as_nominal(values, column)
+    if column.type is ColumnType.LABEL_SET:
+        return from_arrow(parse_labels(as_strings(values), column.separator))
     is_date = values.dtype.kind == "M"
     if column.type is ColumnType.DATE_TIME:
         if is_date:
@@ -105,6 +134,17 @@ def mapped_strings(values: Series, change: Callable[[Series], Series]) -> Series
     return nominal_at(changed, values.cat.codes.to_numpy())
 
 
+def mapped_labels(column: Column, values: Series, change: Callable[[Series], Series]) -> Series:
+    """Each label by itself. Those that become equal merge, and those that become empty go."""
+    labels, starts, places = label_lists(values, column.separator)
+    changed = as_strings(change(pd.Series(labels))).combine_chunks().take(places)
+    lists = pa.LargeListArray.from_arrays(
+        starts.astype(np.int64), changed, mask=pa.array(values.isna())
+    )
+    with _naming_the_row(values, column):
+        return from_arrow(joined_labels(lists, column.separator))
+
+
 def nominal_at(entries: Series, positions: Array) -> Series:
     """A nominal column's values at some positions, of which -1 gives a missing one."""
     codes = np.append(entries.cat.codes.to_numpy(), np.int8(-1)).take(positions)
@@ -142,6 +182,8 @@ def widened(values: Series, column: Column) -> Series:
 def common_type(columns: Sequence[Column]) -> Column:
     """The first column, with a type that can hold the values of all."""
     types = {column.type for column in columns}
+    if types == {ColumnType.LABEL_SET}:  # a space would cut the others' labels
+        return replace(columns[0], separator=max(column.separator for column in columns))
     if len(types) == 1:
         return replace(columns[0], two_valued=columns[0].two_valued and len(columns) == 1)
     is_numeric = all(kind.is_number for kind in types)

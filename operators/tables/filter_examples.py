@@ -44,6 +44,9 @@ class FilterExamples(Operator):
     semicolons. Write dates as 2024-12-31. A missing number passes only ≠; a missing nominal value
     is compared as '?'. On a pair table, a lower bound on SIMILARITY lets the measure skip the
     pairs that cannot pass.
+
+    On a label set, list whole labels: 'contains' asks for all of them, 'is in' for any, and = for
+    exactly those. So = with no value finds the rows without labels.
     """
 
     key = "filter_examples"

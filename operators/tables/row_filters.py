@@ -11,9 +11,11 @@ import pandas as pd
 
 from portwire.operators.tables.conditions import Test, custom_test, written_tests
 from portwire.operators.tables.conversion import as_text
+from portwire.ports.block import Block
 from portwire.ports.errors import PortwireError
+from portwire.ports.label_sets import label_matrix
 from portwire.ports.pairs import Bound
-from portwire.ports.schema import Schema, require_role
+from portwire.ports.schema import ColumnType, Schema, require_role
 from portwire.ports.table import Array, RowFilter, Table
 
 if TYPE_CHECKING:
@@ -92,6 +94,12 @@ class SameValue(Unbounded):
 
     def mask(self, table: Table) -> Array:
         left, right = table.series(self.left), table.series(self.right)
+        sides = [table.schema.require(name) for name in (self.left, self.right)]
+        if all(column.type is ColumnType.LABEL_SET for column in sides):
+            sets = [label_matrix(table.frame[column.name], column.separator) for column in sides]
+            labels = sets[0].labels.union(sets[1].labels)
+            true, predicted = (Block("", *side).widened(labels).matrix for side in sets)
+            return np.asarray(np.diff((true - predicted).indptr) == 0)
         comparable = left.dtype == right.dtype or all(
             map(pd.api.types.is_numeric_dtype, (left, right))
         )

@@ -16,7 +16,16 @@ if TYPE_CHECKING:
     from portwire.ports.table import Array, Table
 
 ValueType: TypeAlias = Literal[
-    "any", "numeric", "integer", "real", "nominal", "polynominal", "binominal", "text", "date_time"
+    "any",
+    "numeric",
+    "integer",
+    "real",
+    "nominal",
+    "polynominal",
+    "binominal",
+    "text",
+    "date_time",
+    "label_set",
 ]
 
 

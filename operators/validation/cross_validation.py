@@ -17,6 +17,7 @@ from portwire.operators.parameters import (
 )
 from portwire.operators.validation.validation import Validation
 from portwire.ports.errors import PortwireError, counted, quoted
+from portwire.ports.schema import ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Array, Table
@@ -89,7 +90,7 @@ class CrossValidation(Validation):
 
     def _rare(self, table: Table) -> list[str]:
         label = table.schema.with_role("label")
-        if not label or not label.type.is_string:
+        if not label or label.type not in (ColumnType.NOMINAL, ColumnType.TEXT):
             return []
         counts = table.frame[label.name].value_counts(sort=False)
         return list(counts.index[(counts > 0) & (counts < self.number_of_folds)])

@@ -205,13 +205,13 @@ def test_a_counter_runs_in_turn_and_is_seen_afterwards(read):
         {"macro": "sum", "is_calculated": True, "expression": "%{sum} + %{iteration}"},
     )
     process = replace(
-        looping(read, [add, formula("so far", "%{sum}")], number_of_iterations=4),
+        looping(read, [add, formula("so far", "%{sum} * 1")], number_of_iterations=4),
         macros={"sum": "0"},
     )
     process = built(
         process,
         ROOT,
-        [formula("total", "%{sum}", "After")],
+        [formula("total", "%{sum} * 1", "After")],
         "Loop:out 1 > After:exa",
         "After:exa > res 1",
     )
