@@ -12,7 +12,7 @@ import numpy as np
 
 from portwire.operators.kernel import inner_kernel, kernel
 from portwire.operators.similarity.formulas import FormulaScorer, cosine, cosine_of
-from portwire.operators.similarity.numbers import Numbers
+from portwire.operators.similarity.numbers import Numbers, Sums
 from portwire.operators.similarity.picking import list_flagged, padded, replace_least
 from portwire.operators.similarity.products import product_with, products_at
 from portwire.operators.similarity.scorer import admitted
@@ -50,6 +50,7 @@ class CosineScorer(FormulaScorer):
     def __init__(self, numbers: Numbers) -> None:
         super().__init__(cosine, numbers, is_similarity=True)
         self.squares = numbers.totals(Term.FIRST_SQUARED)
+        self.lengths = np.sqrt(self.squares)
         self.is_positive = bool(numbers.rows[2].min(initial=0) >= 0)
         inverse = 1 / np.sqrt(np.where(self.squares > 0, self.squares, np.inf))
         starts, rows, values = numbers.index
@@ -59,6 +60,11 @@ class CosineScorer(FormulaScorer):
         scaled = _scaled(rows, values, inverse)
         self.index = Index(self.size, *numbers.rows, inverse, starts, rows, scaled, levels, skipped)
         self.nbytes += scaled.nbytes + skipped.nbytes
+
+    def scores(self, rows: range, columns: range) -> Array:
+        products = Sums(self.numbers, rows, columns)(Term.PRODUCT)
+        _to_cosines(products, self.lengths[rows.start :], self.lengths[columns.start :])
+        return products
 
     def at(self, first: Array, second: Array) -> Array:
         rows = self.numbers.rows
@@ -99,6 +105,17 @@ class CosineScorer(FormulaScorer):
         return Pairs(
             first, second, cosine_of(products[in_order], self.squares[first], self.squares[second])
         )
+
+
+@kernel
+def _to_cosines(products: Array, first_lengths: Array, second_lengths: Array) -> None:
+    """What `cosine_of` gives, in one pass and in place."""
+    for row in range(len(products)):
+        own, length = products[row], first_lengths[row]
+        for other in range(len(own)):
+            both = length * second_lengths[other]
+            score = own[other] / (both if both else 1.0)
+            own[other] = 1.0 if score > 1 else -1.0 if score < -1 else score
 
 
 @kernel
