@@ -12,12 +12,16 @@ import Stemmer
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from portwire.operators.learning.deciding import with_values
+from portwire.operators.learning.features import one_hot
 from portwire.operators.multilabel.choosing import in_own_row, looked_up
-from portwire.operators.multilabel.margins import Margins
+from portwire.operators.multilabel.margins import best_margins
 from portwire.ports.table import Array
 
 LEADERS = 5
 """So many of a row's best candidates are asked which tags they go with."""
+HEAD_START = 0.25
+"""So a rare tag is a candidate where its name stands, though its few rows taught little."""
 NAME_PARTS = re.compile(r"[^\W_]+[#+]*")
 
 
@@ -32,26 +36,29 @@ class Evidence(NamedTuple):
 
 
 def naming_words(tags: pd.Index[str], features: pd.Index[str]) -> dict[str, Any]:
-    """Features by tags: the words of each tag's name, as they are or as English stems."""
+    """The words of each tag's name, as they are or as English stems.
+
+    `spellings` is features by those words, which several blocks may hold. The others are those
+    words by tags.
+    """
     stem = Stemmer.Stemmer("english").stemWords
-    parts, wholes = [], []
+    parts, wholes = set(), set()
     for tag, name in enumerate(tags.str.lower()):
         words = NAME_PARTS.findall(name)
         stems = stem(words)
-        parts += [(f, tag, 1 / len(words)) for pair in zip(words, stems, strict=True) for f in pair]
-        forms = name, *stem([name]), "_".join(words), "_".join(stems)
-        wholes += [(form, tag, 1.0) for form in forms]
-    lowered = pd.DataFrame({"word": features.str.lower()}).reset_index(names="feature")
+        parts |= {(form, tag, 1 / len(words)) for form in words + stems}
+        wholes |= {
+            (form, tag, 1.0) for form in (name, *stem([name]), *map("_".join, (words, stems)))
+        }
+    forms = pd.Index(sorted({form for form, _, _ in parts | wholes}), dtype="str")
 
-    def matrix(entries: list[tuple[str, int, float]]) -> csr_array[Any]:
-        listed = pd.DataFrame(sorted(set(entries)), columns=["word", "tag", "share"])
-        found = listed.merge(lowered[lowered["word"].isin(listed["word"])])
-        positions = found["feature"].to_numpy(np.int32), found["tag"].to_numpy(np.int32)
-        return csr_array(
-            (found["share"].to_numpy(np.float32), positions), (len(features), len(tags))
-        )
+    def by_tag(entries: set[tuple[str, int, float]]) -> csr_array[Any]:
+        listed = pd.DataFrame(sorted(entries), columns=["form", "tag", "share"])
+        positions = forms.get_indexer(pd.Index(listed["form"])), listed["tag"].to_numpy(int)
+        return csr_array((listed["share"].to_numpy(np.float32), positions), (len(forms), len(tags)))
 
-    return {"name parts": matrix(parts), "whole names": matrix(wholes)}
+    spellings = one_hot(forms.get_indexer(features.str.lower()), len(forms)).astype(np.float32)
+    return {"spellings": spellings, "name parts": by_tag(parts), "whole names": by_tag(wholes)}
 
 
 def company_of(marks: csr_array[Any]) -> dict[str, Any]:
@@ -60,12 +67,23 @@ def company_of(marks: csr_array[Any]) -> dict[str, Any]:
     return {"together": together, "rows": together.diagonal(), "beside": together.sum(axis=1)}
 
 
-def evidence_of(matrix: csr_array[Any], found: Margins, known: Mapping[str, Any]) -> Evidence:
+def evidence_of(
+    matrix: csr_array[Any],
+    weights: csr_array[Any],
+    intercepts: Array,
+    count: int,
+    known: Mapping[str, Any],
+) -> Evidence:
+    values = csr_array(matrix @ known["spellings"])
+    blocks = csr_array(with_values(matrix, np.ones_like(matrix.data)) @ known["spellings"])
+    shares = csr_array(blocks.sign() @ known["name parts"]).minimum(1)
+    # A tag that only held-out rows have would teach that the rarest tags are the surest.
+    lead = np.where(known["rows"][shares.indices] > 0, HEAD_START * shares.data**2, -1)
+    found = best_margins(matrix, weights, intercepts, count, with_values(shares, lead))
     tags, margins = found.tags, found.margins
     likelihoods = expit(5 * margins + 1.5)
-    present = csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
-    named = in_own_row(present @ known["name parts"], tags).clip(max=1)
-    whole = in_own_row(matrix @ known["whole names"], tags)
+    named = in_own_row(shares, tags)
+    whole = in_own_row(blocks @ known["whole names"], tags)
     rows = known["rows"][tags] + 1
     leaders = np.s_[:, None, :LEADERS]
     together = looked_up(known["together"], tags[:, :, None], tags[leaders])
@@ -87,7 +105,9 @@ def evidence_of(matrix: csr_array[Any], found: Margins, known: Mapping[str, Any]
         np.sqrt(follows[:, :, 0]),
         np.sqrt(brings[:, :, 0]),
         named,
-        in_own_row(matrix @ known["name parts"], tags),
+        in_own_row(blocks @ known["name parts"], tags),
+        in_own_row(values @ known["name parts"], tags),
+        in_own_row(values @ known["whole names"], tags),
         whole,
         whole > 0,
     )

@@ -10,14 +10,15 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import feature_names, features_of
+from portwire.operators.learning.features import feature_names
 from portwire.operators.multilabel.choosing import Candidates, Trial, in_own_row
 from portwire.operators.multilabel.descent import Problem, Solution, solved
 from portwire.operators.multilabel.evidence import Evidence, company_of, evidence_of, naming_words
 from portwire.operators.multilabel.lanes import LANES
-from portwire.operators.multilabel.linear_model import batches, plain_candidates, scaled
+from portwire.operators.multilabel.linear_model import batches, plain_candidates
 from portwire.operators.multilabel.margins import best_margins
 from portwire.operators.multilabel.reranking import reranker_of
+from portwire.operators.multilabel.shuffling import shuffled_matrix
 from portwire.operators.multilabel.tagger import Fit
 from portwire.operators.multilabel.training import MOST_HELD_OUT, TUNING_ROWS, Training
 from portwire.ports.memory import require_memory
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from portwire.operators.multilabel.linear_tagger import LinearTagger
 
 MOST_WEIGHTS = 40_000_000
-FEWEST_TO_RERANK = 500
+FEWEST_TO_RERANK = 50
 """With fewer true tags, or fewer false candidates, the second stage learns mostly noise."""
 
 
@@ -47,10 +48,10 @@ class _Pulse:
 
 
 def fit(settings: LinearTagger, table: Table, training: Training, context: Context) -> Fit:
-    encoding, matrix = features_of(training.of(table), standardise=True)
+    table = training.of(table)
+    encoding, matrix, scale = shuffled_matrix(table, training.shuffled, context)
+    marks = training.marks[training.shuffled]
     _require_room(matrix, training, context)
-    scale = _scale_of(matrix)
-    matrix, marks = scaled(matrix, scale)[training.shuffled], training.marks[training.shuffled]
     false_candidates = marks.shape[0] * training.candidates - marks.nnz
     stacks = settings.stacking and min(marks.nnz, false_candidates) >= FEWEST_TO_RERANK
     folds = training.folds(MOST_HELD_OUT if stacks else TUNING_ROWS * settings.is_tuned)
@@ -75,21 +76,23 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
         known = names | company_of(training.marks[training.parted(fold)[0]]) if stacks else {}
         for rows in batches(held_out):
             pulse()
-            found = best_margins(held_out[rows], *solution, training.candidates)
-            plain.append(plain_candidates(found))
+            first = held_out[rows], *solution, training.candidates
             if stacks:
-                evidence.append(evidence_of(held_out[rows], found, known))
-        del solution
+                evidence.append(evidence_of(*first, known))
+            else:
+                plain.append(plain_candidates(best_margins(*first)))
+        del solution, first
     ((weights, intercepts),) = solutions
     fitted = {"encoding": encoding, "scale": scale, "weights": weights, "intercepts": intercepts}
     if not folds:
         return Fit(fitted, None)
-    candidates, truth = Candidates.stacked(plain), marks[: folds[-1].stop]
-    right = in_own_row(truth, candidates.tags)
-    if stacks and 0 < right.sum() < right.size:
-        joined = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
-        reranker, candidates = reranker_of(joined, right, marks.shape[1], problem.seed, context)
-        fitted["second stage"] = names | company_of(marks) | reranker
+    truth = marks[: folds[-1].stop]
+    if not stacks:
+        return Fit(fitted, Trial(Candidates.stacked(plain), truth))
+    joined = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
+    right = in_own_row(truth, joined.tags)
+    reranker, candidates = reranker_of(joined, right, marks.shape[1], problem.seed, context)
+    fitted["second stage"] = names | company_of(marks) | reranker
     return Fit(fitted, Trial(candidates, truth))
 
 
@@ -118,20 +121,13 @@ def _joined(parts: list[Solution]) -> tuple[csr_array[Any], Array]:
     return weights, np.concatenate([part.intercepts for part in parts])
 
 
-def _scale_of(matrix: Any) -> float:
-    """What gives the rows a mean square length of 1, so that one C suits any weighting."""
-    matrix = csr_array(matrix)
-    squares = float(np.einsum("i,i", matrix.data, matrix.data))
-    return float(np.sqrt(np.count_nonzero(np.diff(matrix.indptr)) / squares)) if squares else 1.0
-
-
-def _require_room(matrix: Any, training: Training, context: Context) -> None:
+def _require_room(matrix: csr_array[Any], training: Training, context: Context) -> None:
     rows, features = matrix.shape
     blocks = -(-len(training.tags) // LANES)
     working = min(context.threads, 6 * blocks) * (rows + features) * LANES * 4
     kept = min(MOST_WEIGHTS, features * len(training.tags))
     require_memory(
-        12 * matrix.size + working + 32 * kept,
+        working + 32 * kept,
         "Its training would take",
         "Prune rare words in Process Documents, or keep fewer tags.",
     )

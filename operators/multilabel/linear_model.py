@@ -30,7 +30,7 @@ BATCH_ROWS = 2000
 SHARPNESS = 3
 """From a margin to a confidence. At −1, where the SVM wants other rows, it is about 0.05."""
 LARGEST = 1e15
-DRAWN_TAGS = 6
+DRAWN_TAGS = 5
 LISTED_WORDS = 20
 
 
@@ -64,10 +64,10 @@ def candidates(table: Table, fitted: Fitted, context: Context) -> Candidates:
 def _candidates(rows: slice, job: tuple[Matrix, Fitted]) -> Candidates:
     fitted = job[1]
     matrix = scaled(job[0][rows], fitted["scale"])
-    found = best_margins(matrix, fitted["weights"], fitted["intercepts"], fitted["candidates"])
+    first = fitted["weights"], fitted["intercepts"], fitted["candidates"]
     if second := fitted.get("second stage"):
-        return reranked(evidence_of(matrix, found, second), second)
-    return plain_candidates(found)
+        return reranked(evidence_of(matrix, *first, second), second)
+    return plain_candidates(best_margins(matrix, *first))
 
 
 def reasons(table: Table, fitted: Fitted, rows: Array, tags: Array, most: int) -> list[str]:

@@ -20,7 +20,7 @@ class LinearTagger(Tagger):
 
     The label is a label set. A second stage then weighs up each row's best candidates: by their
     margins, by which tags go together, and by whether a tag's name stands in the text. It learns
-    from held-out training rows, and is left out if the rows have under 500 tags in all.
+    from held-out training rows, and is left out if the rows have under 50 tags in all.
 
     Apply Model adds the tags, the best first, and the confidences of each row's candidates.
     """
@@ -46,7 +46,7 @@ class LinearTagger(Tagger):
         le=0.5,
     )
     least_weight: float = parameter(
-        0.02, "Lighter weights are dropped, which keeps the model small.", rare=True, ge=0, le=10
+        0.04, "Lighter weights are dropped, which keeps the model small.", rare=True, ge=0, le=10
     )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:

@@ -25,9 +25,16 @@ class Margins(NamedTuple):
 
 
 def best_margins(
-    matrix: csr_array[Any], weights: csr_array[Any], intercepts: Array, count: int
+    matrix: csr_array[Any],
+    weights: csr_array[Any],
+    intercepts: Array,
+    count: int,
+    head_starts: csr_array[Any] | None = None,
 ) -> Margins:
-    return Margins(*_best(_parts(matrix), _parts(weights), intercepts, count))
+    """`head_starts`, rows by tags, count for the order but not in the margins."""
+    if head_starts is None:
+        head_starts = csr_array((matrix.shape[0], len(intercepts)), dtype=np.float32)
+    return Margins(*_best(_parts(matrix), _parts(weights), _parts(head_starts), intercepts, count))
 
 
 def _parts(matrix: csr_array[Any]) -> Parts:
@@ -35,11 +42,14 @@ def _parts(matrix: csr_array[Any]) -> Parts:
 
 
 @kernel
-def _best(rows: Parts, weights: Parts, intercepts: Array, count: int) -> tuple[Array, ...]:
+def _best(
+    rows: Parts, weights: Parts, head_starts: Parts, intercepts: Array, count: int
+) -> tuple[Array, ...]:
     (starts, features, values), (weight_starts, weight_tags, weight_values) = rows, weights
     best = np.zeros((len(starts) - 1, count), np.int32)
     found = np.zeros((3, len(best), count), np.float32)
     sums = np.zeros((len(intercepts), 3), np.float32)
+    favoured_starts, favoured_tags, favours = head_starts
     for row in range(len(best)):
         sums[:] = 0
         for at in range(starts[row], starts[row + 1]):
@@ -50,10 +60,13 @@ def _best(rows: Parts, weights: Parts, intercepts: Array, count: int) -> tuple[A
                 sums[own, 0] += added
                 sums[own, 1] += max(added, np.float32(0))
                 sums[own, 2] = max(sums[own, 2], added)
+        sums[:, 0] += intercepts
+        scores = sums[:, 0].copy()
+        for at in range(favoured_starts[row], favoured_starts[row + 1]):
+            scores[favoured_tags[at]] += favours[at]
         for tag in range(len(intercepts)):  # an insertion sort; a tie goes to the earlier tag
-            sums[tag, 0] += intercepts[tag]
             place = min(tag, count)
-            while place and sums[best[row, place - 1], 0] < sums[tag, 0]:
+            while place and scores[best[row, place - 1]] < scores[tag]:
                 if place < count:
                     best[row, place] = best[row, place - 1]
                 place -= 1

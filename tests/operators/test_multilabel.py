@@ -181,7 +181,10 @@ def test_the_second_stage_uses_tags_that_go_together_and_repeats_on_any_threads(
 def test_a_tag_is_named_by_its_words_or_their_stems():
     words = pd.Index(["c", "c#", "food", "food_safeti", "safeti", "Eggs"], dtype="str")
     found = naming_words(pd.Index(["food-safety", "C#", "eggs", "?"], dtype="str"), words)
-    parts, wholes = (found[name].toarray().T.tolist() for name in ("name parts", "whole names"))
+    parts, wholes = (
+        (found["spellings"] @ found[name]).toarray().T.tolist()
+        for name in ("name parts", "whole names")
+    )
     assert parts == [[0, 0, 0.5, 0, 0.5, 0], [0, 1, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1], [0] * 6]
     assert wholes[0] == [0, 0, 0, 1, 0, 0]
 
