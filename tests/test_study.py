@@ -1,6 +1,7 @@
 """The task-similarity study, from its author's file and from our examples."""
 
 import json
+import shutil
 
 import pytest
 from command import portwire
@@ -104,7 +105,12 @@ def test_the_text_example_equals_a_plain_script(study):
     assert performance["criteria"]["accuracy"] == pytest.approx(same[kept].mean())
 
 
-def test_every_example_runs_and_is_on_the_start_page():
+def test_every_example_is_on_the_start_page():
     assert {name for name, _, _ in EXAMPLES} == {path.name for path in FOLDER.glob("*.portwire")}
-    for name, _, _ in EXAMPLES:
-        assert portwire("run", FOLDER / name).exit_code == 0
+
+
+@pytest.mark.parametrize("name", [name for name, _, _ in EXAMPLES])
+def test_every_example_runs_as_it_is_shipped(name, tmp_path):
+    folder = shutil.copytree(FOLDER, tmp_path / "examples")  # one of them writes
+    ran = portwire("run", folder / name, "--macro", "repetitions=1", "--out", tmp_path / "out")
+    assert ran.exit_code == 0 and any((tmp_path / "out").iterdir())

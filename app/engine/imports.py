@@ -26,6 +26,6 @@ def classes_of(nodes: list[Node]) -> list[str]:
 def caveats(process: Process) -> list[Problem]:
     fixes = (Fix("Understood", accepts="caveat"),)
     return [
-        Problem(node.name, "warning", node.caveat, fixes=fixes)
+        Problem(node.name, "warning", f"Results may differ. {node.caveat}", fixes=fixes)
         for node in coverage_of(process).approximate
     ]

@@ -33,13 +33,18 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
     """Parameters that do not apply keep their defaults, whatever was typed there."""
     kind = node.kind
     if kind is None:
-        cause = node.obstacle or f"The operator '{node.operator}' is not installed."
+        cause = (
+            f"Not supported. {node.obstacle}"
+            if node.obstacle
+            else f"The operator '{node.operator}' is not installed."
+        )
         raise PortwireError(
             f"{cause} Replace it or disable it; the rest of the process still runs."
         )
     if node.obstacle:
         raise PortwireError(
-            f"{node.obstacle} Without that, the result may differ from the original's.",
+            f"Not supported. {node.obstacle} Without that, the result may differ from the "
+            "original's.",
             fixes=[Fix("Run it without that", accepts="obstacle")],
         )
     known = specs(kind)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
 
 from portwire import api
-from portwire.examples import EXAMPLES, FOLDER
+from portwire.examples import EXAMPLES, FOLDER, RUN_ONLY_WHEN_ASKED
 from portwire.gui import OBJECT
 from portwire.gui.canvas.thumbnail import thumbnail
 from portwire.gui.storage import recent_files
@@ -78,7 +78,11 @@ class StartPage(QFrame):
         more.setHorizontalSpacing(16)
         for place, (file, title, about) in enumerate(EXAMPLES[3:]):
             link = self.cards[title] = button(
-                title, partial(self.file_chosen.emit, FOLDER / file, True), "link"
+                title,
+                partial(
+                    self.file_chosen.emit, FOLDER / file, Path(file).stem not in RUN_ONLY_WHEN_ASKED
+                ),
+                "link",
             )
             link.setToolTip(tip(about))
             link.setFixedWidth(PICTURE.width() + 2)
