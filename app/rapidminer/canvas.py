@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from portwire.ports.schema import unused_name
@@ -13,6 +14,7 @@ from portwire.process.wiring import mismatch
 from portwire.rapidminer.arranging import arranged, scaled, width_of
 from portwire.rapidminer.elements import Level, Original
 from portwire.rapidminer.repository import Repository
+from portwire.rapidminer.settings import logged_source
 
 if TYPE_CHECKING:
     from portwire.rapidminer.site import Site
@@ -37,6 +39,38 @@ class Whole:
     repository: Repository
     taken: set[str]
     """The names that are in use, or kept for operators yet to come."""
+    macros: dict[str, str]
+    """Those that have a value from the start."""
+    varied: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By operator and key: the macro that holds a parameter's value inside its loop."""
+    handed: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By operator: our parameters that a Set Parameters before it decides."""
+
+    @cached_property
+    def operators(self) -> dict[str, Original]:
+        """The enabled ones, by name."""
+        return {original.name: original for original in self.root.walk()}
+
+    @cached_property
+    def defined_macros(self) -> set[str]:
+        """The names that the file itself gives to macros."""
+        names = set(self.macros)
+        for original in self.operators.values():
+            names |= {value for key, value in original.values.items() if "macro" in key}
+            if "macro" in original.class_name:
+                names |= {key for pairs in original.lists.values() for key, _ in pairs}
+        return names
+
+    @cached_property
+    def watched(self) -> dict[str, list[str]]:
+        """By operator: its values that some Log reads."""
+        found: dict[str, list[str]] = {}
+        for log in self.operators.values():
+            for _, address in log.lists.get("log", ()) if log.class_name == "log" else ():
+                name, kind, value = logged_source(address)
+                if kind == "value" and value not in found.setdefault(name, []):
+                    found[name].append(value)
+        return found
 
 
 @dataclass
@@ -52,6 +86,7 @@ class Canvas:
     notes: list[Note] = field(default_factory=list)
     attached: dict[str, Note] = field(default_factory=dict)
     """By the name of the box."""
+    _is_begun: bool = False
 
     def lay(self, level: Level, source: Callable[[str], Point | None]) -> dict[str, Point]:
         """Add a sub-process, right of what is there. Returns what reaches each of its sinks.
@@ -60,7 +95,8 @@ class Canvas:
         """
         from portwire.rapidminer.site import Site
 
-        left = width_of(self.nodes.values(), self.notes)
+        left = width_of(self.nodes.values(), self.notes) if self._is_begun else 0
+        self._is_begun = True
         sinks = {}
         for start, finish in level.graph.wires:
             if not (point := Junction(*start, False) if start.node else source(start.port)):
@@ -80,10 +116,11 @@ class Canvas:
         operator: str,
         parameters: Mapping[str, Any],
         inputs: Mapping[str, Point],
-        position: Position = (0, 0),
+        position: Position | None = None,
     ) -> str:
         """A box that stands for no operator of the file. Returns the name that it got."""
         name = unused_name(name, self.whole.taken)
+        position = position or self._next_place()
         self.whole.taken.add(name)
         self.put(new_node(name, operator, parameters, position), inputs)
         return name
@@ -108,8 +145,11 @@ class Canvas:
     def finished(self, holder: Node | None = None) -> tuple[Graph, list[str]]:
         """The graph, and the faults of wires that run from edge to edge."""
         for name, canvases in self.inner.items():
+            for later in canvases[1:]:  # a box of ours has one set of notes
+                loose = (*later.notes, *later.attached.values())
+                canvases[0].notes += [replace(note, size=(0, 0)) for note in loose]
             graphs, faults = zip(*(c.finished(self.nodes[name]) for c in canvases), strict=True)
-            self.change(name, subprocesses=graphs)
+            self.change(name, subprocesses=tuple(replace(g, notes=graphs[0].notes) for g in graphs))
             self._obstruct(name, [fault for own in faults for fault in own])
         ends = ((self.origin(self.feeds[t]), t) for t in self.feeds if isinstance(t, End))
         wires = [Wire(source, target) for source, target in ends if source]
@@ -125,6 +165,10 @@ class Canvas:
                 at_edge.append(fault)
         graph = Graph(tuple(self.nodes.values()), tuple(kept), tuple(self.notes))
         return arranged(graph, self.attached), at_edge
+
+    def _next_place(self) -> Position:
+        """That of the rightmost box, beside which the layout then puts it."""
+        return max((node.position for node in self.nodes.values()), default=(40, 46))
 
     def _obstruct(self, name: str, faults: list[str]) -> None:
         self.change(name, obstacle=" ".join([self.nodes[name].obstacle, *faults]).strip())

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
+from portwire.operators.macros import mentioned
 from portwire.ports.errors import PortwireError
 from portwire.ports.schema import unused_name
 from portwire.process.model import DEEPEST, EDGE, End, Graph, Node, Note, Position, Wire
@@ -29,6 +30,12 @@ class Original:
     is_active: bool
     position: Position
     note: Note | None
+
+    @property
+    def macros(self) -> set[str]:
+        """Those that its own parameters use."""
+        listed = (text for pairs in self.lists.values() for pair in pairs for text in pair)
+        return set(mentioned([*self.values.values(), *listed]))
 
     def level(self, place: int) -> Level:
         return self.levels[place] if place < len(self.levels) else Level({}, Graph())
@@ -111,4 +118,8 @@ def _level(element: Element, taken: set[str], depth: int) -> Level:
         }
         graph = replace(graph, wires=tuple(w for w in graph.wires if w not in backward))
         order = run_order(graph)
-    return Level({node.name: operators[node.name] for node in order}, graph, frozenset(t.node for _, t in backward))
+    return Level(
+        {node.name: operators[node.name] for node in order},
+        graph,
+        frozenset(t.node for _, t in backward),
+    )

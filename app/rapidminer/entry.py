@@ -39,6 +39,8 @@ class Take(Rule):
     """Ours for theirs, where they differ."""
     convert: Callable[[str], Any] | None = None
     """Never given a macro. It raises ValueError to refuse the value."""
+    is_close: bool = False
+    """Theirs is near enough to ours that a macro is handed on, not refused as unconvertible."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """An operator's parameters as the file spells them, and an account of what became of each."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 Pairs = list[tuple[str, str]]
@@ -16,6 +16,8 @@ class Settings:
     version: tuple[int, ...] = (99,)
     """The operator's compatibility level, such as (9, 2, 1)."""
     defaults: dict[str, str] = field(default_factory=dict)
+    varied: Collection[str] = ()
+    """The keys that a loop or a search around it sets."""
     accounted: set[str] = field(default_factory=set)
     obstacles: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
@@ -103,3 +105,9 @@ def encoding(java_name: str) -> str:
     if name in special or name == "MacRoman":
         return special.get(name, name)
     return "mac_" + name[3:].lower() if name.startswith("Mac") else name.replace("IBM", "cp")
+
+
+def logged_source(address: str) -> tuple[str, str, str]:
+    """`operator.Loop.value.iteration` is the operator, `value` or `parameter`, and which."""
+    _, name, kind, which, *_ = (*tuple_fields(address), "", "", "")
+    return name, kind, which

@@ -10,12 +10,14 @@ from portwire.operators.catalogue import catalogue
 from portwire.process.edits import new_node
 from portwire.process.model import EDGE, End, Node
 from portwire.process.wiring import port_number
+from portwire.rapidminer import watching
 from portwire.rapidminer.arranging import spread
 from portwire.rapidminer.canvas import Canvas, Junction, Point
 from portwire.rapidminer.classes import entries
+from portwire.rapidminer.common import macro_setting
 from portwire.rapidminer.elements import Level, Original
 from portwire.rapidminer.entry import WIRE, Entry
-from portwire.rapidminer.ports import port_name, renamed
+from portwire.rapidminer.ports import port_name, renamed, split_number
 from portwire.rapidminer.translating import close_account, our_parameters, settings_of
 
 PLACEHOLDER = "rapidminer:"
@@ -28,9 +30,12 @@ class Unsupported(Exception):
 
 class Site:
     def __init__(self, original: Original, level: Level, canvas: Canvas, left: int) -> None:
-        self.original, self.level, self.canvas = original, level, canvas
+        self.level, self.canvas = level, canvas
+        self.original = original = watching.with_own_macros(original, canvas.whole)
         self.entry = entries().get(original.class_name, Entry("", WIRE))
-        self.settings = settings_of(original, self.entry)
+        self.settings = settings_of(
+            original, self.entry, canvas.whole.varied.get(original.name, ())
+        )
         wires = level.graph.wires_at[original.name]
         self.inputs = _in_order([t.port for _, t in wires if t.node == original.name])
         self.outputs = _in_order([s.port for s, _ in wires if s.node == original.name])
@@ -64,12 +69,17 @@ class Site:
         """Add a box, in running order. The main one has the operator's name. Returns the name."""
         name = self.original.name
         if is_main:
+            parameters = {**parameters, **self.canvas.whole.handed.get(name, {})}
             self.canvas.put(new_node(name, operator, parameters, self._position), inputs)
         else:
             title = f"{catalogue()[operator].title} ({name})"
             name = self.canvas.add(title, operator, parameters, inputs, self._position)
         self.boxes.append(name)
         return name
+
+    def set_macro(self, macro: str, value: str = "", expression: str = "") -> str:
+        """Add a box that sets one."""
+        return self.add("set_macro", macro_setting(macro, value, expression), {})
 
     def inside(self, box: str) -> Canvas:
         """The canvas inside one of its boxes."""
@@ -124,6 +134,8 @@ class Site:
         """Wire the outputs that only pass an input on, from that input's source."""
         tables = (port for port in self.inputs if port_name(port) == "exa")
         passes = {"original": next(tables, "example set input"), **self.entry.passes}
+        handed = self.entry.passes.values()
+        self._used |= {p for p in self.inputs if p in handed or split_number(p)[0] in handed}
         for port in self._open_outputs():
             if source := renamed(port, passes):
                 self.give(port, self.input(source))
@@ -134,7 +146,9 @@ class Site:
                 raise Unsupported(
                     f"Portwire has no operator for RapidMiner's '{self.original.class_name}' yet."
                 )
+            watching.before(self)
             (self.entry.build or Site.standard)(self)
+            watching.after(self)
             close_account(self.entry, self.settings)
             lost = [*(p for p in self.inputs if p not in self._used), *self._open_outputs()]
             self.settings.obstacles += [

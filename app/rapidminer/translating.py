@@ -1,6 +1,6 @@
 """Applying an entry's rules to an operator's parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -16,7 +16,7 @@ ALWAYS_HARMLESS = (
 )
 
 
-def settings_of(original: Original, entry: Entry) -> Settings:
+def settings_of(original: Original, entry: Entry, varied: Collection[str] = ()) -> Settings:
     """Under today's keys, with choices spelled out, and with RapidMiner's defaults behind them."""
     values, lists = dict(original.values), dict(original.lists)
     for key, rule in entry.parameters.items():
@@ -28,7 +28,7 @@ def settings_of(original: Original, entry: Entry) -> Settings:
         if key in values:
             values[key] = by_position(values[key], rule.choices)
     defaults = {key: _spelled(rule.default) for key, rule in entry.parameters.items()}
-    return Settings(values, lists, original.version, defaults)
+    return Settings(values, lists, original.version, defaults, varied)
 
 
 def our_parameters(entry: Entry, settings: Settings) -> dict[str, Any]:
@@ -75,19 +75,20 @@ def _applies(rule: Rule, rules: Mapping[str, Rule], settings: Settings) -> bool:
     for key, wanted in rule.when.items():
         text = settings.values.get(key, settings.defaults[key])
         options = wanted if isinstance(wanted, tuple) else (wanted,)
-        is_met = has_macro(text) or any(same(text, _spelled(option)) for option in options)
+        is_open = has_macro(text) or key in settings.varied
+        is_met = is_open or any(same(text, _spelled(option)) for option in options)
         if not is_met or not _applies(rules[key], rules, settings):
             return False
     return True
 
 
 def _taken(rule: Take, text: str, spec: Spec) -> Any:
-    if has_macro(text) and (rule.values or rule.convert):
+    if has_macro(text) and (rule.values or rule.convert) and not rule.is_close:
         raise ValueError("Only a run could tell what to make of it.")
     for theirs, ours in rule.values.items():
         if same(text, theirs):
             return ours
-    if rule.convert:
+    if rule.convert and not has_macro(text):
         return rule.convert(text)
     if spec.kind in (Kind.COLUMNS, Kind.WORDS):
         return [name for name in text.split("|") if name]

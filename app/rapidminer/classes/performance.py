@@ -1,6 +1,10 @@
 """Performance."""
 
+from functools import partial
+from typing import Any
+
 from portwire.rapidminer.entry import Entry, Rows, Rule, Take
+from portwire.rapidminer.settings import Settings, same
 
 OF_ERRORS = (
     *("absolute_error", "relative_error", "relative_error_lenient", "relative_error_strict"),
@@ -35,11 +39,67 @@ def _criteria(names: tuple[str, ...]) -> dict[str, Rule]:
     }
 
 
+def _first_of(names: tuple[str, ...], settings: Settings) -> dict[str, Any]:
+    """Our criteria come in another order, so the first is named."""
+    ticked = [name for name in names if same(settings.text(name), "true")]
+    return (
+        {"main_criterion": ticked[0]}
+        if ticked and settings.text("main_criterion") == "first"
+        else {}
+    )
+
+
+def _positive_class(settings: Settings) -> dict[str, Any]:
+    name = settings.text("positive_class")
+    return {"positive_class": name if settings.switch("manually_set_positive_class") else ""}
+
+
+POSITIVE = "Unless it is named, the positive class is the one called true, yes or 1, if any is."
+
 ENTRIES = (
+    Entry(
+        "performance",
+        "performance",
+        {"use_example_weights": Take(True)},
+        fixed=dict.fromkeys(
+            ("kappa", "AUC (optimistic)", "AUC (pessimistic)", "squared_error"), True
+        ),
+        remark="It gives a few more criteria.",
+    ),
     Entry(
         "performance_classification",
         "performance",
         {**_criteria(OF_CLASSES), "class_weights": Rows(fields=("label", "weight"))},
-        fixed={"usual_criteria": False},
+        fixed={"task": "classes", "usual_criteria": False},
+        remark="Cross-entropy is divided by n, not n + 1. Whole numbers count as classes too.",
+        adjust=[partial(_first_of, OF_CLASSES)],
+    ),
+    Entry(
+        "performance_binominal_classification",
+        "performance",
+        _criteria(OF_TWO_CLASSES),
+        fixed={"task": "two classes", "usual_criteria": False},
+        remark=POSITIVE
+        + " The ROC curve always starts at the origin, and may have just two points.",
+        adjust=[partial(_first_of, OF_TWO_CLASSES), _positive_class],
+    ),
+    Entry(
+        "performance_regression",
+        "performance",
+        _criteria(OF_NUMBERS),
+        fixed={"task": "numbers", "usual_criteria": False},
+        adjust=[partial(_first_of, OF_NUMBERS)],
+    ),
+    Entry(
+        "performance_to_data",
+        "rename",
+        fixed={
+            "rename_attributes": [
+                {"column": c, "new_name": c.title()} for c in ("criterion", "value")
+            ]
+        },
+        inputs={"performance vector": "exa"},
+        passes={"performance vector": "performance vector"},
+        remark="There is no variance column, and `deviation` only after a validation.",
     ),
 )
