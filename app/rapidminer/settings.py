@@ -16,11 +16,11 @@ class Settings:
     version: tuple[int, ...] = (99,)
     """The operator's compatibility level, such as (9, 2, 1)."""
     defaults: dict[str, str] = field(default_factory=dict)
-    varied: Collection[str] = ()
-    """The keys that a loop or a search around it sets."""
     accounted: set[str] = field(default_factory=set)
     obstacles: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
+    varied: Collection[str] = ()
+    """The keys that a loop or a search around it sets."""
 
     def text(self, key: str, default: str = "") -> str:
         self.accounted.add(key)

@@ -28,7 +28,7 @@ def settings_of(original: Original, entry: Entry, varied: Collection[str] = ()) 
         if key in values:
             values[key] = by_position(values[key], rule.choices)
     defaults = {key: _spelled(rule.default) for key, rule in entry.parameters.items()}
-    return Settings(values, lists, original.version, defaults, varied)
+    return Settings(values, lists, original.version, defaults, varied=varied)
 
 
 def our_parameters(entry: Entry, settings: Settings) -> dict[str, Any]:

@@ -106,6 +106,7 @@ CASES = [
     Case("branch", either(condition_type="file_exists", condition_value="no.txt"), {"id": [4]}),
     Refusal(either(condition_type="min_fitness"), "min_fitness"),
     macro_in_one_side(),
+    Refusal(on_subset(remove_roles=True), "remove_roles"),
     side_without_result(),
     Case("select_subprocess", selected("%{n}"), {"id": [3]}, macros={"n": 3}),
     Case("handle_exception", [caught("id"), caught("absent")], [{"id": [1]}, {"id": [4]}]),

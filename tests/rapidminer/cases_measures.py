@@ -16,6 +16,9 @@ CLASSES = table(
 NUMBERS = table({"y:real:label": [1, 2], "guess:real:prediction": [4, 6]})
 POINTS = table({"a:real": [3, 0], "b:real": [4, 2]})
 REQUEST = table({"a:real": [0], "b:real": [1]})
+YES_FIRST = table(
+    {"y:nominal:label": ["yes", "no", "no"], "guess:nominal:prediction": ["yes", "yes", "no"]}
+)
 TWO = "performance_binominal_classification"
 COSINE = {"measure_types": "NumericalMeasures", "numerical_measure": "CosineSimilarity"}
 
@@ -31,6 +34,7 @@ def distances(**parameters):
 
 
 CASES = [
+    Case(TWO, measured(TWO, YES_FIRST, recall=True), {"recall": 0.5}),
     Case(
         "performance",
         measured("performance", CLASSES),

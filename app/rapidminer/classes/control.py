@@ -16,7 +16,8 @@ from portwire.rapidminer.holders import (
 )
 from portwire.rapidminer.selection import selection
 from portwire.rapidminer.settings import Settings
-from portwire.rapidminer.site import Site
+from portwire.rapidminer.site import Site, Unsupported
+from portwire.rapidminer.translating import close_account
 
 THROUGH = {"through": "through"}
 CONDITIONS = (
@@ -93,8 +94,10 @@ def _work_on_subset(site: Site) -> None:
     """The chosen columns go through the sub-process, and rejoin the others row by row."""
     settings = site.settings
     chosen, inputs = selection(settings), {"inp 1": site.input("example set")}
-    if "example set" in site.outputs and settings.switch("remove_roles"):
-        settings.refuse("remove_roles")
+    keeps_rest = not settings.switch("keep_subset_only")
+    close_account(site.entry, settings)
+    if settings.obstacles:  # a Subprocess does not run itself, so it could not stop on them
+        raise Unsupported(" ".join(settings.obstacles))
     canvas = open_holder(site, {}, inputs)
     name = site.original.name
 
@@ -104,23 +107,10 @@ def _work_on_subset(site: Site) -> None:
     subset = step("Subset", "select_attributes", chosen, whole := End(EDGE, "inp 1"))
     sinks = canvas.lay(site.original.level(0), lambda port: subset)
     result = sinks.get("example set", subset)
-    if not settings.switch("keep_subset_only"):
+    if keeps_rest:
         inverse = {**chosen, "invert_selection": not chosen["invert_selection"]}
-        key = {"name": f"row in {name}", "expression": "row_number()"}
-        sides = {
-            port: step(
-                "Number the rows", "generate_attributes", {"function_descriptions": [key]}, part
-            )
-            for port, part in (
-                ("lef", result),
-                ("rig", step("Rest", "select_attributes", inverse, whole)),
-            )
-        }
-        keys = [{"left": key["name"], "right": key["name"]}]
-        joining = {"key_attributes": keys, "remove_double_attributes": True}
-        joined = End(canvas.add(f"Rejoin ({name})", "join", joining, sides), "joi")
-        without_key = {"attributes": [key["name"]], "invert_selection": True}
-        result = step("Drop the numbers", "select_attributes", without_key, joined)
+        sides = {"lef": result, "rig": step("Rest", "select_attributes", inverse, whole)}
+        result = End(canvas.add(f"Rejoin ({name})", "merge_attributes", {}, sides), "mer")
     canvas.drain({"out 1": result})
     canvas.drain({f"out {n + 1}": point for p, point in sinks.items() if (n := port_number(p))})
     site.give("example set", End(name, "out 1"))
@@ -191,7 +181,7 @@ ENTRIES = (
             "name_conflict_handling": Only("error", at=("error", "keep new")),
             "role_conflict_handling": Only("error", at=("error", "keep new")),
             "keep_subset_only": Read(False),
-            "remove_roles": Read(False),
+            "remove_roles": Only(False),
         },
         harmless=["deliver_inner_results"],
         remark="The subset's columns come first. Of two with one name, the new one stays.",

@@ -155,10 +155,11 @@ def _linear_model(site: Site) -> None:
     family, is_free = settings.choice("family", FAMILIES), not settings.switch("use_regularization")
     if family in FAMILIES[4:]:
         settings.refuse("family")
-    operator, parameters = {
+    by_family: dict[str, tuple[str, dict[str, Any]]] = {
         "AUTO": ("sgd", {"loss": "logistic"}),
         "gaussian": ("linear_regression", {"penalty": "ridge", "ridge": 0.0 if is_free else 1.0}),
-    }.get(family, ("logistic_regression", _penalty(settings)))
+    }
+    operator, parameters = by_family.get(family, ("logistic_regression", _penalty(settings)))
     site.entry = replace(site.entry, operator=operator, fixed=parameters)
     site.standard()
 

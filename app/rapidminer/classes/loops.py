@@ -62,7 +62,7 @@ def _counter(site: Site) -> dict[str, str]:
 def _older_loop(site: Site) -> None:
     parameters, counters = site.parameters(), _counter(site)
     parameters["macro"] = f"round of {site.original.name}"
-    if counters and same(*counters.values(), "1"):  # then the rounds can run at once
+    if any(same(first, "1") for first in counters.values()):  # then the rounds can run at once
         parameters["macro"], _ = counters.popitem()
     _fill(site, open_holder(site, parameters, numbered_inputs(site), counters))
 

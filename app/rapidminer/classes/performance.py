@@ -54,16 +54,14 @@ def _positive_class(settings: Settings) -> dict[str, Any]:
     return {"positive_class": name if settings.switch("manually_set_positive_class") else ""}
 
 
-POSITIVE = "Unless it is named, the positive class is the one called true, yes or 1, if any is."
+OF_ANY_TASK = ("kappa", "AUC (optimistic)", "AUC (pessimistic)", "squared_error")
 
 ENTRIES = (
     Entry(
         "performance",
         "performance",
         {"use_example_weights": Take(True)},
-        fixed=dict.fromkeys(
-            ("kappa", "AUC (optimistic)", "AUC (pessimistic)", "squared_error"), True
-        ),
+        fixed=dict.fromkeys((*OF_ANY_TASK, "second_is_positive"), True),
         remark="It gives a few more criteria.",
     ),
     Entry(
@@ -78,9 +76,8 @@ ENTRIES = (
         "performance_binominal_classification",
         "performance",
         _criteria(OF_TWO_CLASSES),
-        fixed={"task": "two classes", "usual_criteria": False},
-        remark=POSITIVE
-        + " The ROC curve always starts at the origin, and may have just two points.",
+        fixed={"task": "two classes", "usual_criteria": False, "second_is_positive": True},
+        remark="The ROC curve always starts at the origin, and may have just two points.",
         adjust=[partial(_first_of, OF_TWO_CLASSES), _positive_class],
     ),
     Entry(
