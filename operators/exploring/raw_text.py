@@ -2,7 +2,6 @@
 
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import ColumnName, parameter
-from portwire.operators.text.reading import chosen_texts
 from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.schema import Column, Schema
 
@@ -11,6 +10,9 @@ class ReadsRawText(Operator):
     attribute: ColumnName = parameter("", "Left empty, the one text column.", label="Column")
 
     def text_column(self, schema: Schema) -> Column:
+        # Operators of the text package subclass this, so it cannot be imported at the top.
+        from portwire.operators.text.reading import chosen_texts
+
         names = chosen_texts(schema, [self.attribute] if self.attribute else [], "attribute")
         if len(names) > 1:
             fixes = [Fix(f"Read '{name}'", {"attribute": name}) for name in names[:3]]
