@@ -84,9 +84,13 @@ def test_fragments_open(text, boxes, wires):
             whole('<operator class="subprocess"><process>' * 42 + "</process></operator>" * 42),
             "nest more",
         ),
+        (
+            whole('<operator class="branch"><process>' * 25 + "</process></operator>" * 25),
+            "would nest",
+        ),
         (whole(ROLE * 10_001), "over 10,000 operators"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_xml_is_refused(text, message):
     with pytest.raises(PortwireError, match=message):

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from portwire.ports.errors import PortwireError
 from portwire.ports.schema import unused_name
 from portwire.process.edits import new_node
-from portwire.process.model import EDGE, End, Graph, Node, Note, Position, Wire, shifted
+from portwire.process.model import DEEPEST, EDGE, End, Graph, Node, Note, Position, Wire, shifted
 from portwire.process.wiring import mismatch
 from portwire.rapidminer.arranging import arranged, scaled, width_of
 from portwire.rapidminer.elements import Level, Original
@@ -86,7 +87,18 @@ class Canvas:
     notes: list[Note] = field(default_factory=list)
     attached: dict[str, Note] = field(default_factory=dict)
     """By the name of the box."""
+    parent: Canvas | None = None
     _is_begun: bool = False
+
+    def __post_init__(self) -> None:
+        self.depth: int = self.parent.depth + 1 if self.parent else 0
+        if self.depth > DEEPEST:
+            raise PortwireError(f"Its sub-processes would nest more than {DEEPEST} deep here.")
+
+    def inside(self, box: str, owner: Site) -> Canvas:
+        """A new canvas inside one of its boxes."""
+        self.inner.setdefault(box, []).append(canvas := Canvas(self.whole, owner, parent=self))
+        return canvas
 
     def lay(self, level: Level, source: Callable[[str], Point | None]) -> dict[str, Point]:
         """Add a sub-process, right of what is there. Returns what reaches each of its sinks.

@@ -60,7 +60,7 @@ def wrapped(
     """Add a Subprocess with one of the operator's sub-processes inside, below any that is there."""
     position = 48, 48 + 144 * len(canvas.nodes)
     box = canvas.add(f"{title} ({site.original.name})", "subprocess", {}, inputs, position)
-    canvas.inner[box] = [inner := Canvas(canvas.whole, site)]
+    inner = canvas.inside(box, site)
     inner.drain(numbered_sinks(inner.lay(level, source)))
     return box
 

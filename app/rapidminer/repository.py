@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from portwire.operators.access.formats import STORED_SUFFIX
@@ -29,11 +31,9 @@ class Repository:
         """What a Store has written, in this process or an earlier one. Else the entry's name."""
         if file := self.stored.get(self._entry(location)):
             return file
-        try:
+        with suppress(OSError):
             if (self.folder / (file := self._file(location))).is_file():
                 return file
-        except OSError:
-            pass
         # Without its slashes, `//Local Repository/x` cannot be taken for a network path.
         return location.lstrip("/\\")
 
@@ -45,9 +45,12 @@ class Repository:
 
     def _entry(self, location: str) -> tuple[str, ...]:
         own = _parts(text := self._expanded(location))
-        absolute = {_parts(t) for t in map(self._expanded, self.locations) if _is_ours(t)}
-        alike = [parts for parts in absolute if own and parts[-len(own) :] == own]
+        alike = [parts for parts in self._absolute if own and parts[-len(own) :] == own]
         return alike[0] if len(alike) == 1 and not text.startswith("/") else own
+
+    @cached_property
+    def _absolute(self) -> set[tuple[str, ...]]:
+        return {_parts(text) for text in map(self._expanded, self.locations) if _is_ours(text)}
 
     def _values(self, location: str) -> list[str]:
         return [self.macros.get(name, "") for name in MACRO.findall(location)]

@@ -83,8 +83,7 @@ class Site:
 
     def inside(self, box: str) -> Canvas:
         """The canvas inside one of its boxes."""
-        self.canvas.inner.setdefault(box, []).append(canvas := Canvas(self.canvas.whole, self))
-        return canvas
+        return self.canvas.inside(box, self)
 
     def parameters(self) -> dict[str, Any]:
         """Ours, by the entry's rules."""

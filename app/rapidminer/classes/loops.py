@@ -165,7 +165,7 @@ def _collect(site: Site) -> None:
     canvas, edge = open_holder(site, parameters, inputs), {p: End(EDGE, p) for p in inputs}
     picking = {"select_which": f"%{{{macro}}}"}
     box = canvas.add(f"Pick ({site.original.name})", "select_subprocess", picking, edge, (48, 48))
-    canvas.inner[box] = [options := Canvas(canvas.whole, site)]
+    options = canvas.inside(box, site)
     options.drain({f"opt{port[3:]}": point for port, point in edge.items()})
     canvas.drain({"out 1": End(box, "out 1")})
     site.give("collection", End(site.original.name, "out 1"))
