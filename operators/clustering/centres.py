@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,14 @@ from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
 
-from portwire.operators.clustering.space import dense, is_sparse, one_thread
+from portwire.operators.clustering.membership import nearest_clusters
+from portwire.operators.clustering.space import (
+    centres_of,
+    dense,
+    is_sparse,
+    one_thread,
+    squared_distances,
+)
 from portwire.operators.contract import Context
 from portwire.operators.learning.features import Matrix
 from portwire.ports.memory import require_memory
@@ -18,6 +26,8 @@ from portwire.ports.table import Array
 
 SETTLED = 1e-5
 """A step that adds less than this share to the sum of cosines is the last."""
+PATIENCE = 4
+"""The search for k ends after so many numbers that are no better."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,49 @@ def best_centres(
     require_memory(needed, f"Finding {k:,} centres", "Ask for fewer, or prune the words.")
     runs = context.map(_by_cosine if is_cosine else _by_distance, seeds, _Job(points, k, steps))
     return min(runs, key=lambda run: run[0])[1]
+
+
+def best_of_any_number(
+    points: Matrix, numbers: range, search: Callable[[int], Array], context: Context
+) -> Array:
+    tried: list[tuple[float, int, Array]] = []
+    for k in numbers:
+        centres = search(k)
+        tried.append((_information(points, _clusters(points, centres, context)), k, centres))
+        if k - min(tried)[1] >= PATIENCE:
+            break
+    return min(tried)[2]
+
+
+def medoids(points: Matrix, centres: Array, steps: int, context: Context) -> Array:
+    for _ in range(steps):
+        clusters = _clusters(points, centres, context)
+        squares = squared_distances(points, clusters, centres_of(points, clusters))
+        order = np.lexsort((squares.round(12), clusters))
+        nearest = order[np.unique(clusters[order], return_index=True)[1]]
+        before, centres = centres, dense(points[nearest])
+        if np.array_equal(before, centres):
+            break
+    return centres
+
+
+def _clusters(points: Matrix, centres: Array, context: Context) -> Array:
+    """Numbered without gaps."""
+    fitted = {"anchors": centres, "clusters": np.arange(len(centres))}
+    return np.unique(nearest_clusters(points, fitted, context), return_inverse=True)[1]
+
+
+def _information(points: Matrix, clusters: Array) -> float:
+    """The BIC of round normal clusters with one variance. Less is better."""
+    (rows, width), sizes = points.shape, np.bincount(clusters)
+    if len(sizes) == rows:
+        return np.inf
+    squares = squared_distances(points, clusters, centres_of(points, clusters)).sum()
+    freedom = width * (rows - len(sizes))
+    misfit = rows * width * np.log(max(squares / freedom, 1e-300)) + freedom
+    return float(
+        misfit - 2 * sizes @ np.log(sizes / rows) + len(sizes) * (width + 1) * np.log(rows)
+    )
 
 
 def _by_distance(seed: int, job: _Job) -> tuple[float, Array]:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from portwire.operators.clustering.step import Clusterer, warn_if_fewer
 from portwire.operators.contract import Context, Operator
@@ -16,6 +17,15 @@ class _Means(Operator):
     """Its parameters come first in the form."""
 
     k: int = parameter(5, "How many clusters.", label="k", ge=1)
+    find_k: bool = parameter(
+        False,
+        "From k upwards, the number with the best Bayesian information criterion.",
+        label="Find the best k",
+    )
+    k_max: int = parameter(60, label="Largest k", when={"find_k": True}, ge=1)
+    centres: Literal["means", "medoids"] = parameter(
+        "means", "A medoid is the row that lies nearest to its cluster's mean."
+    )
     max_runs: int = parameter(10, "Starts, of which the best is kept.", rare=True, ge=1, le=1000)
     max_optimization_steps: int = parameter(100, "For each start.", rare=True, ge=1)
 
@@ -32,18 +42,34 @@ class KMeans(Seeded, Clusterer, _Means):
     title = "k-Means"
     example = "With k = 3, each ticket gets cluster_0, cluster_1 or cluster_2."
     keywords = ("cluster", "kmeans", "segment", "group", "centroid", "unsupervised", "spherical")
+    presets = {"k-Medoids": {"centres": "medoids"}, "X-Means": {"find_k": True, "k": 2}}
 
     def fit(
         self, points: Matrix, is_cosine: bool, context: Context
     ) -> tuple[Array, dict[str, Any]]:
         import numpy as np
 
-        from portwire.operators.clustering.centres import best_centres
+        from portwire.operators.clustering.centres import best_centres, best_of_any_number, medoids
         from portwire.operators.clustering.membership import nearest_clusters
 
         seeds = np.random.default_rng(self.seed(context)).integers(2**31, size=self.max_runs)
         steps = self.max_optimization_steps
-        centres = best_centres(points, self.k, is_cosine, steps, seeds.tolist(), context)
+        search = partial(
+            best_centres,
+            points,
+            is_cosine=is_cosine,
+            steps=steps,
+            seeds=seeds.tolist(),
+            context=context,
+        )
+        if self.find_k:
+            centres = best_of_any_number(
+                points, range(self.k, max(self.k, self.k_max) + 1), search, context
+            )
+        else:
+            centres = search(self.k)
+        if self.centres == "medoids":
+            centres = medoids(points, centres, steps, context)
         fitted = {"anchors": centres, "clusters": np.arange(len(centres))}
         used, clusters = np.unique(nearest_clusters(points, fitted, context), return_inverse=True)
         warn_if_fewer(len(used), self.k, "k", context)

@@ -73,6 +73,17 @@ def centres_of(points: Matrix, clusters: Array) -> Matrix:
     return csr_array((shares, (clusters, np.arange(len(clusters))))) @ points
 
 
+def squared_distances(points: Matrix, clusters: Array, centres: Matrix) -> Array:
+    """Of each row to its own centre."""
+    if not is_sparse(points):
+        return np.asarray(row_norms(points - centres[clusters], squared=True))
+    squares = row_norms(points, squared=True) + row_norms(centres, squared=True)[clusters]
+    ends = np.cumsum(np.bincount(clusters))[:-1]
+    for place, rows in enumerate(np.split(np.argsort(clusters), ends)):
+        squares[rows] -= 2 * points[rows] @ centres[[place]].toarray().ravel()
+    return np.asarray(squares.clip(0))
+
+
 def is_sparse(matrix: Matrix) -> bool:
     return not isinstance(matrix, np.ndarray)
 

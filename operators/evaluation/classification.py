@@ -105,7 +105,10 @@ def _positive(
         return None
     if kind is not ColumnType.NOMINAL:  # without a dictionary, each fold would have its own order
         in_play = sorted(in_play, key=lambda own: (len(own) * (kind is ColumnType.INTEGER), own))
-    first, second = in_play
+    return in_play[1] if settings.second_is_positive else usual_positive(*in_play)
+
+
+def usual_positive(first: str, second: str) -> str:
     is_first = first.lower() in AFFIRMATIVE and second.lower() not in AFFIRMATIVE
     return first if is_first and not (second.isdigit() and int(second) > 1) else second
 

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from sklearn import metrics
-from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.distance import NOISE
 from portwire.operators.clustering.space import (
     centres_of,
     has_place,
-    is_sparse,
     points_of,
     space_of,
+    squared_distances,
 )
 from portwire.operators.contract import Context
 from portwire.operators.evaluation.tally import nothing_to_measure
@@ -72,7 +71,7 @@ def _of_distances(
         return {}
     points, clusters = points[rows], np.unique(clusters[rows], return_inverse=True)[1]
     centres = centres_of(points, clusters)
-    squares = _squared_distances(points, clusters, centres)
+    squares = squared_distances(points, clusters, centres)
     found = {"within_centroid_distance": float(squares.mean())}
     if "davies_bouldin" in keys and centres.shape[0] > 1:
         found["davies_bouldin"] = _davies_bouldin(np.sqrt(squares), clusters, centres)
@@ -84,17 +83,6 @@ def _of_distances(
             points[sample], clusters[sample], metric=metric
         )
     return found
-
-
-def _squared_distances(points: Matrix, clusters: Array, centres: Matrix) -> Array:
-    """Of each row to its own centre."""
-    if not is_sparse(points):
-        return np.asarray(row_norms(points - centres[clusters], squared=True))
-    squares = row_norms(points, squared=True) + row_norms(centres, squared=True)[clusters]
-    ends = np.cumsum(np.bincount(clusters))[:-1]
-    for place, rows in enumerate(np.split(np.argsort(clusters), ends)):
-        squares[rows] -= 2 * points[rows] @ centres[[place]].toarray().ravel()
-    return np.asarray(squares.clip(0))
 
 
 def _davies_bouldin(distances: Array, clusters: Array, centres: Matrix) -> float:

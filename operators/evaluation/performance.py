@@ -95,6 +95,10 @@ class MeasurePerformance(Operator):
         "", "Empty: of two, the one called true, yes or 1, else the second.", when=_for(CLASSES)
     )
 
+    second_is_positive: bool = parameter(
+        False, "Also if the first is called true, yes or 1.", when=_for(CLASSES), rare=True
+    )
+
     accuracy: bool = parameter(
         True, "The share of right predictions.", when=_for(CLASSES), rare=True
     )
@@ -248,7 +252,8 @@ class MeasurePerformance(Operator):
                 [Fix("Use the usual one", {"main_criterion": "first"})],
             )
         ticked = [key for key, name in _fields().items() if getattr(self, name)]
-        if misfits := [key for key in ticked if key not in fitting and key != "accuracy"]:
+        misfits = [key for key in ticked if key not in fitting and key != "accuracy"]
+        if misfits and self.task != "automatic":
             notes.warn(f"Left out, as not for {task}: {quoted(misfits)}.", misfits[0])
         keys = [key for key in (self.main_criterion, *ticked) if key in fitting]
         if self.usual_criteria and task != "classes":

@@ -80,7 +80,7 @@ class Learns(Predictor):
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         schema = inputs["tra"]
         label = require_role(schema, "label")
-        self._require_label_type(label)
+        self.require_label_type(label, self.learns)
         require_features(schema, self.ignores, notes)
         is_class = label.type.is_string or "numbers" not in self.learns
         return {"mod": Schema((prediction_column(label, is_class),)), "exa": schema}
@@ -133,13 +133,13 @@ class Learns(Predictor):
     def views(self, fitted: Mapping[str, Any]) -> Facets:
         return {}
 
-    def _require_label_type(self, label: Column) -> None:
-        if "numbers" in self.learns and label.type.is_number:
+    def require_label_type(self, label: Column, learns: tuple[str, ...]) -> None:
+        if "numbers" in learns and label.type.is_number:
             return
-        if "classes" in self.learns and (label.type.is_string or label.type is ColumnType.INTEGER):
+        if "classes" in learns and (label.type.is_string or label.type is ColumnType.INTEGER):
             return
         raise PortwireError(
-            f"Wrong label: {self.title} predicts {' or '.join(self.learns)}, and '{label.name}' is "
+            f"Wrong label: {self.title} predicts {' or '.join(learns)}, and '{label.name}' is "
             f"{label.type.replace('_', '-')}. Choose another learner, or use Change Type."
         )
 

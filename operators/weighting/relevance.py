@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,8 @@ from scipy.special import xlogy
 
 from portwire.operators.contract import Context
 from portwire.operators.learning.features import numbers_of
-from portwire.operators.learning.training import FEW_VALUES, training_of
+from portwire.operators.learning.training import FEW_VALUES, Training, training_of
+from portwire.operators.weighting.weight_columns import BY_CUTS
 from portwire.ports.schema import Column, ColumnType, require_role
 from portwire.ports.table import Array, Table
 
@@ -30,11 +32,15 @@ class _Job:
     classes: int
     weights: Array
 
+    @cached_property
+    def totals(self) -> Array:
+        return np.bincount(self.target, self.weights)
+
 
 def weighed(
-    table: Table, columns: list[Column], method: str, bins: int, context: Context
-) -> tuple[pd.Index[str], Array]:
-    """The names and weights of these columns and of all words."""
+    table: Table, columns: list[Column], method: str, bins: int, word_values: bool, context: Context
+) -> Array:
+    """The weights of these columns and of all words."""
     job = _job(table, method, bins)
     parts = [np.fromiter(context.map(_of_column, columns, job), float)]
     for block in job.table.blocks:
@@ -42,14 +48,23 @@ def weighed(
         is_dense = (matrix.data < 0).any()  # such as an embedding, where presence tells nothing
         if method == "correlation":
             parts.append(_correlations(matrix, job.target, job.classes, job.weights))
-        elif is_dense:
+        elif is_dense or (word_values and method in BY_CUTS):
             found = context.map(_of_block_column, range(matrix.shape[1]), (matrix.tocsc(), job))
             parts.append(np.fromiter(found, float))
         else:
             parts.append(_by_presence(matrix, job))
+    return np.concatenate(parts).clip(0)
+
+
+def names_of(table: Table, columns: list[Column]) -> pd.Index[str]:
     names = pd.Index([column.name for column in columns], dtype="str")
-    names = names.append([table.block_names(block) for block in table.blocks])
-    return names, np.concatenate(parts).clip(0).round(12)  # so that equal weights are ties
+    return names.append([table.block_names(block) for block in table.blocks])
+
+
+def in_classes(table: Table, bins: int) -> Training:
+    """The labelled rows, with a numeric label cut into bins."""
+    job = _job(table, "relief", bins)
+    return Training(job.table, job.target, job.weights, job.classes)
 
 
 def _job(table: Table, method: str, bins: int) -> _Job:
@@ -74,7 +89,16 @@ def _of_column(column: Column, job: _Job) -> float:
 
 
 def _of_block_column(place: int, shared: tuple[Any, _Job]) -> float:
-    return _of_numbers(shared[0][:, [place]].toarray().ravel(), shared[1])
+    matrix, job = shared
+    if job.method not in BY_CUTS:
+        return _of_numbers(matrix[:, [place]].toarray().ravel(), job)
+    # The zeros of each class count as one heavy row.
+    span = slice(*matrix.indptr[place : place + 2])
+    target, weights = job.target[matrix.indices[span]], job.weights[matrix.indices[span]]
+    rest = job.totals - np.bincount(target, weights, job.classes)
+    zeros = np.flatnonzero(rest > 1e-9 * job.totals)
+    job = replace(job, target=np.append(target, zeros), weights=np.append(weights, rest[zeros]))
+    return _of_numbers(np.append(matrix.data[span], np.zeros(len(zeros))), job)
 
 
 def _of_numbers(values: Array, job: _Job) -> float:
@@ -88,7 +112,9 @@ def _of_numbers(values: Array, job: _Job) -> float:
     if job.method == "chi-squared":
         groups[known] = 1 + _binned(values[known], job.bins)
     else:
-        groups[known] = 1 + _best_cut(values[known], job.target[known], job.weights[known])
+        groups[known] = 1 + _best_cut(
+            values[known], job.target[known], job.weights[known], job.method
+        )
     return _of_groups(groups, job)
 
 
@@ -100,8 +126,17 @@ def _of_groups(groups: Array, job: _Job) -> float:
     by_group, by_class = np.bincount(groups, job.weights), np.bincount(job.target, job.weights)
     total = by_class.sum()
     lifts = cells.data * total / (by_group[cells.row] * by_class[cells.col])
-    if job.method == "information gain":
-        return float(cells.data @ np.log2(lifts) / total)
+    if job.method == "Gini index":
+        return float(
+            (cells.data @ (cells.data / by_group[cells.row]) - by_class @ by_class / total) / total
+        )
+    if job.method in BY_CUTS:
+        gain = float(cells.data @ np.log2(lifts) / total)
+        return (
+            gain
+            if job.method == "information gain"
+            else float(_ratio(gain, _bits(by_group / total).sum()))
+        )
     chi_squared = max(float(cells.data @ (lifts - 1)), 0)
     if job.method == "chi-squared":
         return chi_squared
@@ -117,20 +152,34 @@ def _binned(values: Array, bins: int) -> Array:
     return np.unique((middles * bins).astype(np.int64), return_inverse=True)[1][places]
 
 
-def _best_cut(values: Array, target: Array, weights: Array) -> Array:
-    """Whether each value lies above the cut that leaves the least entropy."""
+def _best_cut(values: Array, target: Array, weights: Array, method: str) -> Array:
+    """Whether each value lies above the cut that is best by that method."""
     order = np.argsort(values)
     ordered, target, weights = values[order], target[order], weights[order]
-    below = _running_entropy(target, weights)
-    above = _running_entropy(target[::-1], weights[::-1])[::-1]
-    left = np.where(ordered[:-1] < ordered[1:], below[:-1] + above[1:], np.inf)
+    below = _running_impurity(target, weights, method)
+    above = _running_impurity(target[::-1], weights[::-1], method)[::-1]
+    left = below[:-1] + above[1:]
+    if method == "gain ratio":
+        shares = (weights.cumsum()[:-1] / weights.sum()).clip(0, 1)
+        left = _ratio(left - below[-1], _bits(shares) + _bits(1 - shares))
+    left = np.where(ordered[:-1] < ordered[1:], left, np.inf)
     return np.asarray(values > ordered[np.append(left, np.inf).argmin()])
 
 
-def _running_entropy(target: Array, weights: Array) -> Array:
+def _bits(shares: Array) -> Array:
+    return np.asarray(-xlogy(shares, shares) / np.log(2))
+
+
+def _ratio(gain: Any, entropy: Any) -> Array:
+    return np.asarray(gain / np.where(entropy > 1e-12, entropy, np.inf))
+
+
+def _running_impurity(target: Array, weights: Array, method: str) -> Array:
     """Of the rows up to each one, times their weight. A row changes only its own class's term."""
     own = pd.Series(weights).groupby(target).cumsum().to_numpy()
     before, total = (own - weights).clip(0), np.cumsum(weights)
+    if method == "Gini index":
+        return np.asarray(total - np.cumsum(own**2 - before**2) / total)
     return np.asarray(xlogy(total, total) - np.cumsum(xlogy(own, own) - xlogy(before, before)))
 
 
@@ -146,8 +195,13 @@ def _by_presence(matrix: csr_array[Any], job: _Job) -> Array:
             expected = sizes * np.where(side > 1e-12 * total, side / total, np.nan)
             if job.method == "chi-squared":
                 found += np.nansum((seen - expected) ** 2 / expected, axis=0)
+            elif job.method == "Gini index":
+                found += np.nansum((seen - expected) ** 2 * sizes / expected, axis=0) / total**2
             else:
                 found += np.nansum(xlogy(seen, seen / expected), axis=0) / total / np.log(2)
+    if job.method == "gain ratio":
+        shares = (by_word / total).clip(0, 1)
+        return _ratio(found, _bits(shares) + _bits(1 - shares))
     return found
 
 

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from portwire.ports.model import FittedStep
     from portwire.ports.table import Array, Table
 
-THRESHOLDS = ("greater equals", "greater", "less equals", "less")
+THRESHOLDS = ("greater equals", "greater", "less equals", "less", "equals")
+COUNTS = ("top k", "bottom k", "all but top k", "all but bottom k")
+SHARES = ("top p%", "bottom p%")
 
 
 class SelectByWeights(Operator):
@@ -42,15 +44,29 @@ class SelectByWeights(Operator):
     inputs = (WHOLE_TABLE_IN, WEIGHTS)
     outputs = (TABLE_OUT, ORIGINAL, MODEL)
     in_model = "replayed"
+    version = 2
 
     weight_relation: Literal[
-        "top k", "top p%", "bottom k", "greater equals", "greater", "less equals", "less"
+        "top k",
+        "top p%",
+        "bottom k",
+        "bottom p%",
+        "all but top k",
+        "all but bottom k",
+        "greater equals",
+        "greater",
+        "less equals",
+        "less",
+        "equals",
     ] = parameter("top k", label="Keep")
-    k: int = parameter(
-        100, "How many stay.", label="k", when={"weight_relation": ("top k", "bottom k")}, ge=1
-    )
+    k: int = parameter(100, "How many.", label="k", when={"weight_relation": COUNTS}, ge=1)
     p: float = parameter(
-        0.5, "The share that stays.", label="p", when={"weight_relation": "top p%"}, gt=0, le=1
+        0.5,
+        "The share that stays, rounded to whole columns.",
+        label="p",
+        when={"weight_relation": SHARES},
+        gt=0,
+        le=1,
     )
     weight: float = parameter(0.0, "The threshold.", when={"weight_relation": THRESHOLDS})
     use_absolute_weights: bool = parameter(True, "Signs do not count.", rare=True)
@@ -107,14 +123,17 @@ class SelectByWeights(Operator):
         weights = np.abs(weights) if self.use_absolute_weights else weights
         unknown = np.isnan(weights)
         if self.weight_relation in THRESHOLDS:
-            tests = (np.greater_equal, np.greater, np.less_equal, np.less)
+            tests = (np.greater_equal, np.greater, np.less_equal, np.less, np.equal)
             keep: Array = tests[THRESHOLDS.index(self.weight_relation)](weights, self.weight)
         else:
-            share = math.ceil(round(self.p * np.count_nonzero(~unknown), 9))
-            signed = weights if self.weight_relation == "bottom k" else -weights
-            order = np.argsort(signed, kind="stable")
+            relation, known = self.weight_relation, np.count_nonzero(~unknown)
+            count = known - self.k if relation.startswith("all but") else self.k
+            if relation in SHARES:
+                count = math.floor(round(self.p * known, 9) + 0.5)
+            keeps_lightest = relation.startswith(("bottom", "all but top"))
+            order = np.argsort(weights if keeps_lightest else -weights, kind="stable")
             keep = np.zeros(len(weights), bool)
-            keep[order[: share if self.weight_relation == "top p%" else self.k]] = True
+            keep[order[: max(count, 1)]] = True
         keep[unknown] = not self.deselect_unknown
         return keep
 

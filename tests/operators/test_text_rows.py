@@ -1,72 +1,44 @@
-"""Detect Language and Split Text."""
-
 import pytest
-from making import apply, cells, table
+from making import apply, cells, result, table, text_process
 
 from portwire.ports.errors import PortwireError
 
+POSTS = table(
+    {
+        "who:nominal": ["b", None, "b"],
+        "title:text": ["Ä", None, ""],
+        "body:text": ["#x #y", None, "#z"],
+    }
+)
 
-def detected(texts, **settings):
-    return apply("detect_language", settings, exa=table({"text:text": texts}))["exa"]
+
+def test_texts_are_combined_by_row_and_by_value():
+    assert cells(apply("combine_texts", exa=POSTS)["exa"], "text") == ["Ä #x #y", "", "#z"]
+    grouping = {"one_for": "each value", "group_column": "who", "separator": "line break"}
+    found = apply("combine_texts", grouping, exa=POSTS)["exa"]
+    assert (cells(found, "who"), cells(found, "text")) == (["b", None], ["Ä\n#x #y\n#z", ""])
 
 
-def test_languages_are_named_only_where_the_text_tells():
-    texts = [
-        "The delivery was late",
-        "Die Lieferung kam zu spät",
-        "ありがとう",
-        "ok",
-        "12 😀",
-        "",
-        None,
+def test_each_match_gets_a_row():
+    found = apply("cut_text", {"attribute": "body", "regular_expression": r"#(\w)"}, exa=POSTS)[
+        "exa"
     ]
-    found = detected(texts)
-    assert cells(found, "language") == ["English", "German", "Japanese", None, None, None, None]
-    confidences = cells(found, "language confidence")
-    assert min(confidences[:3]) > 0.8 and confidences[3] < 0.1 and confidences[4:] == [None] * 3
+    assert (cells(found, "body"), cells(found, "title")) == (["x", "y", "z"], ["Ä", "Ä", ""])
 
 
-def test_chosen_languages_help_single_words():
-    found = detected(["gracias", "good", "ok"], languages=["english", "es"])
-    assert cells(found, "language") == ["Spanish", "English", None]
-    assert cells(detected(["Die Lieferung kam zu spät"]), "language") == ["German"]
-
-
-@pytest.mark.parametrize(
-    ("languages", "message"),
-    [
-        (["Germn", "en"], "Did you mean 'German'"),
-        (["en"], "two or more"),
-        (["Manx", "en"], "cannot detect"),
-    ],
-)
-def test_wrong_languages(languages, message):
-    with pytest.raises(PortwireError, match=message):
-        detected(["a"], languages=languages)
-
-
-@pytest.mark.parametrize(
-    ("settings", "expected"),
-    [
-        ({}, ["Dr. Who paid 3.50.", "It\r\nbroke!", "Title", "好。", "真的？"]),
-        ({"into": "paragraphs"}, ["Dr. Who paid 3.50. It\r\nbroke!", "Title", "好。真的？"]),
-        ({"into": "lines"}, ["Dr. Who paid 3.50. It", "broke!", "Title", "好。真的？"]),
-        (
-            {"into": "words", "words": 4},
-            ["Dr. Who paid 3.50.", "It\r\nbroke!\r\n \r\nTitle\n\n好。真的？"],
-        ),
-    ],
-)
-def test_parts_keep_their_parents_columns(settings, expected):
-    text = " Dr. Who paid 3.50. It\r\nbroke!\r\n \r\nTitle\n\n好。真的？"
-    rows = table({"id:integer:id": [7, 9], "text:text": [text, None], "part:real": [0.5, 2]})
-    parts = apply("split_text", settings, exa=rows)["exa"]
-    assert cells(parts, "text") == [*expected, None]
-    assert cells(parts, "id") == [7] * len(expected) + [9]
-    assert cells(parts, "part") == [0.5] * len(expected) + [2]
-    assert cells(parts, "part (2)") == [*range(1, len(expected) + 1), 1]
-
-
-def test_without_an_id_parts_get_the_number_of_their_row():
-    parts = apply("split_text", exa=table({"text:text": ["Yes. No.", "Maybe."]}))["exa"]
-    assert cells(parts, "row") == [1, 1, 2]
+def test_a_model_holds_its_stem_dictionary(tmp_path):
+    (tmp_path / "a.csv").write_text("n,note\n1,<b>Monday</b> rest\n")
+    (stems := tmp_path / "stems.txt").write_text("weekday: .*day")
+    steps = [
+        ("strip_html", {}),
+        ("tokenize", {}),
+        ("replace_patterns", {"source": "stem dictionary", "file": str(stems)}),
+    ]
+    chosen = {"select_attributes_and_weights": True, "specify_weights": [{"column": "note"}]}
+    process = text_process(tmp_path / "a.csv", steps, vector_creation="Term Occurrences", **chosen)
+    model = result(process, "Words:mod")
+    stems.write_text("no colon")
+    typed = apply("create_document", {"text": "Friday, <i>Sunday</i>", "column": "note"})["out"]
+    assert cells(apply("apply_model", unl=typed, mod=model)["lab"], "weekday") == [2]
+    with pytest.raises(PortwireError, match="Line 1 has no colon"):
+        apply("replace_patterns", steps[2][1], doc=None)

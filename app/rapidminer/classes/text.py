@@ -1,43 +1,48 @@
-"""Text processing."""
+"""Steps on the tokens of a document."""
 
-from portwire.rapidminer.entry import Entry, Rows, Take
+from typing import Any
+
+from portwire.rapidminer.documents import token_step
+from portwire.rapidminer.entry import Entry, Only, Rows, Rule, Take, Unused
 from portwire.rapidminer.settings import encoding
 
-VECTORS = ("TF-IDF", "Term Frequency", "Term Occurrences", "Binary Term Occurrences")
-PRUNING = ("none", "percentual", "absolute", "by ranking")
 MODES = (
     *("non letters", "specify characters", "regular expression"),
     *("linguistic sentences", "linguistic tokens"),
 )
 CONDITIONS = ("equals", "contains", "matches", "contains match")
 
+
+def _step(name: str, operator: str, rules: dict[str, Rule] | None = None, **more: Any) -> Entry:
+    return Entry(name, operator, rules or {}, build=token_step, **more)
+
+
+def _stop_list(language: str, rules: dict[str, Rule] | None = None) -> Entry:
+    return _step(
+        f"text:filter_stopwords_{language.lower()}",
+        "filter_stopwords",
+        rules,
+        fixed={"language": language},
+        remark="The list is another one, so other words stay. A file can take its place.",
+    )
+
+
+def _stemmer(names: str, language: str) -> Entry:
+    return _step(
+        names,
+        "stem",
+        fixed={"algorithm": "Snowball", "language": language},
+        differs=f"The stemmer is Snowball's for {language}.",
+    )
+
+
 ENTRIES = (
-    Entry(
-        "text:process_document_from_data",
-        "process_documents",
-        {
-            "create_word_vector": Take(True),
-            "vector_creation": Take("TF-IDF", choices=VECTORS),
-            "add_meta_information": Take(True),
-            "keep_text": Take(False),
-            "prune_method": Take("none", choices=PRUNING),
-            "prune_below_percent": Take(3, formerly=["prunde_below_percent"]),  # sic
-            "prune_above_percent": Take(30),
-            "prune_below_absolute": Take(when={"prune_method": "absolute"}),
-            "prune_above_absolute": Take(when={"prune_method": "absolute"}),
-            "prune_below_rank": Take(0.05, when={"prune_method": "by ranking"}),
-            "prune_above_rank": Take(0.95, when={"prune_method": "by ranking"}),
-            "select_attributes_and_weights": Take(False),
-            "specify_weights": Rows(fields=("column", "weight")),
-        },
-        fixed={"keep_source_text": False},
-    ),
-    Entry(
+    _step(
         "text:transform_cases",
         "transform_cases",
         {"transform_to": Take("lower case", choices=("lower case", "upper case"))},
     ),
-    Entry(
+    _step(
         "text:tokenize",
         "tokenize",
         {
@@ -46,9 +51,11 @@ ENTRIES = (
             "expression": Take(when={"mode": "regular expression"}),
         },
         harmless=["language", "max_token_length"],
+        remark="The linguistic modes have the same rules for all languages.",
     ),
-    Entry("text:filter_stopwords_english", "filter_stopwords", fixed={"language": "English"}),
-    Entry(
+    *map(_stop_list, ("English", "French", "Czech", "Arabic")),
+    _stop_list("German", {"stop_word_list": Only("Standard", choices=("Standard", "Sentiment"))}),
+    _step(
         "text:filter_stopwords_dictionary",
         "filter_stopwords",
         {
@@ -58,13 +65,13 @@ ENTRIES = (
         },
         fixed={"source": "file"},
     ),
-    Entry(
+    _step(
         "text:filter_by_length",
         "filter_tokens",
         {"min_chars": Take(4), "max_chars": Take(25)},
         fixed={"condition": "length"},
     ),
-    Entry(
+    _step(
         "text:filter_tokens_by_content",
         "filter_tokens",
         {
@@ -75,20 +82,52 @@ ENTRIES = (
             "invert_condition": Take(False, formerly=["invert condition"]),
         },
     ),
-    Entry("text:stem_porter", "stem", fixed={"algorithm": "Porter"}),
-    Entry(
-        "text:stem_snowball", "stem", {"language": Take("English")}, fixed={"algorithm": "Snowball"}
+    _step(
+        "text:replace_tokens",
+        "replace_patterns",
+        {"replace_dictionary": Rows(fields=("pattern", "by"), to="replacements")},
     ),
-    Entry(
+    _step("text:stem_porter", "stem", fixed={"algorithm": "Porter"}),
+    _step(
+        "text:stem_snowball",
+        "stem",
+        {"language": Take("English")},
+        fixed={"algorithm": "Snowball"},
+        remark="Snowball's release is newer, so a few stems differ.",
+    ),
+    _stemmer("text:stem_lovins", "English"),
+    _stemmer("text:stem_german", "German"),
+    _stemmer("text:stem_arabic text:stem_arabic_light", "Arabic"),
+    _step(
+        "text:stem_dictionary",
+        "replace_patterns",
+        {"file": Take()},
+        fixed={"source": "stem dictionary"},
+    ),
+    _step(
         "text:generate_n_grams_terms",
         "generate_n_grams",
         {"max_length": Take(2)},
         fixed={"unit": "terms"},
     ),
-    Entry(
+    _step(
         "text:generate_n_grams_characters",
         "generate_n_grams",
         {"length": Take(3), "keep_terms": Take(False)},
         fixed={"unit": "characters"},
     ),
+    _step(
+        "web:extract_html_text_content",
+        "strip_html",
+        {
+            "extract_content": Unused(True),
+            "minimum_text_block_length": Unused(5),
+            "ignore_non_html_tags": Unused(True),
+            "neglegt_span_tags": Unused(True),  # sic
+            **{f"neglect_{tag}_tags": Unused(True) for tag in ("p", "b", "i", "br")},
+        },
+        harmless=["override_content_type_information"],
+        differs="All visible text stays, also blocks of a few words.",
+    ),
+    _step("web:unescape_html", "strip_html", fixed={"keep_tags": True}),
 )
