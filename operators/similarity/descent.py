@@ -43,9 +43,9 @@ class Loss:
         mean = slopes.sum(axis=1) / np.maximum(self.usable.sum(axis=1), 1)
         return np.asarray((slopes - mean[:, None]) * self.usable)
 
-    def bend(self, move: Array) -> Array:
+    def bend(self, move: Array, rows: Array | slice = slice(None)) -> Array:
         """What a move adds to the loss beyond the gradient's part."""
-        return np.asarray((move * move * self.mean_squares).mean(axis=1))
+        return np.asarray((move * move * self.mean_squares[rows]).mean(axis=1))
 
 
 def descent(loss: Loss, weights: Array, iterations: int) -> Iterator[State]:
@@ -59,19 +59,26 @@ def descent(loss: Loss, weights: Array, iterations: int) -> Iterator[State]:
         yield State(weights, loss.at(weights), left / safe)
         if left.max() < SETTLED:
             return
-        step = np.where(left < SETTLED, 0.0, first_try)
-        for _ in range(MOST_HALVINGS):
-            move = _move(weights, step, gradient, loss.usable)
-            promised = (gradient * move).sum(axis=1)
-            too_far = promised + loss.bend(move) > SUFFICIENT * promised
-            if not too_far.any():
-                break
-            step = np.where(too_far, step / 2, step)
-        weights = np.maximum(weights + move * ~too_far[:, None], 0)
+        move = _searched(loss, weights, gradient, first_try, np.flatnonzero(left >= SETTLED))
+        weights = np.maximum(weights + move, 0)
         # The next search starts from the step that suits the curvature just seen.
         bend = loss.bend(move)
         suited = (move * move).sum(axis=1) / (2 * np.where(bend > 0, bend, np.inf))
         first_try = np.maximum(suited, safe)
+
+
+def _searched(loss: Loss, weights: Array, gradient: Array, steps: Array, rows: Array) -> Array:
+    """These rows' moves, each with its step halved until it gains enough."""
+    moves, step = np.zeros(weights.shape), steps[rows]
+    for _ in range(MOST_HALVINGS):
+        move = _move(weights[rows], step, gradient[rows], loss.usable[rows])
+        promised = (gradient[rows] * move).sum(axis=1)
+        too_far = promised + loss.bend(move, rows) > SUFFICIENT * promised
+        moves[rows[~too_far]] = move[~too_far]
+        rows, step = rows[too_far], step[too_far] / 2
+        if not len(rows):
+            break
+    return moves
 
 
 def _move(weights: Array, step: Array, gradient: Array, usable: Array) -> Array:
@@ -80,4 +87,4 @@ def _move(weights: Array, step: Array, gradient: Array, usable: Array) -> Array:
     totals = np.cumsum(-np.sort(-moved, axis=1), axis=1)
     shift = ((totals - 1) / np.arange(1, weights.shape[1] + 1)).max(axis=1, keepdims=True)
     nearest = np.maximum(moved - np.where(np.isfinite(shift), shift, 0), 0)
-    return np.asarray((nearest - weights) * (step > 0)[:, None])
+    return np.asarray(nearest - weights)
