@@ -1,6 +1,7 @@
 """Tagging questions: quality, training time beside two peers, and a million questions.
 
-python benchmarks/tagging.py [quality carry_over study methods training tenth million]
+python benchmarks/tagging.py [quality carry_over study methods training]
+python benchmarks/tagging.py [tenth million million_with_pairs]
 """
 
 import json
@@ -123,11 +124,16 @@ def training():
 
 
 def tenth():
-    _large(100_000)
+    _large(100_000, STUDY)
 
 
 def million():
-    _large(1_000_000)
+    _large(1_000_000, STUDY)
+
+
+def million_with_pairs():
+    """On the first example's words and pairs, which take about five times as long."""
+    _large(1_000_000, OURS)
 
 
 def _vectors(example, data=QUESTIONS, tags=500):
@@ -172,12 +178,12 @@ def _generated(rows):
     return saved(frame, "generated")
 
 
-def _large(rows):
-    """The example as it is, from the file to the model, in a process of its own."""
-    command = [sys.executable, __file__, "--measure", str(_generated(rows))]
+def _large(rows, example):
+    """From the file, through an example's text steps, to a model; in a process of its own."""
+    command = [sys.executable, __file__, "--measure", str(_generated(rows)), str(example)]
     found = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     print(
-        f"{found['rows']:,} questions, {found['tags']:,} tags, {found['words']:,} words and pairs: "
+        f"{found['rows']:,} questions, {found['tags']:,} tags, {found['words']:,} word columns: "
         f"text {found['text']:.0f} s, training {found['training']:.0f} s "
         f"({found['cpu']:.0f} s of CPU), a model of {found['model'] / 1e6:.0f} MB"
     )
@@ -186,19 +192,19 @@ def _large(rows):
     report("  from Stop to the end of the training", found["stop"], "s", 1)
 
 
-def _measure(data):
+def _measure(data, example):
     all_rows = {"Every fifth row.partitions": [{"ratio": 1}, {"ratio": 0}]}
     # A run holds on to all its results, so this does too.
     ports = ["Words:out 1", "Retrieve:out", "Top tags:exa", "Extract HTML:exa"]
     memory = [0]
     threading.Thread(target=_watch, args=[memory], daemon=True).start()
-    text, (table, *_held) = best_of(1, results, OURS, Path(data), ports, all_rows, 5000)
+    text, (table, *_held) = best_of(1, results, example, Path(data), ports, all_rows, 5000)
     signs, cpu = [time.perf_counter()], time.process_time()
     context = RunContext(on_progress=lambda _: signs.append(time.perf_counter()))
     seconds, model = best_of(1, _trained, LinearTagger(), table, context)
     found = {
         "rows": len(table),
-        "words": len(table.blocks[0].columns),
+        "words": sum(len(block.columns) for block in table.blocks),
         "tags": len(model.steps[0].fitted["tags"]),
         "text": text,
         "training": seconds,
@@ -207,7 +213,7 @@ def _measure(data):
         "gap": np.diff([*signs, time.perf_counter()]).max(),
         "peak": memory[0],
     }
-    context, wait = RunContext(), seconds / 20
+    context, wait = RunContext(), min(seconds / 5, 20)
     threading.Timer(wait, context.stop.set).start()
     started = time.perf_counter()
     try:
@@ -224,6 +230,6 @@ def _watch(peak):
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--measure"]:
-        _measure(sys.argv[2])
+        _measure(*sys.argv[2:])
     else:
-        main(quality, carry_over, study, methods, training, tenth, million)
+        main(quality, carry_over, study, methods, training, tenth, million, million_with_pairs)

@@ -98,7 +98,7 @@ def evidence_of(
         *(margins[:, [min(place, tags.shape[1] - 1)]] for place in range(3)),
         likelihoods.sum(axis=1, keepdims=True),
         np.log1p(np.diff(matrix.indptr))[:, None],
-        np.log(rows),
+        np.log(rows / (known["rows"] + 1).sum()),  # a share, as the last fit has more rows
         known["beside"][tags] / rows,
         np.sqrt((follows * likelihoods[leaders]).sum(axis=2)),
         np.sqrt((brings * likelihoods[leaders]).sum(axis=2)),

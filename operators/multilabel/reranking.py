@@ -19,6 +19,8 @@ RATES = np.geomspace(0.01, 0.0003, 6)
 """One for each stage of the training."""
 FEWEST_STEPS = 100
 PENALTY = 5000
+LEAST_SPREAD = 0.1
+"""What hardly varies is not magnified: it would tell only which fold a row was in."""
 RECORD_PARTS = 10
 MOST_CASES = 600_000
 
@@ -35,7 +37,7 @@ def reranker_of(
     cases, answers = figures.reshape(-1, figures.shape[2])[:MOST_CASES], right.ravel()[:MOST_CASES]
     means = cases.mean(axis=0, dtype=np.float64).astype(np.float32)
     spreads = cases.std(axis=0, dtype=np.float64).astype(np.float32)
-    spreads[spreads < 1e-6] = np.inf  # a figure that never varied teaches nothing
+    spreads = np.where(spreads < 1e-6, np.inf, spreads.clip(LEAST_SPREAD))
     net = MLPClassifier(
         HIDDEN,
         alpha=PENALTY / len(cases),

@@ -178,6 +178,14 @@ def test_the_second_stage_uses_tags_that_go_together_and_repeats_on_any_threads(
     assert confidences.sum() == pytest.approx(marks[1000:, :10][confidences > 0].sum(), rel=0.15)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_where_words_tell_nothing_it_does_about_as_well_as_giving_all_tags(seed):
+    vectors, marks = drawn(600, seed=seed)[0], np.eye(3, dtype=bool)[np.arange(600) % 3]
+    model = apply("linear_tagger", {}, tra=tagged(vectors[:120], marks[:120]))["mod"]
+    found = marks_of(predicted(model, tagged(vectors[120:], marks[120:])), 3)
+    assert f1_score(marks[120:], found, average="micro") > 0.4  # all tags give 0.5
+
+
 def test_a_tag_is_named_by_its_words_or_their_stems():
     words = pd.Index(["c", "c#", "food", "food_safeti", "safeti", "Eggs"], dtype="str")
     found = naming_words(pd.Index(["food-safety", "C#", "eggs", "?"], dtype="str"), words)
