@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 _NAMES = {
     "in": "inp",
+    "averagable": "per",
     "table input": "exa",
     "table output": "exa",
     "preprocessing model": "mod",

@@ -41,10 +41,16 @@ def _or_else(default: float) -> Callable[[str], float]:
     return lambda text: float(text) if float(text) > 0 else default
 
 
+CRITERION = Take(
+    "gain_ratio",
+    choices=CRITERIA,
+    values={name: "information gain" if "gain" in name else "gini index" for name in CRITERIA},
+)
+
+
 def _tree(depth: int, gain: float, confidence: float) -> dict[str, Rule]:
-    ours = {name: "information gain" if "gain" in name else "gini index" for name in CRITERIA}
     return {
-        "criterion": Take("gain_ratio", choices=CRITERIA, values=ours),
+        "criterion": CRITERION,
         "maximal_depth": Take(depth, convert=_questions, is_close=True),
         "minimal_leaf_size": Read(2),
         **_unused(confidence=confidence, minimal_gain=gain, minimal_size_for_split=4),
@@ -221,8 +227,19 @@ ENTRIES = (
     Entry(
         "decision_stump",
         "decision_tree",
-        {"criterion": _tree(0, 0, 0)["criterion"], "minimal_leaf_size": Take(1)},
+        {"criterion": CRITERION, "minimal_leaf_size": Take(1)},
         fixed={"maximal_depth": 1, "pruning": "by minimal gain", "minimal_gain": 0.0},
+        differs=TREES,
+    ),
+    Entry(
+        "id3",
+        "decision_tree",
+        {
+            "criterion": CRITERION,
+            "minimal_leaf_size": Take(2),
+            **_unused(minimal_size_for_split=4, minimal_gain=0.01),
+        },
+        fixed={"pruning": "by minimal gain", "minimal_gain": 0.0},
         differs=TREES,
     ),
     _forest(
@@ -392,6 +409,12 @@ ENTRIES = (
         },
         differs=f"{NETS} A layer of automatic size has 16 units.",
         adjust=[_layers("hidden_layers", "16")],
+    ),
+    Entry(
+        "auto_mlp",
+        "neural_net",
+        _unused(training_cycles=10, number_of_generations=10, number_of_esemble_mlps=4),
+        differs=f"{NETS} It trains one net of 64 units, and searches for no better size.",
     ),
     Entry(
         "h2o:deep_learning",
