@@ -23,3 +23,9 @@ def inner_kernel(function: Function) -> Function:
     """
     options = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False}
     return cast(Function, numba.njit(**options, no_cfunc_wrapper=True)(function))
+
+
+def vector_kernel(function: Function) -> Function:
+    """As `kernel`, but it may add in any order, which lets a sum use vectors."""
+    options = {"nogil": True, "cache": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(**options, fastmath={"reassoc", "contract"})(function))

@@ -11,8 +11,9 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.ticker import FuncFormatter, NullFormatter
@@ -73,7 +74,9 @@ def drawing_of(chart: Chart, canvas: Canvas) -> Drawing:
         handles, _ = grid.flat[0].get_legend_handles_labels()
         if len(handles) > 1:
             names = [_short(trace.name) for trace in chart.panels[0].traces]
-            figure.legend(handles, names, loc="outside right center", frameon=False)
+            legend = figure.legend(handles, names, loc="outside right center", frameon=False)
+            for mark in filter(None, legend.legend_handles) if chart.kind == "scatter" else ():
+                setp(mark, alpha=1, sizes=[24])
         picture = io.BytesIO()
         figure.savefig(
             picture, format=canvas.format, metadata={"Date": None} if canvas.format == "svg" else {}
@@ -127,9 +130,9 @@ def _frame(axes: Axes, panel: Panel, chart: Chart) -> None:
 
 
 def _name_places(axes: Axes, panel: Panel) -> None:
-    if labels := [_short(label, 16) for label in panel.labels]:
+    room = axes.get_window_extent().width / axes.figure.dpi * 14  # characters
+    if labels := [_short(name, max(16, int(room) // len(panel.labels))) for name in panel.labels]:
         slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-        room = axes.get_window_extent().width / axes.figure.dpi * 14  # characters
         axes.set_xticks(
             range(len(labels)),
             labels,
@@ -231,8 +234,14 @@ def _heat_map(axes: Axes, panel: Panel, chart: Chart) -> None:
     cells = np.array([trace.y for trace in panel.traces])
     if not cells.size:
         return
-    shades = LinearSegmentedColormap.from_list("", [COLOURS[0] + "14", COLOURS[0]])
-    norm = LogNorm() if chart.logarithmic and (cells > 0).any() else None
+    tints = [COLOURS[0] + "14", COLOURS[0]]
+    norm: Normalize | None = LogNorm() if chart.logarithmic and (cells > 0).any() else None
+    if norm is None and (cells < 0).any():  # 0 stays pale
+        tints, norm = [COLOURS[5], COLOURS[5] + "14", *tints], CenteredNorm()
+        stops = zip((0, 0.499, 0.501, 1), tints, strict=True)
+    else:
+        stops = zip((0, 1), tints, strict=True)
+    shades = LinearSegmentedColormap.from_list("", list(stops))
     image = axes.imshow(cells, shades, norm, aspect="auto", interpolation="nearest")
     axes.figure.colorbar(
         image, ax=axes, format=FuncFormatter(_tick), label=_short(chart.y_label, 30), pad=0.02

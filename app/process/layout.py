@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import accumulate
 from typing import Literal
 
 from portwire.process.model import EDGE, End, Graph, Position
@@ -20,9 +21,10 @@ def snapped(x: float, y: float) -> Position:
 def free_position(graph: Graph, wanted: Position) -> Position:
     """The place itself or the first below it that no box covers."""
     x, y = wanted
-    for other in sorted(n.position[1] for n in graph.nodes if abs(n.position[0] - x) < COLUMN - 40):
-        if abs(other - y) < ROW - 24:
-            y = other + ROW
+    in_line = (node for node in graph.nodes if abs(node.position[0] - x) < COLUMN - 40)
+    for top, room in sorted((node.position[1], _room_for(graph, node.name)) for node in in_line):
+        if 24 - ROW < y - top < room - 24:
+            y = top + room
     return x, y
 
 
@@ -64,14 +66,23 @@ def tidied(graph: Graph, columns: int) -> dict[str, Position]:
         for passed in range(start, depth + 1):
             taken[passed].add(lane)
     rows = sorted({(depths[name] // columns, lanes[name]) for name in depths})
-    places = {row: place for place, row in enumerate(rows)}
+    heights = dict.fromkeys(rows, ROW)
+    for name, depth in depths.items():
+        row = depth // columns, lanes[name]
+        heights[row] = max(heights[row], _room_for(graph, name))
+    tops = dict(zip(rows, accumulate(heights.values(), initial=0), strict=False))
     return {
         name: (
             depth % columns * COLUMN,
-            places[depth // columns, lanes[name]] * ROW + depth // columns * 24,
+            tops[depth // columns, lanes[name]] + depth // columns * 24,
         )
         for name, depth in depths.items()
     }
+
+
+def _room_for(graph: Graph, name: str) -> int:
+    """A box with more than four ports on a side is taller."""
+    return ROW + 3 * GRID * max(0, max(map(len, ports_of(graph, name, None))) - 4)
 
 
 def _edge_order(port: str) -> tuple[bool, int]:

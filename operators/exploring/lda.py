@@ -3,13 +3,10 @@
 Within a row, the topics of the words are found by collapsed variational updates (CVB0).
 """
 
-from typing import cast
-
-import numba
 import numpy as np
 
 from portwire.operators.exploring.topic_counts import Sparse
-from portwire.operators.kernel import Function
+from portwire.operators.kernel import vector_kernel
 from portwire.ports.table import Array
 
 WORD_PRIOR = 0.3
@@ -18,12 +15,6 @@ TOPIC_PRIOR = 0.5
 PASSES = 4
 LEAST_START = 0.02
 """A row starts in its likeliest topic, with this much spread over all, so that others can grow."""
-
-
-def vector_kernel(function: Function) -> Function:
-    """As `kernel`, but it may add in any order, which lets a sum over topics use vectors."""
-    options = {"nogil": True, "cache": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(**options, fastmath={"reassoc", "contract"})(function))
 
 
 def with_prior(totals: Array) -> Array:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csc_array
 
-from portwire.operators.exploring.lda import vector_kernel
 from portwire.operators.exploring.topic_counts import Sparse
+from portwire.operators.kernel import vector_kernel
 from portwire.ports.table import Array
 
 MOST_SWEEPS = 50

@@ -9,8 +9,9 @@ from scipy.linalg import qr
 from scipy.sparse import csr_array
 from scipy.special import gammaln, xlogy
 
-from portwire.operators.exploring.lda import WORD_PRIOR, vector_kernel, with_prior
+from portwire.operators.exploring.lda import WORD_PRIOR, with_prior
 from portwire.operators.exploring.topic_counts import Sparse, unit_rows, with_values
+from portwire.operators.kernel import vector_kernel
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
