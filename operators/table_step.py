@@ -18,6 +18,7 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
+from portwire.operators.parameters import parameter
 from portwire.operators.tables.selection import ChoosesFittingColumns, has_type
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import Port, PortType
@@ -166,6 +167,31 @@ class FittedStep(TableStep, ChoosesFittingColumns):
                 strict=True,
             )
         )
+
+
+class NumericStep(FittedStep):
+    """One for numbers, which takes word columns only if they are named or asked for."""
+
+    takes = "numeric"
+
+    include_words: bool = parameter(
+        False, "They become ordinary columns, which take far more room.", rare=True
+    )
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        schemas = super().predict(inputs, notes)
+        if self.include_words and inputs["exa"].blocks:
+            schemas["exa"] = replace(schemas["exa"], partial=True)
+        return schemas
+
+    def fit_all(self, table: Table, runner: Runner) -> dict[str, dict[str, Any]]:
+        return super().fit_all(self.prepared(table), runner)
+
+    def apply_fitted(self, table: Table, fitted: Mapping[str, Any], runner: Runner) -> Table:
+        return super().apply_fitted(self.prepared(table), fitted, runner)
+
+    def prepared(self, table: Table) -> Table:
+        return self.with_words_lifted(table) if self.include_words else table
 
 
 def _fit(column: Column, job: tuple[FittedStep, Table]) -> dict[str, Any]:

@@ -19,6 +19,12 @@ OUR_VALUE_TYPES = {
     "date": "date_time",
     "time": "date_time",
 }
+OUR_COLUMN_TYPES = {
+    **dict.fromkeys(("nominal", "polynominal", "file_path"), "nominal"),
+    **dict.fromkeys(("numeric", "real"), "real"),
+    **dict.fromkeys(("date_time", "date", "time"), "date_time"),
+    **{name: name for name in ("integer", "text", "binominal")},
+}
 NEWER_FILTER_TYPES = {
     "all attributes": "all",
     "one attribute": "single",
@@ -74,3 +80,27 @@ def newer_selection(settings: Settings) -> dict[str, Any]:
             "also_apply_to_special_attributes_(id,_label..)"
         ),
     }
+
+
+def fitting_selection(settings: Settings) -> dict[str, Any]:
+    """For an operator of ours that is a `ChoosesFittingColumns`."""
+    return {**selection(settings), "skip_unfit": True}
+
+
+def one_column(name: str) -> dict[str, Any]:
+    """Whatever its role."""
+    return {
+        "attribute_filter_type": "single",
+        "attribute": name,
+        "include_special_attributes": True,
+    }
+
+
+def all_but(name: str) -> dict[str, Any]:
+    return {**one_column(name), "invert_selection": True}
+
+
+def role_rows(settings: Settings) -> dict[str, Any]:
+    """The parameters of a Set Role."""
+    pairs = settings.pairs("set_additional_roles") + settings.pairs("set_roles")
+    return {"set_additional_roles": [{"column": column, "role": role} for column, role in pairs]}

@@ -1,6 +1,7 @@
 """Operators that bring data in and write it out."""
 
 from portwire.operators.access.create_table import CreateTable
+from portwire.operators.access.generate_data import GenerateData
 from portwire.operators.access.read_database import ReadDatabase
 from portwire.operators.access.read_documents import ReadDocuments
 from portwire.operators.access.read_galaxy_tools import ReadGalaxyTools
@@ -20,4 +21,5 @@ OPERATORS = (
     WriteTable,
     WriteDatabase,
     Store,
+    GenerateData,
 )

@@ -12,7 +12,14 @@ from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE
 
 _NAME = "typed.csv"  # by its suffix, an uneven line is an error, not a sign of plain text
-_AS_IN_RETRIEVE = ("columns", "decimal_character", "date_format")
+_AS_IN_RETRIEVE = (
+    "columns",
+    "decimal_character",
+    "date_format",
+    "column_separators",
+    "guess_types",
+    "guess_text",
+)
 
 
 class CreateTable(Operator):
@@ -35,6 +42,16 @@ class CreateTable(Operator):
         "automatic", "How numbers are written.", rare=True
     )
     date_format: str = parameter("", DATE_FORMAT_HELP, rare=True)
+
+    column_separators: str = parameter(
+        "", "Left empty, it is found from the text.", label="Separator", rare=True
+    )
+    guess_types: bool = parameter(
+        True, "Off: columns without a set type are nominal.", label="Find types", rare=True
+    )
+    guess_text: bool = parameter(
+        True, "Off: all strings are nominal.", label="Detect free text", rare=True
+    )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         return {"out": self._table(notes).schema}

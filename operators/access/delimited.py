@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from portwire.operators.access.dialects import as_plain_csv
 from portwire.operators.access.files import decode
 from portwire.operators.access.formats import data_suffix
 from portwire.operators.access.layout import (
@@ -57,9 +58,14 @@ def read_cells(
         data = memoryview(without_comments(text_of(data), settings.comment_characters).encode())
     if kind == "lines":
         return _lines(text_of(data)), None
+    use_quotes, pattern = settings.use_quotes, settings.separator_pattern
+    if pattern or settings.quotes_character != '"':
+        pattern = pattern or re.escape(separator or ",")
+        plain = as_plain_csv(text_of(data), pattern, settings.quotes_character * use_quotes)
+        data, separator, use_quotes = memoryview(plain.encode()), ",", True
     head = text_of(data[:LAYOUT_BYTES], len(data) <= LAYOUT_BYTES)
     layout = find_layout(
-        head, separator, data_suffix(source.name), settings.starting_row, settings.use_quotes
+        head, separator, data_suffix(source.name), settings.starting_row, use_quotes
     )
     if layout.separator == NO_SEPARATOR and kind == "text":
         notes.guessed("format", "lines")
@@ -71,7 +77,7 @@ def read_cells(
         if source.complete
         else memoryview(_whole_records(text_of(data[start:]), layout).encode())
     )
-    ends = record_ends(data, layout.separator, settings.use_quotes, runner)
+    ends = record_ends(data, layout.separator, use_quotes, runner)
     if ends is None:
         data = memoryview(mend_quotes(text_of(data), layout, notes).encode())
     try:
@@ -155,7 +161,12 @@ def _named(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) ->
         raise pa.ArrowInvalid("a value has no column")
     # A separator at the end of each line makes a last column with no name and no values.
     del columns[len(header) :]
-    while len(header) > 1 and not header[-1].strip() and columns[-1].null_count == len(columns[-1]):
+    least = max((row.place for row in settings.columns_by_place), default=1)
+    while (
+        len(header) > least
+        and not header[-1].strip()
+        and columns[-1].null_count == len(columns[-1])
+    ):
         del header[-1], columns[-1]
     if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):  # typed as "a, b"
         columns = [_trimmed(column) for column in columns]

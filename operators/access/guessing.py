@@ -1,7 +1,7 @@
 """Finding each column's type. A guess never changes or drops a value in silence."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,7 @@ class GuessOptions:
     date_format: str
     as_written: frozenset[str]
     """Columns whose type the user has set."""
+    guess_types: bool = True
     separator: str = ""
     numbers: bool = True
     dates: bool = True
@@ -76,6 +77,10 @@ def guess_columns(
 
 def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
     name, cells = named
+    if not options.guess_types and name not in options.as_written:
+        read = _guess(named, replace(options, as_written=frozenset([name])))
+        column = Column(name, ColumnType.NOMINAL)
+        return _Reading(column, convert(read.values, column))
     if pa.types.is_boolean(cells.type) or pa.types.is_dictionary(cells.type):
         column = Column(name, ColumnType.NOMINAL, two_valued=pa.types.is_boolean(cells.type))
         return _Reading(column, convert(from_arrow(pc.cast(cells, pa.large_string())), column))

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,11 +22,12 @@ from portwire.operators.combining.append import appended
 from portwire.operators.contract import Notes
 from portwire.operators.tables.change_type import retyped
 from portwire.operators.tables.conversion import as_label_set, convert, nominal_at
+from portwire.operators.tables.leniency import convert_or_miss
 from portwire.ports import codec
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import METADATA, Column, ColumnType, unknown_column, unused_name
+from portwire.ports.schema import METADATA, REGULAR, Column, ColumnType, unknown_column, unused_name
 from portwire.ports.table import Table, nominal
 from portwire.ports.values import Value
 
@@ -69,6 +69,7 @@ def read_sources(
 ) -> Value:
     options = GuessOptions(
         guess_text=settings.guess_text,
+        guess_types=settings.guess_types,
         decimal=settings.decimal_character,
         date_format=settings.date_format,
         as_written=frozenset(row.column for row in settings.columns if row.type != "automatic"),
@@ -88,8 +89,8 @@ def read_sources(
             parts.append(_Part(source.name, value, options))
             continue
         try:
-            read = _read(source, kind, settings, options, notes, head_only, runner)
-            parts.append(_Part(source.name, *read))
+            content, own = _read(source, kind, settings, options, notes, head_only, runner)
+            parts.append(_Part(source.name, _placed(content, settings), own))
         except PortwireError as error:
             where = f"In '{source.name}': " * (
                 source.name not in str(error) and source.name != Path(settings.file).name
@@ -105,19 +106,54 @@ def read_sources(
         )
     if not len(table) and not head_only:
         notes.warn(f"No rows: {quoted(files)} has none. Check the file.", "file")
+    return _as_set(table, settings, decimal) if settings.columns else table
+
+
+def _as_set(table: Table, settings: Retrieve, decimal: str) -> Table:
+    """With the types and roles that the user has set."""
+    conversion = convert_or_miss if settings.unreadable_as_missing else convert
+    cells = {column.name: (column, values) for column, values in table.cells().items()}
     for row in settings.columns:
-        if not (column := table.schema.find(row.column)):
+        if row.column not in cells:
             raise unknown_column(row.column, table.schema.names, "columns")
+        column, values = cells[row.column]
         if row.type == "label_set":
-            table = table.with_column(*as_label_set(column, table.frame[column.name]))
+            column, values = as_label_set(column, values)
+        elif row.type == "number":
+            try:
+                values = conversion(values, column := retyped(column, "integer"), decimal)
+            except PortwireError:
+                values = conversion(values, column := retyped(column, "real"), decimal)
         elif row.type != "automatic":
             column = retyped(column, row.type)
-            table = table.converted(
-                column,
-                partial(convert, column=column, decimal=decimal, date_format=settings.date_format),
-            )
-        table = table.with_schema(table.schema.assigning(column.name, row.role))
-    return table
+            values = conversion(values, column, decimal, settings.date_format)
+        cells[row.column] = replace(column, role=REGULAR), values
+    table = table.with_cells(dict(cells.values()))
+    schema = table.schema
+    for name, role in {row.column: row.role for row in settings.columns}.items():
+        schema = schema if role == REGULAR else schema.assigning(name, role)
+    return table.with_schema(schema)
+
+
+def _placed(content: pa.Table | Table, settings: Retrieve) -> pa.Table | Table:
+    """Only the columns that are listed by place, under their names."""
+    if not (rows := settings.columns_by_place):
+        return content
+    if (last := max(row.place for row in rows)) > (width := len(content.schema.names)):
+        raise PortwireError(
+            f"Column {last:,} is listed, but the file has only {width:,}. Check the file and its "
+            "separator, or the list.",
+            "columns_by_place",
+        )
+    places, names = [row.place - 1 for row in rows], [row.name for row in rows]
+    if len(set(names)) < len(names):
+        raise PortwireError("Two columns get the same name. Change one.", "columns_by_place")
+    if isinstance(content, pa.Table):
+        return content.select(places).rename_columns(names)
+    olds = (content.schema.columns[place] for place in places)
+    return content.with_cells(
+        {replace(c, name=name): content.frame[c.name] for c, name in zip(olds, names, strict=True)}
+    )
 
 
 def _format(source: Source, chosen: str) -> str:

@@ -8,7 +8,7 @@ from portwire.operators.access.formats import STORED_SUFFIX, TableFormat
 from portwire.operators.addresses import is_url
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.parameters import ColumnName, InputFile, Parameters, parameter
-from portwire.operators.tables.change_type import DATE_FORMAT_HELP, TypeName
+from portwire.operators.tables.change_type import DATE_FORMAT_HELP, UNREADABLE_HELP, TypeName
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import REGULAR, ROLES, Schema
 
@@ -30,8 +30,15 @@ class ColumnPath(Parameters):
 
 class ColumnSetting(Parameters):
     column: ColumnName = parameter("")
-    type: Literal["automatic", TypeName] = parameter("automatic")
+    type: Literal["automatic", TypeName, "number"] = parameter(
+        "automatic", "Number is integer if all values are whole, else real."
+    )
     role: str = parameter(REGULAR, suggestions=ROLES, min_length=1)
+
+
+class PlacedColumn(Parameters):
+    place: int = parameter(1, "From 1.", ge=1)
+    name: str = parameter("", min_length=1)
 
 
 class Retrieve(Operator):
@@ -130,6 +137,27 @@ class Retrieve(Operator):
     use_quotes: bool = parameter(
         True, "Off: quotation marks are ordinary characters.", when=DELIMITED, rare=True
     )
+    quotes_character: str = parameter(
+        '"',
+        label="Quotation mark",
+        when={"use_quotes": True},
+        rare=True,
+        min_length=1,
+        max_length=1,
+    )
+    separator_pattern: str = parameter(
+        "",
+        "A regular expression in place of the separator, such as \\s+. Each line is then one row.",
+        when=DELIMITED,
+        rare=True,
+    )
+    columns_by_place: list[PlacedColumn] = parameter(
+        [], "If any are listed, only those are read, under these names.", rare=True
+    )
+    guess_types: bool = parameter(
+        True, "Off: columns without a set type are nominal.", label="Find types", rare=True
+    )
+    unreadable_as_missing: bool = parameter(False, UNREADABLE_HELP, rare=True)
     decimal_character: Literal["automatic", ".", ","] = parameter(
         "automatic",
         "How numbers are written.",

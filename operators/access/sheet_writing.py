@@ -63,13 +63,13 @@ def _needs_text(cell: object) -> bool:
     )
 
 
-def write_xlsx(table: AnyTable, stream: IO[bytes], runner: Runner) -> None:
+def write_xlsx(table: AnyTable, stream: IO[bytes], runner: Runner, name: str = "") -> None:
     from xlsxwriter import Workbook
 
     with Workbook(
         stream, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
     ) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet, bold = book.add_worksheet(name or None), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, max(len(table.schema.columns) - 1, 0), 19)
         for down, row in enumerate(_rows(table, runner)):

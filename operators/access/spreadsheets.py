@@ -45,7 +45,7 @@ def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
     columns = [
         c
         for c in zip(*(row for _, row in filled), strict=True)
-        if any(cell is not None for cell in c)
+        if settings.columns_by_place or any(cell is not None for cell in c)
     ]
     start = 0
     if not (settings.starting_row or settings.imported_cell_range):

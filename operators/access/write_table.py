@@ -1,9 +1,10 @@
 from __future__ import annotations
 
+import re
 from typing import Any, Literal
 
 from portwire.operators.access.files import ENCODINGS
-from portwire.operators.access.formats import SUFFIXES, TableFormat, data_suffix
+from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES, TableFormat, data_suffix
 from portwire.operators.access.writer import Writer, require_output_file
 from portwire.operators.contract import Context
 from portwire.operators.parameters import OutputFile, parameter
@@ -41,6 +42,22 @@ class WriteTable(Writer):
         rare=True,
     )
 
+    write_attribute_names: bool = parameter(
+        True, "Of delimited text.", label="Write the header", rare=True
+    )
+    append_to_file: bool = parameter(
+        False,
+        "Of plain delimited text and lines: the rows follow those in the file, without a header.",
+        rare=True,
+    )
+    date_format: str = parameter(
+        "",
+        "Of delimited text: such as dd.MM.yyyy, or milliseconds. Left empty, ISO's.",
+        suggestions=("milliseconds",),
+        rare=True,
+    )
+    sheet_name: str = parameter("", "Of an Excel file.", label="Sheet", rare=True)
+
     @property
     def suffix(self) -> str:
         return data_suffix(self.file.lower().removesuffix(".zip"))
@@ -58,6 +75,17 @@ class WriteTable(Writer):
         if self.table_format in ("", "stored") or self.suffix in (".xls", ".xlsb", ".xlsm"):
             raise PortwireError(
                 "Unknown format: end the name in .csv, .xlsx, .parquet, .json or the like.", "file"
+            )
+        is_packed = self.file.lower().endswith((*COMPRESSIONS, ".zip"))
+        if self.append_to_file and (is_packed or self.table_format not in ("delimited", "lines")):
+            raise PortwireError(
+                "Only plain delimited text and lines can be appended to. Write a .csv file.",
+                "append_to_file",
+            )
+        if len(self.sheet_name) > 31 or re.search(r"[][:*?/\\]|^'|'$", self.sheet_name):
+            raise PortwireError(
+                "Excel allows 31 characters in a sheet's name, and none of []:*?/\\. Change it.",
+                "sheet_name",
             )
 
     def write(self, value: Any, context: Context) -> None:

@@ -8,9 +8,12 @@ import gzip
 import io
 import lzma
 import os
+import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -22,9 +25,12 @@ from portwire.operators.access.batches import dense_batches, require_disk
 from portwire.operators.access.csv_writing import csv_pieces
 from portwire.operators.access.formats import JSON_LINES
 from portwire.operators.access.layout import separator_for
+from portwire.operators.columns.date_parts import date_part
+from portwire.operators.tables.dates import written_dates
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable
+from portwire.ports.schema import ColumnType
+from portwire.ports.table import AnyTable, Table, column_for
 
 if TYPE_CHECKING:
     from portwire.operators.access.write_table import WriteTable
@@ -35,19 +41,27 @@ def write_table(table: AnyTable, settings: WriteTable, runner: Runner) -> None:
     with replacing(path, make_folder=True) as file, _packed(file, path) as stream:
         if kind != "svmlight":
             require_disk(table, path, runner)
+        is_continued = settings.append_to_file and _copied(path, stream)
         match kind:
             case "delimited":
                 separator = separator_for(settings.column_separator) or (
                     "\t" if settings.suffix in (".tsv", ".tab") else ","
                 )
-                _write_encoded(csv_pieces(table, runner, separator), settings.encoding, stream)
+                if settings.date_format:
+                    table = table.mapped(partial(_with_dates_written, settings.date_format))
+                has_header = settings.write_attribute_names and not is_continued
+                pieces = islice(csv_pieces(table, runner, separator), not has_header, None)
+                _write_encoded(pieces, settings.encoding, stream, is_continued)
             case "lines":
-                _write_encoded(text_writing.lines(table, runner), settings.encoding, stream)
+                _write_encoded(
+                    text_writing.lines(table, runner), settings.encoding, stream, is_continued
+                )
             case "spreadsheet":
                 is_ods, book = settings.suffix == ".ods", io.BytesIO()  # a packed file cannot seek
-                (sheet_writing.write_ods if is_ods else sheet_writing.write_xlsx)(
-                    table, book, runner
-                )
+                if is_ods:
+                    sheet_writing.write_ods(table, book, runner)
+                else:
+                    sheet_writing.write_xlsx(table, book, runner, settings.sheet_name)
                 stream.write(book.getvalue())
             case "parquet":
                 _write_parquet(table, stream, runner)
@@ -57,6 +71,36 @@ def write_table(table: AnyTable, settings: WriteTable, runner: Runner) -> None:
                 )
             case _:
                 stream.writelines(getattr(text_writing, kind)(table, runner))
+
+
+def _copied(path: Path, stream: IO[bytes]) -> bool:
+    """Whether there was anything to copy. Its last line is ended."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with path.open("rb") as old:
+        shutil.copyfileobj(old, stream)
+        old.seek(-1, os.SEEK_END)
+        if old.read() not in b"\n\r\0":  # a line end in UTF-16 ends in 0
+            stream.write(b"\n")
+    return True
+
+
+def _with_dates_written(date_format: str, table: Table) -> Table:
+    for column in table.schema.columns:
+        if column.type is ColumnType.DATE_TIME:
+            dates = table.frame[column.name]
+            try:
+                is_number = date_format == "milliseconds"
+                cells = (
+                    date_part(dates, "millisecond", "epoch")
+                    if is_number
+                    else written_dates(dates, date_format)
+                )
+            except KeyError as letters:
+                message = f"The date letters {letters} are unknown. Write a format like dd.MM.yyyy."
+                raise PortwireError(message, "date_format") from None
+            table = table.with_column(column_for(column.name, cells), cells)
+    return table
 
 
 @contextmanager
@@ -79,10 +123,14 @@ def _packed(file: IO[bytes], path: Path) -> Iterator[Any]:
                 yield file
 
 
-def _write_encoded(pieces: Iterator[bytes], encoding: str, stream: IO[bytes]) -> None:
+def _write_encoded(
+    pieces: Iterator[bytes], encoding: str, stream: IO[bytes], is_continued: bool
+) -> None:
     try:
         "".encode(encoding)
         encode = codecs.getincrementalencoder(encoding)().encode
+        if is_continued:
+            encode("")  # takes the byte-order mark, which the file already has
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
         for piece in pieces:
             stream.write(piece if is_utf8 else encode(piece.decode()))

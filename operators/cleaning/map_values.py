@@ -2,12 +2,15 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
-from portwire.operators.parameters import Parameters, parameter
+from portwire.operators.contract import Context, Values
+from portwire.operators.expressions.vocabulary import needs_all_rows
+from portwire.operators.parameters import Expression, Parameters, parameter
 from portwire.operators.patterns import compiled
 from portwire.operators.table_step import RowWiseStep
-from portwire.operators.tables.selection import ChoosesFittingColumns
+from portwire.operators.tables.selection import ChoosesFittingColumns, ValueType, has_type
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
@@ -22,12 +25,19 @@ class Mapped(Parameters):
 
 
 class MapValues(RowWiseStep, ChoosesFittingColumns):
-    """Replaces whole values by others, from a list. Write a missing value as ?."""
+    """Replaces whole values by others, from a list. Write a missing value as ?.
+
+    In a label set, each label is replaced by itself.
+    """
 
     key = "map"
     title = "Map"
     example = "Y to yes and YES to yes make three spellings one."
     keywords = ("recode", "lookup", "translate", "merge values", "dictionary")
+    presets = {
+        "Declare Missing Value": {"value_mappings": [{"old_value": "N/A", "new_value": "?"}]}
+    }
+    binds_macros = ("condition",)
 
     value_mappings: list[Mapped] = parameter([], "Old value, then new value.", label="Values")
     consider_regular_expressions: bool = parameter(
@@ -36,14 +46,44 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
     add_default_mapping: bool = parameter(False, label="Replace all other values too", rare=True)
     default_value: str = parameter("?", label="By", when={"add_default_mapping": True}, rare=True)
 
+    condition: Expression = parameter(
+        "", "Left empty, in all rows.", label="Only in rows where", rare=True
+    )
+    source_type: ValueType = parameter(
+        "any", "Chosen columns of other types stay as they are.", label="Only in", rare=True
+    )
+
+    def run(self, inputs: Values, context: Context) -> Values:
+        table = inputs["exa"].whole(context) if needs_all_rows(self.condition) else inputs["exa"]
+        return super().run({"exa": table}, context) | {"ori": inputs["exa"]}
+
     def apply(self, table: Table, runner: Runner) -> Table:
-        table = table.lifted(self.named[0])
+        from portwire.operators.tables.conversion import mapped_labels, with_cells_at
+
+        table, mask = table.lifted(self.named[0]), self._rows(table)
         for column in self.fitting(table, "any"):
-            column = replace(column, two_valued=False)
-            table = table.with_column(column, self._mapped(column, table.frame[column.name]))
+            if not has_type(column, self.source_type):
+                continue
+            column, old = replace(column, two_valued=False), table.frame[column.name]
+            if column.type is ColumnType.LABEL_SET:
+                as_text = replace(column, type=ColumnType.TEXT)
+                new = mapped_labels(column, old, partial(self._mapped, as_text))
+            else:
+                new = self._mapped(column, old)
+            if mask is not None:
+                new = with_cells_at(column, old, mask, new[mask])
+            table = table.with_column(column, new)
         return table
 
-    def _mapped(self, column: Column, values: Series) -> Any:
+    def _rows(self, table: Table) -> Array | None:
+        from portwire.operators.expressions.evaluation import as_mask
+
+        try:
+            return as_mask(self.condition, table, self.macros) if self.condition.strip() else None
+        except PortwireError as error:
+            raise PortwireError(str(error), "condition") from None
+
+    def _mapped(self, column: Column, values: Series) -> Series:
         import numpy as np
         import pandas as pd
 
@@ -53,7 +93,7 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
             # A missing value has the code -1, which reads the last entry.
             entries = pd.concat([pd.Series(values.cat.categories), missing(ColumnType.TEXT, 1)])
             new = nominal(self._mapped(replace(column, type=ColumnType.TEXT), entries))
-            return new.array.take(values.cat.codes.to_numpy())
+            return pd.Series(new.array.take(values.cat.codes.to_numpy()), copy=False)
         codes, distinct = values.factorize()
         rules = np.append(self._rules(column, pd.Series(distinct)), self._rule_for_missing())
         used = np.unique(rules[rules >= 0])
@@ -63,7 +103,7 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
         pool = pd.concat([pd.Series(distinct), _typed(column, [news[rule] for rule in used])])
         kept = np.append(np.arange(len(distinct)), -1)
         places = np.where(rules < 0, kept, len(distinct) + used.searchsorted(rules))
-        return pool.array.take(places.take(codes), allow_fill=True)
+        return pd.Series(pool.array.take(places.take(codes), allow_fill=True), copy=False)
 
     def _rule_for_missing(self) -> int:
         return next((n for n, row in enumerate(self.value_mappings) if row.old_value == "?"), -1)

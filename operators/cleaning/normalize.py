@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from portwire.operators.parameters import parameter
-from portwire.operators.table_step import FittedStep
+from portwire.operators.table_step import NumericStep
 from portwire.operators.tables.selection import FilterType, choose_by
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
@@ -21,19 +21,18 @@ BLOCK = "words of: "
 RANGE = {"method": "range transformation"}
 
 
-class Normalize(FittedStep):
+class Normalize(NumericStep):
     """Puts numeric columns on one scale. The model at mod scales new rows the same way.
 
     Two methods keep zeros as they are, and so scale word vectors too: by column sum, and to unit
-    length. The others leave words alone, unless you name them. A column without spread is only
-    shifted.
+    length. The others leave words alone, unless you name or include them. A column without spread
+    is only shifted.
     """
 
     key = "normalize"
     title = "Normalize"
     example = "By range, 10, 15 and 20 become 0, 0.5 and 1."
     keywords = ("scale", "standardize", "z-score", "min max", "l2", "unit vector")
-    takes = "numeric"
 
     attribute_filter_type: FilterType = choose_by("all")
     method: Literal[
@@ -59,7 +58,7 @@ class Normalize(FittedStep):
     def fit_all(self, table: Table, runner: Runner) -> dict[str, dict[str, Any]]:
         fitted = super().fit_all(table, runner)
         if self.method == "column sum":
-            for block in table.lifted(fitted).blocks:
+            for block in self.prepared(table).lifted(fitted).blocks:
                 fitted[BLOCK + block.name] = {
                     "words": block.columns,
                     "sums": block.matrix.sum(axis=0),

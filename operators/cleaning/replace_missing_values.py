@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from portwire.operators.parameters import parameter
+from portwire.operators.parameters import ColumnName, Parameters, parameter
 from portwire.operators.table_step import FittedStep
 from portwire.operators.tables.selection import FilterType, choose_by
 from portwire.ports.errors import PortwireError
@@ -12,6 +12,14 @@ from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Series
+
+
+Fill = Literal["average", "median", "minimum", "maximum", "zero", "value", "none"]
+
+
+class ColumnFill(Parameters):
+    column: ColumnName = parameter("")
+    fill: Fill = parameter("average", label="Fill with")
 
 
 class ReplaceMissingValues(FittedStep):
@@ -27,25 +35,35 @@ class ReplaceMissingValues(FittedStep):
     keywords = ("impute", "fill", "fillna", "gaps", "null")
 
     attribute_filter_type: FilterType = choose_by("all")
-    default: Literal["average", "median", "minimum", "maximum", "zero", "value"] = parameter(
+    default: Fill = parameter(
         "average",
         "Zero fills only numbers. The other figures give text its commonest value.",
         label="Fill with",
     )
-    replenishment_value: str = parameter("", label="Value", when={"default": "value"})
+    replenishment_value: str = parameter("", "What 'value' fills with.", label="Value")
+    columns: list[ColumnFill] = parameter(
+        [],
+        "For those of the chosen columns that are filled otherwise.",
+        label="Exceptions",
+        rare=True,
+    )
 
     def fit(self, column: Column, values: Series) -> dict[str, Any]:
         import pandas as pd
 
-        if self.default == "value":
+        how = {row.column: row.fill for row in self.columns}.get(column.name, self.default)
+        is_unfit = column.type.is_string and how in ("minimum", "maximum")
+        if how == "none" or (is_unfit and self.skip_unfit):
+            return {"fill": None}
+        if how == "value":
             return {"fill": self._typed(column)}
-        if self.default == "zero":
+        if how == "zero":
             return {"fill": 0 if column.type.is_number else None}
         if column.type.is_string:
             counts = values.value_counts(sort=False)
             return {"fill": str(counts.idxmax()) if counts.any() else None}
         fill = values.agg(
-            {"average": "mean", "minimum": "min", "maximum": "max"}.get(self.default, "median")
+            {"average": "mean", "minimum": "min", "maximum": "max"}.get(how, "median")
         )
         return {"fill": None if pd.isna(fill) else fill.item() if hasattr(fill, "item") else fill}
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Values
-from portwire.operators.expressions.vocabulary import draws_numbers, is_volatile
+from portwire.operators.expressions.vocabulary import is_volatile, needs_all_rows
 from portwire.operators.macros import substituted
 from portwire.operators.parameters import Expression, Parameters, parameter
 from portwire.operators.table_step import RowWiseStep
@@ -70,8 +70,8 @@ class GenerateAttributes(RowWiseStep):
         )
 
     def run(self, inputs: Values, context: Context) -> Values:
-        draws = any(draws_numbers(formula.expression) for formula in self.function_descriptions)
-        table = inputs["exa"].whole(context) if draws else inputs["exa"]  # batches would draw alike
+        is_whole = any(needs_all_rows(row.expression) for row in self.function_descriptions)
+        table = inputs["exa"].whole(context) if is_whole else inputs["exa"]
         return {
             "exa": table.mapped(lambda rows: self.apply(rows, context, context.seed)),
             "ori": inputs["exa"],

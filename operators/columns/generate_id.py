@@ -24,6 +24,13 @@ class GenerateId(TableStep):
     offset: int = parameter(0, "Added to each row's number.", ge=-(10**18), le=10**18)
     create_nominal_ids: bool = parameter(False, "Gives id_1, id_2, ...", label="As names")
 
+    replace_id: bool = parameter(
+        False,
+        "Drops the former id column, and any that is called id.",
+        label="Replace the id",
+        rare=True,
+    )
+
     def apply(self, table: Table, runner: Runner) -> Table:
         import numpy as np
         import pandas as pd
@@ -36,6 +43,9 @@ class GenerateId(TableStep):
             ),
             copy=False,
         )
+        if self.replace_id:
+            cells = table.cells().items()
+            table = table.with_cells({c: own for c, own in cells if "id" not in (c.name, c.role)})
         column = Column(unused_name("id", table.schema.names), ColumnType.INTEGER)
         if self.create_nominal_ids:
             column = replace(column, type=ColumnType.NOMINAL)

@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.contract import Context, Values
 from portwire.operators.parameters import ColumnNames, parameter
+from portwire.operators.patterns import compiled
 from portwire.operators.table_step import RowWiseStep
 from portwire.ports.runner import Runner
-from portwire.ports.schema import Schema
+from portwire.ports.schema import REGULAR, Column, Schema
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -28,6 +29,18 @@ class Reorder(RowWiseStep):
         False, "Off: they keep their order.", label="Sort the others by name"
     )
 
+    descending: bool = parameter(False, when={"sort_others": True})
+    others: Literal["after", "before", "drop"] = parameter(
+        "after", "Columns with a role are never dropped.", label="The others", rare=True
+    )
+    use_regular_expressions: bool = parameter(
+        False,
+        "Each stands for the names that it matches whole.",
+        label="First holds patterns",
+        rare=True,
+    )
+    skip_absent: bool = parameter(False, label="Skip names that the table lacks", rare=True)
+
     def apply(self, table: Table, runner: Runner) -> Table:
         return table.with_schema(self._ordered(table.schema))
 
@@ -38,9 +51,25 @@ class Reorder(RowWiseStep):
         }
 
     def _ordered(self, schema: Schema) -> Schema:
-        first = [
-            Schema(schema.columns).require(name, "attribute_ordering")
-            for name in self.attribute_ordering
+        columns = sorted(
+            schema.columns, key=lambda c: c.name.lower() * self.sort_others, reverse=self.descending
+        )
+        first = dict.fromkeys(
+            c for name in self.attribute_ordering for c in self._named(name, columns)
+        )
+        rest = [
+            c for c in columns if c not in first and (self.others != "drop" or c.role != REGULAR)
         ]
-        others = sorted(schema.columns, key=lambda column: column.name.lower() * self.sort_others)
-        return replace(schema, columns=tuple(dict.fromkeys([*first, *others])))
+        return replace(
+            schema, columns=(*rest, *first) if self.others == "before" else (*first, *rest)
+        )
+
+    def _named(self, name: str, columns: list[Column]) -> list[Column]:
+        if self.use_regular_expressions:
+            return [c for c in columns if compiled(name, "attribute_ordering").fullmatch(c.name)]
+        known = Schema(tuple(columns))
+        return (
+            []
+            if self.skip_absent and not known.find(name)
+            else [known.require(name, "attribute_ordering")]
+        )

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Operator, Schemas, Values
 from portwire.ports.errors import PortwireError
@@ -18,14 +18,14 @@ class Append(Operator):
     """Puts tables one below the other.
 
     Columns are matched by name; where a table lacks one, its rows get missing values. Word vectors
-    get the words of all.
+    get the words of all. A loop's collection of tables counts as those tables.
     """
 
     key = "append"
     title = "Append"
     example = "January's and February's tickets become one table."
     keywords = ("concatenate", "union", "stack", "merge rows", "rbind")
-    inputs = (replace(WHOLE_TABLE_IN, many=True, optional=True, least=2),)
+    inputs = (replace(WHOLE_TABLE_IN, type=PortType.ANY, many=True, optional=True, least=2),)
     outputs = (Port("mer", PortType.TABLE, "merged set"),)
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
@@ -36,10 +36,24 @@ class Append(Operator):
                 notes.warn(
                     f"'{name}' has different types in the tables, so its values are kept as words."
                 )
-        return {"mer": _united(inputs.values())}
+        has_unknown = any(schema == Schema() for schema in inputs.values())
+        return {"mer": Schema(partial=True) if has_unknown else _united(inputs.values())}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        return {"mer": appended(list(inputs.values()), context)}
+        tables = [table for value in inputs.values() for table in _tables_in(value, context)]
+        if not tables:
+            raise PortwireError("The collection is empty, so there are no rows. Check its loop.")
+        return {"mer": appended(tables, context)}
+
+
+def _tables_in(value: Any, runner: Runner) -> list[Table]:
+    from portwire.ports.values import as_table, port_type_of
+
+    if (kind := port_type_of(value)) is PortType.COLLECTION:
+        return [table for item in value.items for table in _tables_in(item, runner)]
+    if not PortType.TABLE.accepts(kind):
+        raise PortwireError(f"Wrong input: it gets {kind.with_article}. Wire tables to it.")
+    return [as_table(value).whole(runner)]
 
 
 def appended(tables: list[Table], runner: Runner = INLINE) -> Table:

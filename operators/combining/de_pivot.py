@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from portwire.operators.parameters import parameter
@@ -25,6 +26,10 @@ class DePivot(TableStep, ChoosesFittingColumns):
     value_attribute: str = parameter("value", label="Column for the values", min_length=1)
     keep_missings: bool = parameter(
         False, "Off: a missing value gives no row.", label="Keep missing values"
+    )
+
+    create_nominal_index: bool = parameter(
+        True, "Off: the columns are numbered from 1.", label="Give their names", rare=True
     )
 
     def apply(self, table: Table, runner: Runner) -> Table:
@@ -64,5 +69,11 @@ class DePivot(TableStep, ChoosesFittingColumns):
         if not self.keep_missings and values.hasnans:
             kept = np.flatnonzero(~cells.isna())
             rows, places, cells = rows[kept], places[kept], cells.take(kept)
+        if not self.create_nominal_index:
+            index, numbers = (
+                replace(index, type=ColumnType.INTEGER),
+                pd.Series(places, dtype="Int64") + 1,
+            )
+            return others.take(rows, runner).with_column(index, numbers).with_column(value, cells)
         names = pd.Categorical.from_codes(places, pd.Index(c.name for c in chosen), validate=False)
         return others.take(rows, runner).with_column(index, names).with_column(value, cells)

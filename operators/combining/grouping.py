@@ -1,27 +1,47 @@
 """Numbering the groups of equal rows, and summing up each group."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from portwire.operators.combining.summaries import OF_NUMBERS, has_figure
 from portwire.operators.tables.conversion import as_strings, from_arrow
 from portwire.ports.errors import PortwireError
+from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Series, Table, sort_keys, stable_order
 
-_OF_NUMBERS = {
+PANDAS_NAMES = {
     "sum": "sum",
     "average": "mean",
     "median": "median",
     "standard_deviation": "std",
     "variance": "var",
     "product": "prod",
+    "minimum": "min",
+    "maximum": "max",
+    "count_distinct": "nunique",
 }
+_SHARES = {
+    "fractional_sum": ("sum", 1),
+    "fractional_count": ("count", 1),
+    "percentage_count": ("count", 100),
+}
+
+
+class Figure(NamedTuple):
+    values: Series
+    column: Column
+    function: str
+    percent: float
+    only_distinct: bool = False
+    skips_missing: bool = True
 
 
 def _codes(values: Series, _: None) -> tuple[Array, int]:
@@ -80,47 +100,87 @@ class Groups:
     def sizes(self) -> Array:
         return np.bincount(self.codes, minlength=self.size)
 
+    def add_empty_ones(self, runner: Runner) -> None:
+        """So that each combination of the keys' values is a group."""
+        each = [Groups(self.keys, [name], runner) for name in self.keys.schema.names]
+        shape = [one.size for one in each]
+        size = math.prod(shape)
+        require_memory(32 * size * len(each), f"{size:,} combinations take", "Group by less.")
+        if size:
+            self.codes = np.ravel_multi_index([one.codes for one in each], shape)[self.codes]
+            places = zip(each, np.unravel_index(np.arange(size), shape), strict=True)
+            cells = [one.keys.take(rows).cells() for one, rows in places]
+            self.keys, self.size = Table.of({c: own[c] for own in cells for c in own}), size
 
-def aggregated(values: Series, column: Column, function: str, codes: Array, size: int) -> Series:
-    """One value for each of `size` groups. Missing values are left out."""
-    grouper: Any = pd.Categorical.from_codes(codes, pd.RangeIndex(size), validate=False)
-    if function in ("count", "count_including_missing"):
-        counted = (
-            codes if function != "count" or not values.hasnans else codes[values.notna().to_numpy()]
-        )
-        return pd.Series(np.bincount(counted, minlength=size), dtype="Int64")
-    if function in ("mode", "concatenation"):
-        return (_mode if function == "mode" else _concatenation)(values, column, codes, size)
-    is_extreme = function in ("minimum", "maximum")
-    if (function in _OF_NUMBERS and not column.type.is_number) or (
-        is_extreme and column.type.is_string
-    ):
+
+def aggregated(figure: Figure, codes: Array, size: int) -> Series:
+    """One value for each of `size` groups."""
+    values, column, function = figure.values, figure.column, figure.function
+    if not has_figure(column, function):
         raise PortwireError(
             f"Wrong type: '{column.name}' is {column.type}, so it has no "
             f"{function.replace('_', ' ')}. Choose another function."
         )
-    if column.type is ColumnType.INTEGER and function in _OF_NUMBERS:
+    if function in _SHARES:
+        parts = aggregated(figure._replace(function=_SHARES[function][0]), codes, size)
+        return parts.astype("float64") / float(parts.sum() or np.nan) * _SHARES[function][1]
+    if figure.only_distinct:
+        is_first = ~pd.DataFrame({"group": codes, "value": values.array}).duplicated().to_numpy()
+        values, codes = values[is_first].reset_index(drop=True), codes[is_first]
+    if function in ("count", "count_including_missing"):
+        skips = function == "count" and figure.skips_missing and values.hasnans
+        counted = codes[values.notna().to_numpy()] if skips else codes
+        return pd.Series(np.bincount(counted, minlength=size), dtype="Int64")
+    if function == "concatenation":
+        return _concatenation(values, codes, size)
+    if function in ("mode", "least"):
+        return _by_count(values, codes, size, is_rarest=function == "least")
+    result = _reduced(figure._replace(values=values), codes, size)
+    if figure.skips_missing or function == "count_distinct":
+        return result
+    return result.mask(np.bincount(codes[values.isna().to_numpy()], minlength=size) > 0)
+
+
+def of_groups(figure: Figure, groups: Groups) -> Series:
+    return aggregated(figure, groups.codes, groups.size)
+
+
+def _reduced(figure: Figure, codes: Array, size: int) -> Series:
+    values, function = figure.values, figure.function
+    if figure.column.type is ColumnType.INTEGER and function in OF_NUMBERS:
         largest = max(abs(int(values.min())), abs(int(values.max()))) if values.count() else 0
         if function == "sum" and largest * len(values) >= 2**63:
             raise PortwireError(
-                f"The sum of '{column.name}' may be too large for integers. "
+                f"The sum of '{figure.column.name}' may be too large for integers. "
                 "Make the column real first."
             )
         values = values if function == "sum" else values.astype("float64")
-    how = _OF_NUMBERS.get(function) or {
-        "minimum": "min",
-        "maximum": "max",
-        "count_distinct": "nunique",
-    }.get(function, function)
+    if function == "percentile":
+        return _percentile(values.to_numpy(), codes, size, figure.percent)
+    if function == "log_product":
+        with np.errstate(all="ignore"):
+            known = values.notna().to_numpy()
+            logarithms = np.log(values.to_numpy()[known])
+        return pd.Series(np.bincount(codes[known], logarithms, size), dtype="float64")
+    grouper: Any = pd.Categorical.from_codes(codes, pd.RangeIndex(size), validate=False)
+    how = PANDAS_NAMES.get(function, function)
     result: Series = values.groupby(grouper, observed=False).agg(how).reset_index(drop=True)
     return result.astype("Int64") if function == "count_distinct" else result
 
 
-def of_groups(figure: tuple[Series, Column, str], groups: Groups) -> Series:
-    return aggregated(*figure, groups.codes, groups.size)
+def _percentile(numbers: Array, codes: Array, size: int, percent: float) -> Series:
+    known = ~np.isnan(numbers)
+    numbers, codes = numbers[known], codes[known]
+    ordered = np.append(numbers[np.lexsort([numbers, codes])], np.nan)
+    counts = np.bincount(codes, minlength=size)
+    places = np.clip(percent * (counts + 1) / 100, 1, np.maximum(counts, 1)) - 1
+    starts = np.where(counts, np.cumsum(counts) - counts, len(numbers))
+    low, high = (ordered[starts + side(places).astype(int)] for side in (np.floor, np.ceil))
+    with np.errstate(invalid="ignore"):
+        return pd.Series(np.where(low == high, low, low + places % 1 * (high - low)))
 
 
-def _mode(values: Series, column: Column, codes: Array, size: int) -> Series:
+def _by_count(values: Series, codes: Array, size: int, is_rarest: bool) -> Series:
     """A tie goes to the value that comes first in the group."""
     pairs = pd.DataFrame(
         {"group": codes, "value": values.factorize()[0], "row": np.arange(len(codes))}
@@ -131,13 +191,13 @@ def _mode(values: Series, column: Column, codes: Array, size: int) -> Series:
         .agg(["size", "first"])
         .reset_index()
     )
-    best = counts.sort_values("size", ascending=False, kind="stable").drop_duplicates("group")
+    best = counts.sort_values("size", ascending=is_rarest, kind="stable").drop_duplicates("group")
     rows = np.full(size, -1)
     rows[best["group"]] = best["first"]
     return pd.Series(values.array.take(rows, allow_fill=True))
 
 
-def _concatenation(values: Series, column: Column, codes: Array, size: int) -> Series:
+def _concatenation(values: Series, codes: Array, size: int) -> Series:
     known = np.flatnonzero(values.notna())
     counts = np.bincount(codes[known], minlength=size)
     texts = as_strings(values).take(known[stable_order(codes[known])]).combine_chunks()

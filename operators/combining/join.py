@@ -25,11 +25,20 @@ class Join(Operator):
     title = "Join"
     example = "A left join of tickets and customers adds each customer's city to their tickets."
     keywords = ("merge", "lookup", "vlookup", "match", "combine")
+    presets = {
+        "Set Minus": {"join_type": "without a match"},
+        "Intersect": {"join_type": "with a match"},
+        "Cartesian Product": {"join_type": "every pair"},
+    }
     inputs = (Port("lef", PortType.TABLE, "left"), Port("rig", PortType.TABLE, "right"))
     outputs = (Port("joi", PortType.TABLE, "join"),)
 
-    join_type: Literal["inner", "left", "right", "outer"] = parameter(
-        "inner", "Left, right and outer also keep rows without a match."
+    join_type: Literal[
+        "inner", "left", "right", "outer", "with a match", "without a match", "every pair"
+    ] = parameter(
+        "inner",
+        "Left, right and outer also keep rows without a match. With and without a match only "
+        "pick left rows. Every pair needs no key.",
     )
     key_attributes: list[KeyPair] = parameter(
         [], "Left, then right. With none, the id columns are used.", label="Keys"
@@ -40,6 +49,10 @@ class Join(Operator):
         label="Drop repeated names",
         rare=True,
     )
+    right_suffix: str = parameter(
+        "", "Put after a repeated name, in place of a number.", label="Suffix", rare=True
+    )
+    keep_both_join_attributes: bool = parameter(False, label="Keep the right keys too", rare=True)
     left_prefix: str = parameter("", "Put before each of the left table's words.", rare=True)
     left_weight: float = parameter(1.0, "Multiplies their values.", rare=True, gt=0)
     right_prefix: str = parameter("", rare=True)
@@ -59,7 +72,8 @@ class Join(Operator):
         from portwire.operators.combining.joining import joined
 
         table = joined(inputs["lef"], inputs["rig"], self, context)
-        if not len(table) and len(inputs["lef"]) and len(inputs["rig"]):
+        is_expected = self.join_type == "without a match"
+        if not (len(table) or is_expected) and len(inputs["lef"]) and len(inputs["rig"]):
             context.warn(
                 "No keys match, so the result is empty. Check their spelling and spaces.",
                 "key_attributes",

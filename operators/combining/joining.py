@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 
 def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
-    pairs = _key_columns(left.schema, right.schema, settings)
+    how = settings.join_type
+    pairs = [] if how == "every pair" else _key_columns(left.schema, right.schema, settings)
     both = []  # each key's values on the left, then on the right
     for one, other in pairs:
         key = common_type([one, other])
@@ -31,20 +32,24 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
             for table, column in ((left, one), (right, other))
         )
         both.append((key, stacked([Table.of({key: side}) for side in sides]).frame[key.name]))
-    codes = group_codes([values for _, values in both], runner)
+    keys = [values for _, values in both]
+    codes = group_codes(keys, runner) if keys else np.zeros(len(left) + len(right), np.int64)
     if codes.max(initial=0) > len(codes):
         codes = pd.factorize(codes)[0] + 1
     for _, values in both:
         if values.hasnans:
             codes = np.where(values.isna(), -1, codes)
     own, others = np.split(codes, [len(left)])
+    if how in ("with a match", "without a match"):
+        has_match = np.isin(own, others[others >= 0])
+        return left.take(np.flatnonzero(has_match == (how == "with a match")), runner)
     row_bytes = 32 + left.nbytes / max(len(left), 1) + right.nbytes / max(len(right), 1)
     left_rows: Array | None
-    if settings.join_type == "right":
+    if how == "right":
         right_rows, left_rows = _matches(others, own, "left", row_bytes)
     else:
-        left_rows, right_rows = _matches(own, others, settings.join_type, row_bytes)
-    dropped = {other.name for _, other in pairs} | set(
+        left_rows, right_rows = _matches(own, others, how if pairs else "inner", row_bytes)
+    dropped = {other.name for _, other in pairs if not settings.keep_both_join_attributes} | set(
         left.schema.names * settings.remove_double_attributes
     )
     rest = right.with_cells(
@@ -54,7 +59,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
         left if left_rows is None else left.take(left_rows, runner),
         rest if right_rows is None else rest.take(right_rows, runner),
     )
-    if settings.join_type in ("right", "outer"):
+    if how in ("right", "outer"):
         assert left_rows is not None
         of_right = np.arange(len(right)) if right_rows is None else right_rows
         for key, values in both:
@@ -63,7 +68,8 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
             )
     names, columns = set(result.schema.names), list(result.schema.columns)
     for column in added.schema.columns:
-        names.add(name := unused_name(column.name, names))
+        name = column.name + settings.right_suffix * (column.name in names)
+        names.add(name := unused_name(name, names))
         columns.append(replace(column, name=name))
     cells = [*result.cells().values(), *added.cells().values()]
     blocks = _merged(result, added, settings)

@@ -2,9 +2,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.combining.aggregate import Summary
+from portwire.operators.combining.summaries import FIGURES_HELP, Summarises, Summary
 from portwire.operators.parameters import ColumnName, ColumnNames, parameter
-from portwire.operators.table_step import TableStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
 from portwire.ports.schema import unused_name
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 MOST_COLUMNS = 10_000
 
 
-class Pivot(TableStep):
+class Pivot(Summarises):
     """Makes a wide table: a row for each group, and a column for each value of another column.
 
     A cell with no rows behind it is missing, or 0 where rows are counted.
@@ -33,13 +32,16 @@ class Pivot(TableStep):
     group_by_attributes: ColumnNames = parameter([], label="Rows by")
     column_grouping_attribute: ColumnName = parameter("", label="Columns by")
     aggregation_attributes: list[Summary] = parameter(
-        [], "With none, rows are counted.", label="Figures"
+        [], "With none, rows are counted. " + FIGURES_HELP, label="Figures"
+    )
+    count_empty_cells: bool = parameter(
+        True, "Off: the count of a cell without rows is missing, not 0.", rare=True
     )
 
     def apply(self, table: Table, runner: Runner) -> Table:
         import numpy as np
 
-        from portwire.operators.combining.grouping import Groups, aggregated
+        from portwire.operators.combining.grouping import Figure, Groups, aggregated
         from portwire.operators.tables.conversion import as_text
         from portwire.ports.memory import require_memory
         from portwire.ports.table import Table, column_for
@@ -63,13 +65,14 @@ class Pivot(TableStep):
         cells = columns.codes * rows.size + rows.codes
         is_empty = np.bincount(cells, minlength=size) == 0
         values, taken = rows.keys.cells(), set(keys)
-        for row in self.aggregation_attributes or [
-            Summary(column=spread, function="count_including_missing")
-        ]:
-            column = table.schema.require(row.column, "aggregation_attributes")
-            figures = aggregated(table.series(row.column), column, row.function, cells, size)
-            figures = figures if row.function.startswith("count") else figures.mask(is_empty)
-            prefix = f"{row.function}({row.column})_" if self.aggregation_attributes else ""
+        counting = [Summary(column=spread, function="count_including_missing")]
+        wanted = self.figures(table, self.aggregation_attributes or counting, [*keys, spread])
+        for title, (column, row) in wanted.items():
+            figure = Figure(table.series(column.name), column, row.function, row.percent)
+            figures = aggregated(figure, cells, size)
+            is_count = row.function.startswith("count") and self.count_empty_cells
+            figures = figures if is_count else figures.mask(is_empty)
+            prefix = f"{title}_" if self.aggregation_attributes else ""
             for place, value in enumerate(as_text(columns.keys.frame[spread]).fillna("?")):
                 taken.add(name := unused_name(prefix + value, taken))
                 values[column_for(name, figures)] = figures.array[

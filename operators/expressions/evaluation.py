@@ -26,7 +26,7 @@ from portwire.operators.expressions.operands import (
 )
 from portwire.operators.expressions.operators import infix, prefix
 from portwire.operators.expressions.parsing import LONGEST, ExpressionError, parse
-from portwire.operators.expressions.vocabulary import CONSTANTS, SIGNATURES
+from portwire.operators.expressions.vocabulary import CONSTANTS, PLAIN_OPERANDS, SIGNATURES
 from portwire.operators.macros import substituted
 from portwire.operators.tables.conversion import convert, truths
 from portwire.ports.errors import PortwireError, suggestion
@@ -87,6 +87,17 @@ def bound_of(text: str, name: str, lower: bool, macros: Mapping[str, str]) -> Bo
                             tightest
                         )
     return tightest
+
+
+def _without_locale(operands: list[Operand], count: int) -> list[Operand]:
+    """Dates have no time zone, and the language matters only to the names of months and days."""
+    plain, more = operands[:count], operands[count:]
+    if not more or len(more) > 2 or not all(isinstance(text, str) for text in more):
+        return operands
+    has_names = isinstance(plain[-1], str) and re.search("MMM|E", plain[-1])
+    if has_names and not more[0].lower().startswith(("en", "us")):
+        raise Misfit("knows the names of months and days in English only")
+    return plain
 
 
 @dataclass
@@ -186,6 +197,8 @@ class _Evaluation:
     def _call(self, name: str, operands: list[Operand]) -> Operand:
         if name not in SIGNATURES:
             raise PortwireError(f"There is no function '{name}'. {suggestion(name, SIGNATURES)}")
+        if name in PLAIN_OPERANDS:
+            operands = _without_locale(operands, PLAIN_OPERANDS[name])
         wanted = re.findall(r"\[?\w+|\.\.\.", SIGNATURES[name].partition("(")[2])
         if len(operands) < sum(word[0].isalpha() for word in wanted) or (
             len(operands) > len(wanted) and "..." not in wanted
@@ -211,6 +224,8 @@ class _Evaluation:
                     else self.random
                 )
                 return pd.Series(random.random(len(self.table)))
+            case "row_number":
+                return pd.Series(np.arange(1, len(self.table) + 1), dtype="Int64")
             case "date_now":
                 return pd.Timestamp.now("UTC").tz_localize(None).as_unit("us")
         return self._applied(IMPLEMENTATIONS[name], operands)

@@ -29,6 +29,7 @@ from portwire.operators.expressions.vocabulary import DATE_UNITS
 from portwire.operators.patterns import compiled, replaced
 from portwire.operators.tables.conversion import as_strings, convert, from_arrow
 from portwire.operators.tables.date_patterns import from_letters
+from portwire.operators.tables.dates import written_dates
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Series
@@ -195,9 +196,9 @@ def _parse(texts: Series) -> Operand:
     ).astype("float64")
 
 
-def _date_format(pattern: Operand, marks: dict[str, str] | None = None) -> str:
+def _date_format(pattern: Operand) -> str:
     try:
-        return from_letters(constant(pattern, "text"), marks)
+        return from_letters(constant(pattern, "text"))
     except KeyError as letters:
         raise Misfit(f"does not know the date letters {letters}") from None
 
@@ -218,11 +219,10 @@ def _date_parse_custom(texts: Series, pattern: Operand) -> Operand:
 
 
 def _date_str_custom(dates: Series, pattern: Operand) -> Operand:
-    # strftime has no portable way to leave out a leading zero, and none to give milliseconds.
-    marks = {**dict.fromkeys("MdHhms", "\x01"), "SSS": "\x02"}
-    written = dates.dt.tz_localize("UTC").dt.strftime(_date_format(pattern, marks)).astype("str")
-    written = written.str.replace("\x02(...)...", r"\1", regex=True)
-    return written.str.replace("\x010?", "", regex=True)
+    try:
+        return written_dates(dates, constant(pattern, "text"))
+    except KeyError as letters:
+        raise Misfit(f"does not know the date letters {letters}") from None
 
 
 def _of_dates(function: Callable[..., Operand]) -> Function:
@@ -257,6 +257,26 @@ def _date_add(dates: Series, count: Operand, unit: Operand) -> Operand:
     return (dates + reals(count) * pd.Timedelta(_SPANS[unit])).dt.as_unit("us")
 
 
+def _date_set(dates: Series, value: Operand, unit: Operand) -> Operand:
+    steps = int(constant(value, "number")) - _date_get(dates, unit)
+    if unit not in ("year", "month"):
+        return _date_add(dates, steps, unit)
+    moved = dates.copy()
+    for count in steps.dropna().unique():
+        moved = moved.mask(steps.eq(count).fillna(False), _date_add(dates, int(count), unit))
+    return moved
+
+
+def _bitwise(function: Callable[..., Any]) -> Function:
+    def of_whole_numbers(rows: int, *numbers: Operand) -> Operand:
+        columns = [column(x, "number", rows) for x in numbers]
+        if not all(map(is_whole, columns)):
+            raise Misfit("needs whole numbers")
+        return function(*columns)
+
+    return of_whole_numbers
+
+
 _NUMPY = {
     "sqrt": "sqrt",
     "exp": "exp",
@@ -276,6 +296,10 @@ IMPLEMENTATIONS: dict[str, Function] = {
     "sec": _of_reals(lambda x: 1 / np.cos(x)),
     "cosec": _of_reals(lambda x: 1 / np.sin(x)),
     "binom": _of_reals(_binomial),
+    **{
+        f"bit_{name}": _bitwise(getattr(np, f"bitwise_{name}"))
+        for name in ("and", "or", "xor", "not")
+    },
     "if": _if,
     "missing": lambda rows, x: truth(pd.isna(x)),
     "abs": lambda rows, x: column(x, "number", rows).abs(),
@@ -329,5 +353,6 @@ IMPLEMENTATIONS: dict[str, Function] = {
     "date_before": lambda rows, a, b: infix("<", as_kind(a, "date"), as_kind(b, "date"), rows),
     "date_after": lambda rows, a, b: infix(">", as_kind(a, "date"), as_kind(b, "date"), rows),
     "date_add": _of_dates(_date_add),
+    "date_set": _of_dates(_date_set),
     "date_get": _of_dates(_date_get),
 }

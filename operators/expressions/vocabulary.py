@@ -10,6 +10,7 @@ FUNCTIONS = {
     "eval(text)": "the value of a constant text, such as a macro, read as an expression",
     "attribute(name)": "the column with that constant name",
     "macro(name)": "a macro's text",
+    "row_number()": "the row's place, from 1",
     "abs(x)": "x without its sign",
     "sgn(x)": "-1, 0 or 1",
     "sqrt(x)": "the square root",
@@ -28,6 +29,8 @@ FUNCTIONS = {
     "sum(x, ...)": "the sum",
     "avg(x, ...)": "the mean",
     "binom(n, k)": "the binomial coefficient",
+    **{f"bit_{name}(x, y)": "of whole numbers, bit by bit" for name in ("and", "or", "xor")},
+    "bit_not(x)": "a whole number with each bit flipped",
     "rand([seed])": "a random number from 0 to 1",
     **{
         f"{name}(x)": "in radians"
@@ -68,8 +71,14 @@ FUNCTIONS = {
     "date_after(first, second)": "whether the first is later",
     "date_add(date, count, unit)": "moved by a constant count of a DATE_UNIT",
     "date_get(date, unit)": "one DATE_UNIT of it; January is month 0",
+    "date_set(date, value, unit)": "with one DATE_UNIT of it changed to a constant",
 }
 SIGNATURES = {form.partition("(")[0]: form for form in FUNCTIONS}
+PLAIN_OPERANDS = {
+    **dict.fromkeys(("date_diff", "date_get", "date_parse_custom", "date_str_custom"), 2),
+    **dict.fromkeys(("date_add", "date_set"), 3),
+}
+"""After so many, these functions may have a language and a time zone, as RapidMiner's do."""
 DATE_UNITS = ("year", "month", "week", "day", "hour", "minute", "second", "millisecond")
 CONSTANTS: dict[str, object] = {
     **dict.fromkeys(("true", "TRUE"), True),
@@ -86,8 +95,9 @@ def is_volatile(expression: str) -> bool:
     return "date_now" in expression
 
 
-def draws_numbers(expression: str) -> bool:
-    return re.search(r"\brand\s*\(", expression) is not None
+def needs_all_rows(expression: str) -> bool:
+    """Batches would each draw the same numbers, and count their rows from 1."""
+    return re.search(r"\b(rand|row_number)\s*\(", expression) is not None
 
 
 def column_reference(name: str) -> str:

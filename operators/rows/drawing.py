@@ -64,6 +64,12 @@ def class_rows(table: AnyTable, runner: Runner) -> list[Array]:
     return np.split(order, np.cumsum(np.bincount(codes))[:-1])
 
 
+def named_class_rows(table: AnyTable, runner: Runner) -> dict[str, Array]:
+    """The class of the rows without a label is called ?."""
+    names = as_text(_labels(table, runner).drop_duplicates()).fillna("?")
+    return dict(zip(names, class_rows(table, runner), strict=False))
+
+
 def stratified_sample(classes: list[Array], size: int, random: np.random.Generator) -> Array:
     """The rows left over by rounding down go to the classes with the largest remainders."""
     counts = np.array([len(rows) for rows in classes])

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import math
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.contract import (
     ORIGINAL,
@@ -12,10 +12,20 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import parameter
+from portwire.operators.parameters import Parameters, parameter
 from portwire.operators.rows.seeded import Seeded
-from portwire.ports.errors import counted
+from portwire.ports.errors import counted, quoted
 from portwire.ports.schema import require_role
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from portwire.ports.table import AnyTable, Array
+
+
+class ClassAmount(Parameters):
+    value: str = parameter("", label="Class")
+    amount: float = parameter(0.0, ge=0, le=1e18)
 
 
 class Sample(Seeded):
@@ -28,6 +38,7 @@ class Sample(Seeded):
     in_model = "skipped"
     presets = {
         "Sample (Stratified)": {"sampling": "stratified"},
+        "Sample (Balanced)": {"sampling": "per class"},
         "Sample (Bootstrapping)": {
             "sampling": "bootstrap",
             "sample": "relative",
@@ -37,15 +48,24 @@ class Sample(Seeded):
     inputs = (TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL)
 
-    sample: Literal["absolute", "relative"] = parameter("absolute", label="Size")
+    sample: Literal["absolute", "relative", "probability"] = parameter(
+        "absolute", "With probability, each row is drawn by its own lot.", label="Size"
+    )
     sample_size: int = parameter(100, label="Rows", when={"sample": "absolute"}, ge=0)
-    sample_ratio: float = parameter(0.1, label="Share", when={"sample": "relative"}, ge=0)
-    sampling: Literal["simple", "stratified", "bootstrap"] = parameter(
-        "simple", "Stratified keeps the shares of the label. Bootstrap may draw a row again."
+    sample_ratio: float = parameter(
+        0.1, label="Share", when={"sample": ("relative", "probability")}, ge=0
+    )
+    sampling: Literal["simple", "stratified", "per class", "bootstrap"] = parameter(
+        "simple",
+        "Stratified keeps the shares of the label. Per class draws the size from each class. "
+        "Bootstrap may draw a row again.",
+    )
+    classes: list[ClassAmount] = parameter(
+        [], "Rows or a share, for the classes that get another.", when={"sampling": "per class"}
     )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        if self.sampling == "stratified":
+        if self.sampling in ("stratified", "per class"):
             require_role(inputs["exa"], "label")
         return dict.fromkeys(("exa", "ori"), inputs["exa"])
 
@@ -57,11 +77,10 @@ class Sample(Seeded):
 
         table, random = inputs["exa"], np.random.default_rng(self.seed(context))
         total = table.count(context)
-        size = (
-            self.sample_size
-            if self.sample == "absolute"
-            else math.floor(total * self.sample_ratio + 0.5)
-        )
+        if self.sampling == "per class":
+            rows = self._per_class(table, random, context)
+            return {"exa": table.take(np.sort(rows), context), "ori": table}
+        size = self._size(total, self._amount, random)
         if size > total and (self.sampling != "bootstrap" or not total):
             context.warn(f"There are only {counted(total, 'row')}, so all are kept.")
             size = total
@@ -77,3 +96,30 @@ class Sample(Seeded):
         else:
             rows = random.choice(total, size, replace=False, shuffle=False)
         return {"exa": table.take(np.sort(rows), context), "ori": table}
+
+    @property
+    def _amount(self) -> float:
+        return self.sample_size if self.sample == "absolute" else self.sample_ratio
+
+    def _size(self, total: int, amount: float, random: Generator) -> int:
+        if self.sample == "probability":
+            return int(random.binomial(total, min(amount, 1)))
+        return int(amount) if self.sample == "absolute" else math.floor(total * amount + 0.5)
+
+    def _per_class(self, table: AnyTable, random: Generator, context: Context) -> Array:
+        import numpy as np
+
+        from portwire.operators.rows.drawing import named_class_rows
+
+        classes = named_class_rows(table, context)
+        amounts = {row.value: row.amount for row in self.classes}
+        if absent := [name for name in amounts if name not in classes]:
+            context.warn(f"No row has the class {quoted(absent)}. Check the spelling.", "classes")
+        drawn, short = [np.zeros(0, int)], []
+        for name, rows in classes.items():
+            size = self._size(len(rows), amounts.get(name, self._amount), random)
+            short += [name] * (size > len(rows))
+            drawn.append(random.choice(rows, min(size, len(rows)), replace=False, shuffle=False))
+        if short:
+            context.warn(f"There are fewer rows of {quoted(short)}, so all of those are kept.")
+        return np.concatenate(drawn)

@@ -30,6 +30,7 @@ TypeName: TypeAlias = Literal[
     "text", "nominal", "binominal", "integer", "real", "date_time", "label_set"
 ]
 DATE_FORMAT_HELP = "Such as %d/%m/%Y or MM/dd/yyyy HH:mm. Left empty, it is found from the values."
+UNREADABLE_HELP = "Off: a value that does not fit its type is an error."
 SAMPLE_ROWS = 100_000
 _SPELLED = {" ": "space", "\t": "tab", "\n": "line"}
 
@@ -49,7 +50,7 @@ def retyped(column: Column, type_name: str) -> Column:
 class ChangeType(ChoosesFittingColumns):
     """Turns columns into text, nominal values, numbers, dates or label sets.
 
-    A value that does not fit the new type is an error, never a silent gap. Process Documents
+    A value that does not fit the new type is an error, unless you ask for a gap. Process Documents
     reads only columns of type text.
 
     A label set holds several labels in a cell, such as the tags of a question. It is read from
@@ -67,6 +68,8 @@ class ChangeType(ChoosesFittingColumns):
         "Text to Nominal": {"target_type": "nominal", "source_type": "text"},
         "Numerical to Polynominal": {"target_type": "nominal", "source_type": "numeric"},
         "Parse Numbers": {"target_type": "real", "source_type": "nominal"},
+        "Real to Integer": {"target_type": "integer", "source_type": "real", "fractions": "round"},
+        "Nominal to Date": {"target_type": "date_time", "source_type": "nominal"},
         "Text to Label Set": {"target_type": "label_set"},
     }
     inputs = (TABLE_IN,)
@@ -83,6 +86,16 @@ class ChangeType(ChoosesFittingColumns):
         suggestions=("space", ";", ",", "|", "tab"),
         when={"target_type": "label_set"},
     )
+    fractions: Literal["refuse", "round", "cut off"] = parameter(
+        "refuse", "Of real numbers. Halves round upwards.", when={"target_type": "integer"}
+    )
+    number_format: str = parameter(
+        "",
+        "Such as 0.00, #,##0 or 0.#%. Left empty, numbers are written in full.",
+        when={"target_type": ("text", "nominal")},
+        rare=True,
+    )
+    unreadable_as_missing: bool = parameter(False, UNREADABLE_HELP, rare=True)
     source_type: ValueType = parameter(
         "any", "Chosen columns of other types stay as they are.", label="Only from", rare=True
     )
@@ -109,7 +122,7 @@ class ChangeType(ChoosesFittingColumns):
         self, table: AnyTable, known: Mapping[str, str], context: Context
     ) -> tuple[AnyTable, dict[str, str]]:
         """With the separators of the label sets. Those that are not `known` are found."""
-        from portwire.operators.tables.conversion import convert, separator_of
+        from portwire.operators.tables.conversion import separator_of
 
         table, separators = table.lifted(self.named[0]), dict(known)
         whole = table.whole(context) if self.depends_on_values else None
@@ -123,14 +136,21 @@ class ChangeType(ChoosesFittingColumns):
                 column = replace(column, separator=separators.get(column.name, column.separator))
                 conversion = partial(_label_cells, old, column.separator)
             else:
-                conversion = partial(
-                    convert,
-                    column=column,
-                    decimal=self.decimal_character,
-                    date_format=self.date_format,
-                )
+                conversion = partial(self._cells, column)
             table = table.converted(column, conversion)
         return table, separators
+
+    def _cells(self, column: Column, values: Series) -> Series:
+        from portwire.operators.tables.conversion import convert
+        from portwire.operators.tables.leniency import convert_or_miss, without_fractions
+        from portwire.operators.tables.number_patterns import written_numbers
+
+        if self.fractions != "refuse" and values.dtype.kind == "f":
+            values = without_fractions(values, rounds=self.fractions == "round")
+        if self.number_format and values.dtype.kind in "if":
+            values = written_numbers(values, self.number_format)
+        conversion = convert_or_miss if self.unreadable_as_missing else convert
+        return conversion(values, column, self.decimal_character, self.date_format)
 
     def _changed(self, schema: Schema, table: Table | None = None) -> list[Column]:
         chosen = self.chosen(schema, table)

@@ -17,7 +17,7 @@ from portwire.operators.tables.spelling import Unreadable, without_blanks
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.label_sets import label_lists
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Series, nominal
+from portwire.ports.table import Array, Series, Table, nominal, stacked
 
 
 def convert(values: Series, column: Column, decimal: str = ".", date_format: str = "") -> Series:
@@ -154,6 +154,13 @@ def nominal_at(entries: Series, positions: Array) -> Series:
 def _coded(codes: Array, like: Series) -> Series:
     dtype = cast("pd.CategoricalDtype[str]", like.dtype)
     return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype, validate=False), copy=False)
+
+
+def with_cells_at(column: Column, values: Series, mask: Array, cells: Series) -> Series:
+    """With `cells`, one for each marked row, in those rows' places."""
+    both = stacked([Table.of({column: part}) for part in (values, cells)]).frame[column.name]
+    rows = np.where(mask, len(values) + np.cumsum(mask) - 1, np.arange(len(values)))
+    return pd.Series(both.array.take(rows))
 
 
 def in_use(values: Series) -> Series:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from portwire.operators.tables.date_patterns import from_letters
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row
 from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.table import Series
 
 ISO = "ISO8601"
 DAYS = (
@@ -56,18 +57,37 @@ def parse_dates(cells: Cells, date_format: str = "") -> Cells:
     return readings[whole[0]]
 
 
+def written_dates(dates: Series, pattern: str) -> Series:
+    """By a pattern in letters. Unknown ones are a `KeyError`."""
+    # strftime has no portable way to leave out a leading zero, and none to give milliseconds.
+    marks = {**dict.fromkeys("MdHhms", "\x01"), "SSS": "\x02"}
+    written = dates.dt.tz_localize("UTC").dt.strftime(from_letters(pattern, marks)).astype("str")
+    written = written.str.replace("\x02(...)...", r"\1", regex=True)
+    return written.str.replace("\x010?", "", regex=True)
+
+
+def readable_dates(cells: Cells, date_format: str) -> Cells:
+    """The cells that the format or ISO's can read; null for the others."""
+    dates = _read(cells, _for_strptime(date_format))
+    return pc.if_else(
+        pc.is_valid(dates if dates.null_count < len(dates) else _read(cells, ISO)), cells, None
+    )
+
+
+def _for_strptime(date_format: str) -> str:
+    if not date_format or "%" in date_format:
+        return date_format
+    with suppress(KeyError):
+        # Without a month or an hour, mm was meant as the month and would be read as minutes.
+        if re.search("%[mbB]|^[^d]*%[HI]", translated := from_letters(date_format)):
+            return translated
+    message = "That is not a date format. Write one like %d/%m/%Y or dd/MM/yyyy (MM in capitals)."
+    raise PortwireError(message, "date_format")
+
+
 def _formats(example: str, date_format: str) -> list[str]:
     """The formats that can read the example: the user's, if that can."""
-    if date_format and "%" not in date_format:
-        try:
-            date_format = from_letters(date_format)
-        except KeyError:
-            date_format = ""
-        if not re.search("%[mbB]", date_format):  # mm would be read as minutes
-            message = (
-                "That is not a date format. Write one like %d/%m/%Y or dd/MM/yyyy (MM in capitals)."
-            )
-            raise PortwireError(message, "date_format")
+    date_format = _for_strptime(date_format)
     if date_format and _spells(example, date_format):
         return [date_format]
     if re.match(_ISO_START, example):

@@ -134,6 +134,24 @@ class SelectsColumns(Operator):
             passed = np.array([test(Column(name, ColumnType.REAL)) for name in names], bool)
         return np.logical_xor(passed, self.invert_selection)
 
+    def with_words_lifted(self, table: Table) -> Table:
+        """With the chosen columns of its blocks as ordinary ones, which are not sparse."""
+        from portwire.ports.memory import require_memory
+
+        cells, blocks = table.cells(), []
+        for block in table.blocks:
+            mask = self.chosen_in_block(table, block)
+            names = table.block_names(block)[mask]
+            require_memory(
+                24 * len(names) * len(table),
+                f"{len(names):,} word columns take",
+                "Prune the words.",
+            )
+            columns = (Column(name, ColumnType.REAL) for name in names)
+            cells |= zip(columns, block.select(mask).matrix.T.toarray(order="C"), strict=True)
+            blocks.append(block.select(~mask))
+        return table.with_cells(cells).with_blocks(blocks) if blocks else table
+
     def _test(self, table: Table | None) -> Callable[[Column], bool]:
         match self.attribute_filter_type:
             case "single" | "subset":
@@ -165,12 +183,20 @@ class SelectsColumns(Operator):
 class ChoosesFittingColumns(SelectsColumns):
     """Of the chosen columns it takes those of some types. Naming one of another is an error."""
 
+    skip_unfit: bool = parameter(
+        False,
+        "Chosen columns of another type, or with a role that is not included, stay as they are.",
+        label="Pass over unfit columns",
+        rare=True,
+    )
+
     def fitting(self, table: Table, wanted: str) -> list[Column]:
         """`wanted` is a value type, such as `numeric`."""
         self.require_choice()
         names, parameter = self.named
         chosen = self.chosen(table.schema.lifted(names, parameter), table)
-        if misfits := [c.name for c in chosen if c.name in names and not has_type(c, wanted)]:
+        misfits = [c.name for c in chosen if c.name in names and not has_type(c, wanted)]
+        if misfits and not self.skip_unfit:
             raise PortwireError(
                 f"Wrong type: {self.title} takes {wanted} columns, not {quoted(misfits)}. "
                 "Leave those out, or use Change Type first.",
@@ -180,5 +206,5 @@ class ChoosesFittingColumns(SelectsColumns):
 
     def is_tested(self, column: Column) -> bool:
         return super().is_tested(column) or (
-            column.name in self.named[0] and not self.invert_selection
+            column.name in self.named[0] and not (self.invert_selection or self.skip_unfit)
         )

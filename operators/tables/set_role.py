@@ -41,6 +41,10 @@ class SetRole(Operator):
         [], "Applied in order, after the first.", label="More roles"
     )
 
+    swap_with: ColumnName = parameter(
+        "", "In place of the role above, the two columns get each other's.", rare=True
+    )
+
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         return {"exa": self._assigned(inputs["exa"]), "ori": inputs["exa"]}
 
@@ -55,7 +59,12 @@ class SetRole(Operator):
         return [(self.attribute_name, self.target_role, "attribute_name"), *more]
 
     def _assigned(self, schema: Schema) -> Schema:
-        for name, role, parameter_name in self._assignments():
+        assignments = self._assignments()
+        if self.swap_with:
+            own = Schema(schema.columns).require(self.attribute_name, "attribute_name")
+            other = Schema(schema.columns).require(self.swap_with, "swap_with")
+            assignments[:1] = (own.name, other.role, ""), (other.name, own.role, "")
+        for name, role, parameter_name in assignments:
             schema = schema.lifted([name], parameter_name).assigning(name, role)
             moved_last = sorted(schema.columns, key=lambda column: column.name == name)
             schema = replace(schema, columns=tuple(moved_last))

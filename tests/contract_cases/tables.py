@@ -1,7 +1,7 @@
-from making import chain, wired
+from making import built, chain, wired
 
 from contract_cases import TASKS
-from portwire.process.model import ROOT, Process
+from portwire.process.model import ROOT, End, Process
 
 SETTINGS = {
     "retrieve": {"file": str(TASKS)},
@@ -33,6 +33,14 @@ SETTINGS = {
         "column_grouping_attribute": "Category",
         "aggregation_attributes": [{"column": "ID"}],
     },
+    "generate_data": {"number_examples": 10},
+    "date_to_numerical": {"attribute_name": "Day"},
+    "order_values": {"attributes": ["Project"], "sort_alphabetically": True},
+    "replace_dictionary": {
+        "attributes": ["Title"],
+        "from_attribute": "Project",
+        "to_attribute": "Category",
+    },
     "de_pivot": {"attributes": ["ID"]},
 }
 
@@ -41,4 +49,31 @@ def _joined(read, subject):
     return wired(chain(Process(), ROOT, [read, subject]), "Read:out > Subject:rig")
 
 
-AROUND = {"join": _joined}
+def _with_dictionary(read, subject):
+    return wired(chain(Process(), ROOT, [read, subject]), "Read:out > Subject:dic")
+
+
+def _with_dates(read, subject):
+    days = {"function_descriptions": [{"name": "Day", "expression": "date_parse(ID * 1e9)"}]}
+    return chain(Process(), ROOT, [read, ("Days", "generate_attributes", days), subject])
+
+
+def _after_scaling(read, subject):
+    process = built(chain(Process(), ROOT, [read, ("Scale", "normalize", {})]), ROOT, [subject])
+    return wired(process, "Scale:mod > Subject:mod")
+
+
+def _with_learner(read, subject):
+    gap = {"attributes": ["ID"], "value_mappings": [{"old_value": "2", "new_value": "?"}]}
+    copy = {"function_descriptions": [{"name": "twice", "expression": "2 * ID"}]}
+    steps = [read, ("Copy", "generate_attributes", copy), ("Gap", "map", gap), subject]
+    return chain(chain(Process(), ROOT, steps), "Subject", [("Near", "k_nn", {})], End("", "tra"))
+
+
+AROUND = {
+    "join": _joined,
+    "replace_dictionary": _with_dictionary,
+    "date_to_numerical": _with_dates,
+    "denormalize": _after_scaling,
+    "impute_missing_values": _with_learner,
+}

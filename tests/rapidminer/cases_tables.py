@@ -16,6 +16,16 @@ def on_data(kind, /, **parameters):
     return op(kind, parameters, {"example set input": DATA})["example set output"]
 
 
+def step(kinds, data, expected, /, **parameters):
+    """Of a class with one table in and one out."""
+    made = op(kinds.split()[0], parameters, {"example set input": data})
+    return Case(kinds, made["example set output"], expected)
+
+
+def only(name):
+    return {"attribute_filter_type": "single", "attribute": name}
+
+
 def has_columns(expected):
     def check(result):
         columns = (f"{c.name}:{c.type}:{c.role}" for c in result.schema.columns)

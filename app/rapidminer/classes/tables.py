@@ -1,9 +1,10 @@
-"""Columns and rows."""
+"""Choosing columns, roles and rows."""
 
 from typing import Any
 
 from portwire.rapidminer.entry import Entry, Take
-from portwire.rapidminer.selection import newer_selection, selection
+from portwire.rapidminer.formulas import require_functions
+from portwire.rapidminer.selection import newer_selection, role_rows, selection
 from portwire.rapidminer.settings import Settings, tuple_fields
 
 CONDITION_CLASSES = (
@@ -13,23 +14,15 @@ CONDITION_CLASSES = (
 )
 
 
-def _roles(settings: Settings) -> dict[str, Any]:
-    pairs = settings.pairs("set_additional_roles") + settings.pairs("set_roles")
-    return {"set_additional_roles": [{"column": column, "role": role} for column, role in pairs]}
-
-
 def _conditions(settings: Settings) -> dict[str, Any]:
+    if settings.values.get("condition_class") == "expression":
+        require_functions(settings, settings.text("parameter_expression"))
     conditions = []
     for entry in settings.items("filters_list"):
         column, comparator, value, *_ = (*tuple_fields(entry), "", "", "")
         comparator = {"equals": "eq", "does_not_equal": "ne"}.get(comparator, comparator)
         conditions.append({"column": column, "comparator": comparator, "value": value})
     return {"filters_list": conditions}
-
-
-def _retyping(name: str, source: str, target: str) -> Entry:
-    fixed = {"source_type": source, "target_type": target}
-    return Entry(name, "change_type", fixed=fixed, adjust=[selection])
 
 
 ENTRIES = (
@@ -42,12 +35,8 @@ ENTRIES = (
             "attribute_name": Take(formerly=["name"]),
             "target_role": Take("regular", formerly=["role"]),
         },
-        adjust=[_roles],
+        adjust=[role_rows],
     ),
-    _retyping("nominal_to_text", "nominal", "text"),
-    _retyping("text_to_nominal", "text", "nominal"),
-    _retyping("numerical_to_polynominal", "numeric", "nominal"),
-    _retyping("numerical_to_real", "numeric", "real"),
     Entry(
         "filter_examples",
         "filter_examples",

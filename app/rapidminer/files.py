@@ -1,0 +1,29 @@
+"""Where a class with a `file` input finds its file."""
+
+from portwire.process.model import EDGE
+from portwire.rapidminer.site import Site
+
+LOOPED_FILE = "%{file_path}"
+PATH_KEYS = {"file": "filename", "URL": "url"}
+"""By Open File's `resource_type`."""
+
+
+def file_of(site: Site, key: str) -> str:
+    """The path that Open File or Loop Files wires to it, or else its own parameter's."""
+    own, port = site.settings.text(key), (site.original.name, "file")
+    sources = {(end.node, end.port): source for end, source in site.level.graph.sources.items()}
+    for _ in sources:  # through any Multiply, but not round a cycle
+        if not (source := sources.get(port)):
+            break
+        if source.node == EDGE:
+            if source.port != "file object":
+                break
+            site.input("file")
+            return LOOPED_FILE
+        feeder = site.level.operators[source.node]
+        path_key = PATH_KEYS.get(feeder.values.get("resource_type", "file"))
+        if feeder.class_name == "open_file" and path_key:
+            site.input("file")
+            return feeder.values.get(path_key, "")
+        port = source.node, "input" if feeder.class_name == "multiply" else ""
+    return own
