@@ -32,9 +32,9 @@ def best_margins(
     head_starts: csr_array[Any] | None = None,
 ) -> Margins:
     """`head_starts`, rows by tags, count for the order but not in the margins."""
-    if head_starts is None:
-        head_starts = csr_array((matrix.shape[0], len(intercepts)), dtype=np.float32)
-    return Margins(*_best(_parts(matrix), _parts(weights), _parts(head_starts), intercepts, count))
+    none: Any = csr_array((matrix.shape[0], len(intercepts)), dtype=np.float32)
+    favours = _parts(none if head_starts is None else head_starts)
+    return Margins(*_best(_parts(matrix), _parts(weights), favours, intercepts, count))
 
 
 def _parts(matrix: csr_array[Any]) -> Parts:
