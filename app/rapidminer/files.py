@@ -1,6 +1,6 @@
 """Where a class with a `file` input finds its file."""
 
-from portwire.process.model import EDGE
+from portwire.process.model import EDGE, End
 from portwire.rapidminer.site import Site
 
 LOOPED_FILE = "%{file_path}"
@@ -10,8 +10,8 @@ PATH_KEYS = {"file": "filename", "URL": "url"}
 
 def file_of(site: Site, key: str) -> str:
     """The path that Open File or Loop Files wires to it, or else its own parameter's."""
-    own, port = site.settings.text(key), (site.original.name, "file")
-    sources = {(end.node, end.port): source for end, source in site.level.graph.sources.items()}
+    own, port = site.settings.text(key), End(site.original.name, "file")
+    sources = site.level.graph.sources
     for _ in sources:  # through any Multiply, but not round a cycle
         if not (source := sources.get(port)):
             break
@@ -25,5 +25,5 @@ def file_of(site: Site, key: str) -> str:
         if feeder.class_name == "open_file" and path_key:
             site.input("file")
             return feeder.values.get(path_key, "")
-        port = source.node, "input" if feeder.class_name == "multiply" else ""
+        port = End(source.node, "input" if feeder.class_name == "multiply" else "")
     return own

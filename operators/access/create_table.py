@@ -86,7 +86,8 @@ class _OwnNotes:
         self.notes = notes
 
     def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
-        self.notes.warn(message, *_own(parameter, fixes))
+        if _NAME not in message:  # a header alone makes an empty table on purpose
+            self.notes.warn(message, *_own(parameter, fixes))
 
     def set_macro(self, name: str, value: str | None) -> None:
         pass

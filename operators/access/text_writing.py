@@ -24,6 +24,7 @@ _ARFF_TYPES = {
     ColumnType.INTEGER: "integer",
     ColumnType.REAL: "numeric",
     ColumnType.TEXT: "string",
+    ColumnType.LABEL_SET: "string",
     ColumnType.DATE_TIME: "date",
 }
 
@@ -119,6 +120,11 @@ def svmlight(table: AnyTable, runner: Runner) -> Iterator[bytes]:
 
     whole = table.whole(runner)
     label, regular = whole.schema.with_role("label"), whole.schema.regular
+    if label and label.type is ColumnType.LABEL_SET:
+        raise PortwireError(
+            f"SVMlight is written with one class a row, and '{label.name}' is a label set. "
+            "Write CSV or Parquet, or use Store."
+        )
     misfits = [
         c.name
         for c in regular

@@ -8,10 +8,10 @@ from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Operator
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import Column, ColumnType, Schema, with_unique_roles
+from portwire.ports.schema import Column, Schema, with_unique_roles
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Series, Table
+    from portwire.ports.table import Table
 
 
 class Append(Operator):
@@ -57,6 +57,7 @@ def _tables_in(value: Any, runner: Runner) -> list[Table]:
 
 
 def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
+    from portwire.operators.tables.conversion import widened_column
     from portwire.ports.block import Block
     from portwire.ports.table import Table, missing, stacked
 
@@ -64,7 +65,9 @@ def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
     parts = []
     for table in tables:
         values = {
-            c: _fitted(table, c) if c.name in table.frame else missing(c.type, len(table))
+            c: widened_column(table, c.name, c)
+            if c.name in table.frame
+            else missing(c.type, len(table))
             for c in schema.columns
         }
         blocks = {block.name: block for block in table.blocks}
@@ -76,15 +79,6 @@ def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
             )
         )
     return stacked(parts, runner)
-
-
-def _fitted(table: Table, column: Column) -> Series:
-    from portwire.operators.tables.conversion import as_label_set, widened
-
-    values = table.frame[column.name]
-    if column.type is ColumnType.LABEL_SET:
-        return as_label_set(table.schema.require(column.name), values, column.separator)[1]
-    return widened(values, column)
 
 
 def _by_name(schemas: Collection[Schema]) -> dict[str, list[Column]]:

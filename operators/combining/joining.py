@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.combining.grouping import group_codes
-from portwire.operators.tables.conversion import common_type, widened
+from portwire.operators.tables.conversion import common_type, widened_column
 from portwire.ports.block import Block
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.memory import require_memory
@@ -28,7 +28,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
     for one, other in pairs:
         key = common_type([one, other])
         sides = (
-            widened(table.frame[column.name], key)
+            widened_column(table, column.name, key)
             for table, column in ((left, one), (right, other))
         )
         both.append((key, stacked([Table.of({key: side}) for side in sides]).frame[key.name]))

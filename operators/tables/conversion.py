@@ -186,6 +186,13 @@ def widened(values: Series, column: Column) -> Series:
     return convert(values, column)
 
 
+def widened_column(table: Table, name: str, column: Column) -> Series:
+    """As `widened`, and a label set gets the common separator."""
+    if column.type is ColumnType.LABEL_SET:
+        return as_label_set(table.schema.require(name), table.frame[name], column.separator)[1]
+    return widened(table.frame[name], column)
+
+
 def common_type(columns: Sequence[Column]) -> Column:
     """The first column, with a type that can hold the values of all."""
     types = {column.type for column in columns}

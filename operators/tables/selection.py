@@ -190,6 +190,10 @@ class ChoosesFittingColumns(SelectsColumns):
         rare=True,
     )
 
+    def require_choice(self) -> None:
+        if not (self.skip_unfit and self.attribute_filter_type == "subset"):
+            super().require_choice()
+
     def fitting(self, table: Table, wanted: str) -> list[Column]:
         """`wanted` is a value type, such as `numeric`."""
         self.require_choice()

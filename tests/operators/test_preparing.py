@@ -212,3 +212,36 @@ def test_says_what_is_wrong(key, parameters, words):
     data = table({"x:real": [1, 2], "y:nominal:label": ["a", "b"]}, np.eye(2))
     with pytest.raises(PortwireError, match=words):
         apply(key, parameters, exa=data)
+
+
+TAGGED = table({"tags:label_set:label": ["a b", "c"], "x:real": [1, 2]})
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "ods", "parquet", "json", "xml", "arff"])
+def test_label_sets_are_written_as_text(suffix, tmp_path):
+    file = {"file": str(tmp_path / f"a.{suffix}")}
+    apply("write_table", file, inp=TAGGED)
+    assert cells(apply("retrieve", file)["out"], "tags") == ["a b", "c"]
+
+
+def test_label_sets_go_into_a_database_but_not_into_svmlight(tmp_path):
+    database = {"database": str(tmp_path / "a.sqlite")}
+    apply("write_database", {**database, "table_name": "t"}, inp=TAGGED)
+    read = apply("read_database", {**database, "query": "select * from t"})["out"]
+    assert cells(read, "tags") == ["a b", "c"]
+    with pytest.raises(PortwireError, match="label set"):
+        apply("write_table", {"file": str(tmp_path / "a.svm")}, inp=TAGGED)
+
+
+def test_label_sets_join_whatever_their_separators():
+    typed = {"attributes": ["tags"], "target_type": "label_set", "delimiter": ";"}
+    right = apply("change_type", typed, exa=table({"tags:text": ["a;b"], "y:real": [7]}))["exa"]
+    keys = {"key_attributes": [{"left": "tags", "right": "tags"}]}
+    assert cells(apply("join", keys, lef=TAGGED, rig=right)["joi"], "y") == [7]
+
+
+def test_a_learner_takes_words_that_became_columns():
+    data = table({"y:nominal:label": ["a", "b"]}, np.eye(2))
+    scaled = apply("normalize", {"include_words": True}, exa=data)["exa"]
+    model = apply("naive_bayes", tra=scaled)["mod"]
+    assert cells(replayed(model, scaled, RunContext()), "prediction(y)") == ["a", "b"]
