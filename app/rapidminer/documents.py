@@ -49,7 +49,7 @@ def owners(site: Site) -> Iterator[Site]:
 
 
 def works_on_rows(holder: Original) -> bool:
-    return any(original.class_name in ON_ROWS for original in holder.walk())
+    return any(original.class_name in ON_ROWS for original in holder.walk(holder.is_active))
 
 
 def added(site: Site, rows: Point, operator: str, parameters: Mapping[str, Any]) -> End:

@@ -12,6 +12,7 @@ from sklearn.neighbors import NearestNeighbors
 from portwire.operators.clustering.distance import NOISE
 from portwire.operators.clustering.space import dense, has_place, is_sparse, one_thread, points_of
 from portwire.operators.learning.features import Matrix
+from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array, Table
 
@@ -47,6 +48,18 @@ def distances_to_neighbour(points: Matrix, among: Matrix, rank: int, runner: Run
     return np.concatenate([distances for distances, _ in found])
 
 
+def nearest_others(points: Matrix, k: int, runner: Runner) -> tuple[Array, Array]:
+    """The distances and positions of each row's nearest other rows, the nearest first."""
+    rows = points.shape[0]
+    require_memory(64 * rows * k, f"{k:,} neighbours of each row", "Ask for fewer.")
+    with one_thread("blas"):
+        found = list(runner.map(_neighbours, pieces(points, rows), (index_of(points), k + 1)))
+    distances, places = map(np.concatenate, zip(*found, strict=True))
+    is_other = places != np.arange(rows)[:, None]
+    is_other[is_other.all(axis=1), -1] = False  # its copies have crowded the row itself out
+    return distances[is_other].reshape(rows, k), places[is_other].reshape(rows, k)
+
+
 def index_of(points: Matrix) -> Any:
     return NearestNeighbors().fit(points)
 
@@ -76,10 +89,14 @@ def named(clusters: Array, placed: Array, fitted: Mapping[str, Any]) -> Any:
     return pd.Categorical.from_codes(codes, names_of(fitted))
 
 
+def _neighbours(points: Matrix, search: tuple[Any, int]) -> Any:
+    with one_thread("openmp"):
+        return search[0].kneighbors(points, search[1])
+
+
 def _nearest(points: Matrix, search: tuple[Any, int]) -> Array:
     """The distances and the positions of the neighbours of that rank."""
-    with one_thread("openmp"):
-        return np.array(search[0].kneighbors(points, search[1]))[:, :, -1]
+    return np.array(_neighbours(points, search))[:, :, -1]
 
 
 def _nearest_centres(points: Matrix, centres: tuple[Array, Array]) -> Array:

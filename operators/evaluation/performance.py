@@ -264,6 +264,11 @@ class MeasurePerformance(Operator):
 
 
 def _require_type(name: str, kind: ColumnType, role: str, task: str) -> None:
+    if kind is ColumnType.LABEL_SET:
+        raise PortwireError(
+            f"The {role} '{name}' is a label set, which may be partly right. Use Performance "
+            "(Tags), or make it nominal with Change Type."
+        )
     if task == "numbers" and not kind.is_number:
         raise PortwireError(
             f"The {role} '{name}' is {kind}, but numbers are needed. Measure classes instead, or "

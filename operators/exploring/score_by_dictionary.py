@@ -5,9 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.contract import TABLE_IN, TABLE_OUT, Context, Notes, Schemas, Values
-from portwire.operators.exploring.raw_text import ReadsRawText
 from portwire.operators.parameters import SecondColumnName, Words, parameter
 from portwire.operators.table_step import row_wise
+from portwire.operators.text.raw_text import ReadsRawText
 from portwire.operators.text.reading import row_column
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType

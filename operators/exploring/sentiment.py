@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.exploring.raw_text import ReadsRawText
 from portwire.operators.parameters import parameter
 from portwire.operators.table_step import RowWiseStep
+from portwire.operators.text.raw_text import ReadsRawText
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType, unused_name
 

@@ -7,6 +7,7 @@ from portwire.operators.learning.k_nn import NearestNeighbours
 from portwire.operators.learning.linear import SGD, LinearRegression, LinearSVM, LogisticRegression
 from portwire.operators.learning.naive_bayes import NaiveBayes
 from portwire.operators.learning.neural_net import NeuralNet
+from portwire.operators.learning.polynomial import PolynomialRegression
 from portwire.operators.learning.svm import KernelSVM
 from portwire.operators.learning.threshold import Threshold
 from portwire.operators.learning.trees import DecisionTree, GradientBoostedTrees, RandomForest
@@ -18,6 +19,7 @@ OPERATORS = (
     NearestNeighbours,
     LogisticRegression,
     LinearRegression,
+    PolynomialRegression,
     LinearSVM,
     KernelSVM,
     SGD,

@@ -148,6 +148,16 @@ def feature_names(encoding: Encoding) -> pd.Index[str]:
     return found
 
 
+def by_column(values: Array, encoding: Encoding) -> pd.Series[float]:
+    """The sums of the features' values, under the names that the table shows."""
+    names = [column.name for column in encoding["numeric"]]
+    names += [name for name, own in encoding["nominal"].items() for _ in own]
+    taken = set(names)
+    for block, words in encoding["words"].items():
+        names += [f"{word} ({block})" if word in taken else word for word in words]
+    return pd.Series(values, pd.Index(names, dtype="str")).groupby(level=0, sort=False).sum()
+
+
 def numbers_of(table: Table, columns: tuple[Column, ...]) -> Array:
     """Rows by columns; dates count in days. What is missing or infinite is NaN."""
     if not columns:

@@ -134,6 +134,11 @@ class Learns(Predictor):
         return {}
 
     def require_label_type(self, label: Column, learns: tuple[str, ...]) -> None:
+        if label.type is ColumnType.LABEL_SET:
+            raise PortwireError(
+                f"Wrong label: {self.title} predicts one class, and '{label.name}' is a label set. "
+                "Use Linear Tagger, or put this learner inside Multi-Label Modelling."
+            )
         if "numbers" in learns and label.type.is_number:
             return
         if "classes" in learns and (label.type.is_string or label.type is ColumnType.INTEGER):

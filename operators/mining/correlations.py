@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from portwire.operators.mining.correlation_matrix import CorrelationMatrix
 
 MOST_COLUMNS = 5000
-MOST_DRAWN = 20
+MOST_DRAWN = 15
 FEWER = "Choose fewer columns, or prune the words."
 
 

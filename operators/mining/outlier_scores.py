@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from sklearn.ensemble import IsolationForest
 
-from portwire.operators.clustering.membership import index_of, pieces
-from portwire.operators.clustering.space import has_place, one_thread, points_of, space_of
+from portwire.operators.clustering.membership import nearest_others
+from portwire.operators.clustering.space import has_place, points_of, space_of
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import Matrix
 from portwire.ports.errors import PortwireError
-from portwire.ports.memory import require_memory
 from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
@@ -40,7 +38,7 @@ def scores_of(table: Table, settings: DetectOutliers, context: Context) -> Array
     fewest = most = min(settings.number_of_neighbors, others)
     if settings.method != "distance":
         most = min(max(fewest, settings.up_to_neighbors), others)
-    distances, places = _neighbours(points, most, context)
+    distances, places = nearest_others(points, most, context)
     if space["cosine"]:  # between rows of length 1, the squared distance is twice 1 − cosine
         distances = distances**2 / 2
     if settings.method == "distance":
@@ -49,23 +47,6 @@ def scores_of(table: Table, settings: DetectOutliers, context: Context) -> Array
         factors = [_factors(distances[:, :k], places[:, :k]) for k in range(fewest, most + 1)]
         scores[placed] = np.max(factors, axis=0)
     return scores
-
-
-def _neighbours(points: Matrix, k: int, context: Context) -> tuple[Array, Array]:
-    """Among the other rows, the nearest first."""
-    rows = points.shape[0]
-    require_memory(64 * rows * k, f"{k:,} neighbours of each row", "Ask for fewer.")
-    with one_thread("blas"):
-        found = list(context.map(_nearest, pieces(points, rows), (index_of(points), k + 1)))
-    distances, places = map(np.concatenate, zip(*found, strict=True))
-    is_other = places != np.arange(rows)[:, None]
-    is_other[is_other.all(axis=1), -1] = False  # its copies have crowded the row itself out
-    return distances[is_other].reshape(rows, k), places[is_other].reshape(rows, k)
-
-
-def _nearest(points: Matrix, search: tuple[Any, int]) -> Any:
-    with one_thread("openmp"):
-        return search[0].kneighbors(points, search[1])
 
 
 def _factors(distances: Array, places: Array) -> Array:

@@ -180,6 +180,8 @@ class ProcessDocuments(Holder):
         return {"exa": self._schema(inputs["exa"]), "wor": WORD_LIST_SCHEMA}
 
     def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.ports.table import SetAside
+
         table = inputs["exa"]
         joins = self._joins(table, inputs["phr"], context) if "phr" in inputs else []
         steps = partial(_joining, joins, context) if joins else context.inner.run
@@ -190,15 +192,22 @@ class ProcessDocuments(Holder):
             )
         elif self._weights(table.schema) and not len(words.words):
             context.warn("No word is left. Check the filters inside it, and the pruning.")
-        if not context.wants("mod"):
-            return {"exa": vectors, "wor": words}
-        branches = self._branches(table, context)
+        outputs = {"exa": vectors, "wor": words}
+        # The editor needs the model to show a word in its contexts, but not for each fold.
+        if not context.wants("mod") and isinstance(table, SetAside):
+            return outputs
+        try:
+            branches = self._branches(table, context)
+        except PortwireError:
+            if context.wants("mod"):
+                raise
+            return outputs
         for place, join in enumerate(joins):
             branches[place] = replace(
                 branches[place], steps=branches[place].steps + join.as_model().steps
             )
         fitted = {"columns": self._weights(table.schema), "words": words}
-        return {"exa": vectors, "wor": words, "mod": self.as_model(fitted, branches)}
+        return {**outputs, "mod": self.as_model(fitted, branches)}
 
     def replay(self, value: Table, step: FittedStep, context: Context) -> Table:
         from portwire.operators.replaying import require_columns

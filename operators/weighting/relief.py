@@ -6,7 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from portwire.operators.clustering.space import dense, is_sparse, one_thread
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import Matrix, features_of
+from portwire.operators.learning.features import Matrix, by_column, features_of
 from portwire.operators.learning.training import Training
 from portwire.ports.table import Array
 
@@ -15,20 +15,17 @@ ROWS_AT_ONCE = 250
 
 def relief(training: Training, k: int, sampled: Array, context: Context) -> "pd.Series[float]":
     """By column or word. Rows are near by the sum of differences, each over its column's range."""
-    table = training.table
-    encoding, points = features_of(table, False)
-    names = [column.name for column in encoding["numeric"]]
-    nominal = [name for name, values in encoding["nominal"].items() for _ in values]
+    encoding, points = features_of(training.table, False)
+    numeric, marks = len(encoding["numeric"]), sum(map(len, encoding["nominal"].values()))
     ranges = (dense(points.max(axis=0)) - dense(points.min(axis=0))).ravel()
-    ranges[len(names) : len(names) + len(nominal)] = 2  # two of a column's marks differ at a time
+    ranges[numeric : numeric + marks] = 2  # two of a column's marks differ at a time
     points = points / np.where(ranges > 0, ranges, 1)
     if is_sparse(points):
         points = points.tocsr()
         points.indices, points.indptr = points.indices.astype("i4"), points.indptr.astype("i4")
     parts = [sampled[at : at + ROWS_AT_ONCE] for at in range(0, len(sampled), ROWS_AT_ONCE)]
     sums = sum(context.map(_of_rows, parts, (points, training.target, k)), np.zeros(len(ranges)))
-    names += nominal + [word for block in table.blocks for word in table.block_names(block)]
-    return pd.Series(sums / len(sampled), names).groupby(level=0, sort=False).sum()
+    return by_column(sums / len(sampled), encoding)
 
 
 def _of_rows(rows: Array, job: tuple[Matrix, Array, int]) -> Array:

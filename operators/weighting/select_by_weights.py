@@ -94,7 +94,11 @@ class SelectByWeights(Operator):
         parts = [columns, *map(table.block_names, table.blocks)]
         names = columns.append(parts[1:])
         by_name = pd.Series(given.weights, given.names)[~given.names.duplicated()]
-        weights = by_name.reindex(names).to_numpy(np.float64)
+        # A model knows a word by itself, also where the table has a column of that name.
+        plain = columns.append([block.columns for block in table.blocks])
+        weights = by_name.reindex(names.where(names.isin(by_name.index), plain)).to_numpy(
+            np.float64
+        )
         if len(names) and np.isnan(weights).all():
             raise PortwireError(
                 "Other columns: none of this table's has a weight. Wire weights that were made "

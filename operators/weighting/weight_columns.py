@@ -130,7 +130,9 @@ class WeightColumns(Seeded):
             rows = np.random.default_rng(self.seed(context)).permutation(len(training.target))
             sampled = np.sort(rows[: max(round(self.sample_ratio * len(rows)), 1)])
             found = relief(training, self.number_of_neighbors, sampled, context)
-            return np.asarray(found.reindex(names_of(table, columns), fill_value=0))
+            of_columns = found.reindex([column.name for column in columns], fill_value=0)
+            words = sum(len(block.columns) for block in table.blocks)
+            return np.asarray(np.append(of_columns, found.to_numpy()[len(found) - words :]))
         weights = weighed(table, columns, self.method, bins, self.word_values, context)
         return weights**2 if self.method == "correlation" and self.squared_correlation else weights
 

@@ -1,5 +1,6 @@
 from making import built, chain, wired
 
+from contract_cases import learning
 from portwire.process.model import ROOT, Process
 
 
@@ -30,7 +31,18 @@ def _around_a_learner(read, subject):
     return built(process, "Subject", boxes, "tra > Learn:tra", "Learn:mod > mod 1")
 
 
+def _after_trees(read, subject):
+    return chain(Process(), ROOT, [read, ("Learn", "decision_tree", {}), subject])
+
+
+def _around_a_figure(read, subject):
+    process = chain(Process(), ROOT, [read, subject])
+    boxes = [("Count", "extract_performance", {"figure": "regular columns"})]
+    return built(process, "Subject", boxes, "exa > Count:exa", "Count:per > per")
+
+
 SETTINGS = {
+    "extract_performance": {"attribute": "ID"},
     "replace_patterns": {"replacements": [{"pattern": "e+", "by": "e"}]},
     "create_document": {"text": "A made-up note."},
     "cut_text": {"attribute": "Title", "regular_expression": r"\w+"},
@@ -38,6 +50,9 @@ SETTINGS = {
     "threshold": {"positive_class": "Library"},
 }
 AROUND = {
+    "model_weights": _after_trees,
+    "optimize_selection": _around_a_figure,
+    "polynomial_regression": learning.AROUND["linear_regression"],
     "create_association_rules": _after_sets,
     "threshold": _threshold,
     "compare_curves": _curves,

@@ -118,3 +118,11 @@ def test_the_second_class_can_be_made_positive():
     for is_second, positive in ((False, "yes"), (True, "no")):
         found = apply("performance", {"recall": True, "second_is_positive": is_second}, lab=rows)
         assert found["per"].positive == positive
+
+
+def test_label_sets_are_sent_to_the_operators_for_tags():
+    rows = table({"x:real": [1], "y:label_set:label": ["a b"], "p:label_set:prediction": ["b a"]})
+    with pytest.raises(PortwireError, match=r"Performance \(Tags\)"):
+        apply("performance", lab=rows)
+    with pytest.raises(PortwireError, match="Linear Tagger"):
+        apply("naive_bayes", tra=rows)

@@ -46,7 +46,34 @@ GIVEN = op("create_threshold", {"threshold": 0.2, "first_class": "a", "second_cl
 ]
 RIVALS = {"model 1": learner("naive_bayes", "train 1"), "model 2": learner("k_nn", "train 2", k=1)}
 
+SQUARES = table({"x:real": [1, 2, 3, 4], "y:real:label": [1, 4, 9, 16]})
+
+
+def figure(**parameters):
+    return op(
+        "extract_performance", {"attribute_name": "y", **parameters}, {"example set": SQUARES}
+    )["performance"]
+
+
 CASES = [
+    Case("extract_performance", figure(performance_type="statistics"), {"score": 7.5}),
+    Case(
+        "extract_performance",
+        figure(performance_type="data_value", example_index=3, optimization_direction="minimize"),
+        {"loss": 9},
+    ),
+    Case(
+        "polynomial_regression",
+        op(
+            "apply_model",
+            {},
+            {
+                "model": learner("polynomial_regression", SQUARES, max_degree=2),
+                "unlabelled data": table({"x:real": [-5]}),
+            },
+        )["labelled data"],
+        {"prediction(y)": [25.0]},
+    ),
     Case("vote", applied("vote", VOTERS), RIGHT | {"confidence(b)": [0.0] * 6 + [2 / 3] * 6}),
     Case(
         "bagging adaboost polynomial_by_binomial_classification",

@@ -1,8 +1,9 @@
 from math import log, log2
 
+import numpy as np
 from making import table
 from rapidminer.case import Case
-from rapidminer.writing import op
+from rapidminer.writing import edge, op
 
 ROWS = table(
     {
@@ -35,7 +36,43 @@ def keeps(names, **parameters):
     return Case("select_by_weights", selected, lambda rows: rows.schema.names == [*names, "y"])
 
 
+def selection(kind, port, **parameters):
+    trained = op("naive_bayes", {}, {"training set": edge("example set")})
+    tested = op(
+        "apply_model", {}, {"model": trained["model"], "unlabelled data": trained["exampleSet"]}
+    )
+    judged = op("performance_classification", {}, {"labelled data": tested["labelled data"]})
+    return op(kind, parameters, {port: ROWS}, {"performance": judged["performance"]})
+
+
+def leads(found):
+    return found.names[found.weights.argmax()] == "sure" and found.weights.max() == 1
+
+
+CHOSEN = {"attribute": ["sure", "some", "none"], "weight": [1, 0, 0]}
+FOREST = op(
+    "concurrency:parallel_random_forest", {}, {"training set": ROWS.take(np.arange(40) % 4)}
+)["model"]
+
 CASES = [
+    Case(
+        "optimize_selection_forward optimize_selection_backward",
+        selection("optimize_selection_forward", "example set")["attribute weights"],
+        CHOSEN,
+    ),
+    Case(
+        "optimize_selection",
+        selection("optimize_selection", "example set in", selection_direction="backward")[
+            "weights"
+        ],
+        CHOSEN,
+    ),
+    Case("weight_by_svm", weights("weight_by_svm", normalize_weights=True), leads),
+    Case(
+        "weight_by_forest",
+        op("weight_by_forest", {"normalize_weights": True}, {"random forest": FOREST})["weights"],
+        leads,
+    ),
     weighs("weight_by_information_gain", [1.0, GAIN, 0.0]),
     weighs("weight_by_information_gain_ratio", [1.0, GAIN / SPLIT, 0.0]),
     weighs("weight_by_gini_index", [0.5, 0.5 - 0.75 * 4 / 9, 0.0]),

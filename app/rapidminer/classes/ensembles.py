@@ -1,13 +1,27 @@
-"""Ensembles, thresholds and curves."""
+"""Ensembles, thresholds, curves and other aids to learning."""
 
 from typing import Any
 
 from portwire.process.model import EDGE, End
 from portwire.rapidminer.common import SAMPLING_TYPES, SEED
 from portwire.rapidminer.entry import Entry, Only, Rule, Take, Unused
+from portwire.rapidminer.settings import Settings
 from portwire.rapidminer.site import Site
 
 BIASES = ("pessimistic", "neutral", "optimistic")
+TABLE_FIGURES = {
+    "number_of_examples": "rows",
+    "number_of_attributes": "regular columns",
+    "data_value": "cell",
+    "statistics": "",
+}
+STATISTICS = {
+    "average": "mean",
+    "min": "min",
+    "max": "max",
+    "variance": "variance",
+    "unknown": "missing values",
+}
 
 
 def _inside(site: Site) -> None:
@@ -68,7 +82,43 @@ def _lift(site: Site) -> None:
     site.hand_on()
 
 
+def _figure(settings: Settings) -> dict[str, Any]:
+    figure = TABLE_FIGURES[settings.choice("performance_type", tuple(TABLE_FIGURES))]
+    if figure:
+        settings.text("statistics")
+    return {"figure": figure or STATISTICS[settings.choice("statistics", tuple(STATISTICS))]}
+
+
 ENTRIES = (
+    Entry(
+        "extract_performance",
+        "extract_performance",
+        {
+            "attribute_name": Take(to="attribute"),
+            "example_index": Take(1, to="row"),
+            "optimization_direction": Take(
+                "maximize",
+                choices=("maximize", "minimize"),
+                to="less_is_better",
+                values={"minimize": True},
+            ),
+        },
+        adjust=[_figure],
+        remark="The criterion is called score, or loss.",
+    ),
+    Entry(
+        "polynomial_regression",
+        "polynomial_regression",
+        {
+            "max_degree": Take(5),
+            "max_iterations": Unused(5000),
+            "replication_factor": Unused(1),
+            "min_coefficient": Unused(-100),
+            "max_coefficient": Unused(100),
+        },
+        harmless=["*local_random_seed"],
+        differs="Each column gets all powers up to the degree, by least squares, not by evolution.",
+    ),
     _ensemble("vote", "vote", {}, remark="A tie goes to the earlier class."),
     _ensemble(
         "bagging",
