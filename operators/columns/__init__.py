@@ -1,6 +1,7 @@
 """Operators that name, order and make columns."""
 
 from portwire.operators.columns.aggregate_columns import AggregateColumns
+from portwire.operators.columns.convert_json import ConvertJson
 from portwire.operators.columns.date_to_numerical import DateToNumerical
 from portwire.operators.columns.extract_pattern import ExtractPattern
 from portwire.operators.columns.generate_attributes import GenerateAttributes
@@ -22,4 +23,5 @@ OPERATORS = (
     DateToNumerical,
     RemoveUseless,
     WeightClasses,
+    ConvertJson,
 )

@@ -33,6 +33,7 @@ SETTINGS = {
         "column_grouping_attribute": "Category",
         "aggregation_attributes": [{"column": "ID"}],
     },
+    "convert_json": {"direction": "rows to JSON"},
     "generate_data": {"number_examples": 10},
     "date_to_numerical": {"attribute_name": "Day"},
     "order_values": {"attributes": ["Project"], "sort_alphabetically": True},

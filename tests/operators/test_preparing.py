@@ -203,6 +203,7 @@ def test_appending_to_a_file_writes_one_header_and_one_mark(tmp_path):
     [
         ("date_to_numerical", {"attribute_name": "x"}, "holds no dates"),
         ("numerical_to_binominal", {"min": 1, "max": 2}, "every absent word"),
+        ("convert_json", {"attribute_name": "y"}, "Row 1 holds no valid JSON"),
         ("smote", {"minority_class": "c"}, "No row has the class"),
         ("change_type", {"attributes": ["x"], "number_format": "abc"}, "no number format"),
         ("map", {"attributes": ["x"], "condition": "x +"}, "ends too early"),

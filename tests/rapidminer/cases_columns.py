@@ -28,7 +28,23 @@ def date_part(expected, unit, **parameters):
     return step("date_to_numerical", DAYS, {f"day_{unit}": [expected, None]}, **parameters)
 
 
+NESTED = op("text:create_document", {"text": '{"a": {"b": 1}, "c": ["é", true]}'})["output"]
+
 CASES = [
+    Case(
+        "text:data_to_json",
+        op(
+            "text:data_to_json",
+            {"generate_array": True},
+            {"example set 1": COLOURS.take(slice(2, 4))},
+        )["documents"],
+        {"text": ['[{"c": "green", "two": "y"}, {"two": "n"}]']},
+    ),
+    Case(
+        "text:json_to_data",
+        op("text:json_to_data", {}, {"documents 1": NESTED})["example set"],
+        {"a.b": [1], "c[0]": ["é"], "c[1]": ["true"]},
+    ),
     step(
         "generate_attributes",
         DATA,

@@ -5,7 +5,8 @@ from typing import Any
 
 from portwire.operators.expressions.vocabulary import column_reference
 from portwire.process.model import End
-from portwire.rapidminer.entry import Entry, Only, Rule, Step, Take
+from portwire.rapidminer.documents import TEXT, gathered
+from portwire.rapidminer.entry import Entry, Only, Rule, Step, Take, Unused
 from portwire.rapidminer.formulas import ENGLISH, date_format, formulas, literal
 from portwire.rapidminer.selection import fitting_selection, one_column
 from portwire.rapidminer.settings import Settings
@@ -87,7 +88,38 @@ def _from_date(settings: Settings) -> dict[str, Any]:
     return _computed(settings, "_nominal", "date_str_custom", f", {literal(date_format(settings))}")
 
 
+def _from_json(site: Site) -> None:
+    box = site.add("convert_json", site.parameters(), {"exa": gathered(site)}, is_main=True)
+    site.give("example set", End(box, "exa"))
+
+
 ENTRIES = (
+    Entry(
+        "text:data_to_json",
+        "convert_json",
+        {"generate_array": Take(False), "include_missing_values": Take(False)},
+        harmless=["ignore_arrays"],
+        fixed={"direction": "rows to JSON"},
+        inputs={"example set 1": "exa", "example set": "further tables"},
+        outputs={"documents": "exa"},
+        differs="Names such as a.b and a[0] stay flat, and the text may be spaced differently.",
+    ),
+    Entry(
+        "text:json_to_data",
+        "convert_json",
+        {
+            "ignore_arrays": Take(False),
+            "limit_attributes": Only(False),
+            "skip_invalid_documents": Only(False),
+            "guess_data_types": Only(True),
+            "keep_missing_attributes": Unused(False),
+            "missing_values_aliases": Unused(),
+        },
+        harmless=["minimal_examples*"],
+        fixed={"attribute_name": TEXT, "keep_all": False},
+        build=_from_json,
+        differs="Values keep their JSON types, and only null is missing.",
+    ),
     _retyping("nominal_to_text", "nominal", "text"),
     _retyping("text_to_nominal", "text", "nominal"),
     _retyping("numerical_to_polynominal", "numeric", "nominal"),
