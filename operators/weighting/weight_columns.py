@@ -132,16 +132,18 @@ class WeightColumns(Seeded):
             found = relief(training, self.number_of_neighbors, sampled, context)
             of_columns = found.reindex([column.name for column in columns], fill_value=0)
             words = sum(len(block.columns) for block in table.blocks)
-            return np.asarray(np.append(of_columns, found.to_numpy()[len(found) - words :]))
+            return np.append(of_columns, found.to_numpy()[len(found) - words :])
         weights = weighed(table, columns, self.method, bins, self.word_values, context)
-        return weights**2 if self.method == "correlation" and self.squared_correlation else weights
+        is_squared = self.method == "correlation" and self.squared_correlation
+        return np.asarray(weights**2) if is_squared else weights
 
 
 def spread_out(weights: Array) -> Array:
     """Their sizes, from 0 to 1. If all are alike, 1."""
     sizes: Array = abs(weights)
     if not len(sizes) or sizes.min() == sizes.max():
-        return sizes * 0 + 1
+        sizes[:] = 1
+        return sizes
     sizes -= sizes.min()
     sizes /= sizes.max()
     return sizes
