@@ -132,7 +132,7 @@ def million():
 
 
 def million_with_pairs():
-    """On the first example's words and pairs, which take about five times as long."""
+    """On the first example's words and pairs, which take far more time and memory."""
     _large(1_000_000, OURS)
 
 
