@@ -6,6 +6,7 @@ from pathlib import Path
 from portwire.operators.catalogue import GROUPS, catalogue
 from portwire.operators.parameters import Kind, specs
 from portwire.process.records import json_schema
+from portwire.rapidminer.manual import with_tables
 
 ROOT = Path(__file__).parents[1]
 
@@ -68,7 +69,9 @@ def generated():
             *(section(kind) for kind in catalogue().values() if kind.group() == group),
         ]
     schema = json.dumps(json_schema(), indent=2) + "\n"
+    imports = ROOT / "docs" / "rapidminer.md"
     return {
+        imports: with_tables(imports.read_text("utf-8")),
         ROOT / "docs" / "operators.md": "\n".join(parts),
         ROOT / "resources" / "process.schema.json": schema,
     }

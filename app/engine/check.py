@@ -85,6 +85,8 @@ class _Checker:
             try:
                 self._step(step, frame, bool(step.after & set(plan.file_writers.values())))
             except Exception as error:
+                if not step.makes_model:
+                    frame.define(dict.fromkeys(macros_set_in(step.node)))
                 if name in in_a_run:
                     problem = with_found_files(
                         Problem.of(name, error), self.process, lambda: self._near
@@ -143,6 +145,8 @@ class _Checker:
             if operator.in_model == "replayed":
                 model = Forecast(PortType.MODEL, Schema(), digest(key, "mod"))
                 forecasts.setdefault(Outlet(node.name, "mod"), model)
+        elif not step.makes_model:
+            frame.define(dict.fromkeys(macros_set_in(node)))
         if isinstance(operator, Holder):
             require_steps(operator, plan)
         if operator.validates and (warning := leak_warning(self.process, node.name, frame)):

@@ -31,11 +31,15 @@ def side_of(holder: Node, plan: Plan, round: Round) -> Side:
             feeding[is_out(target.port)] |= {source.node, *ancestors(graph, source.node)}
     idle = starved | (feeding[True] - feeding[False])
     assert holder.kind
-    if not (round.only or round.is_extra or any(is_out(p.name) for p in holder.kind.inner_sources)):
+    is_choice = round.only or any(is_out(p.name) for p in holder.kind.inner_sources)
+    if not (is_choice or round.is_extra):
         # Only some results are not needed, but what a box sets or logs still is.
         idle -= {node.name for node in graph.nodes if macros_set_in(node)}
     kept = Graph(tuple(node for node in graph.nodes if node.name not in idle))
     names = {node.name for _, node in kept.walk()} & plan.everything
-    names = plan.needed_for(names) - starved
+    # A box on a side that is not taken stays out, even if the other side reads a macro it sets.
+    barred = idle if is_choice and not round.is_extra else starved
+    off = Graph(tuple(node for node in graph.nodes if node.name in barred))
+    names = plan.needed_for(names) - {node.name for _, node in off.walk()}
     sinks = {port: at for port, at in plan.sinks.items() if not is_out(port)}
     return Side(plan.wanted(names, sinks.values()), sinks)

@@ -53,7 +53,8 @@ def with_settings(table: Table, settings: Settings, rows: Sequence[int]) -> Tabl
 
 def _typed(texts: list[str]) -> Series:
     """Numbers, unless that would lose leading zeros or digits."""
-    if not any(len(text) > 15 or (text[:1] == "0" and text[1:2].isdigit()) for text in texts):
+    is_long = any(len(text) > 15 and "." not in text for text in texts)
+    if not is_long and not any(text[:1] == "0" and text[1:2].isdigit() for text in texts):
         for kind, storage in ((int, "Int64"), (float, "float64")):
             with suppress(ValueError):
                 return pd.Series(list(map(kind, texts)), dtype=storage)

@@ -19,7 +19,6 @@ def test_a_word_leads_to_its_contexts_and_can_be_removed_or_merged(user, folder)
     contexts = user.pane.words.contexts
     assert contexts.title.text().startswith("'accents' in 3 rows")
     assert "names have accents" in contexts.text.toPlainText()
-    user.screenshot("/tmp/s1.png")
     user.click(user.cell(0, 0), button=RIGHT)
     user.pick("Add it to the stop list")
     user.settle()
@@ -47,7 +46,6 @@ def test_a_word_in_a_cloud_or_a_ranking_can_be_clicked(user, folder):
         user.click((picture, area.center().toPoint()))
         user.settle()
         assert user.pane.words.contexts.title.text().startswith(f"'{word}' in")
-        user.screenshot("/tmp/s2.png")
 
 
 def test_topics_are_browsed_named_and_charted(user, folder):
@@ -62,19 +60,16 @@ def test_topics_are_browsed_named_and_charted(user, folder):
     user.press("Return")
     user.settle()
     assert browser.list.item(1).text().startswith("Second one") and browser.list.currentRow() == 1
-    user.screenshot("/tmp/s3.png")
     text = browser.details.text
     first_word = text.cursorRect(QTextCursor(text.document())).center() + QPoint(12, 0)
     user.click((text.viewport(), first_word))
     user.settle()
     assert " row" in user.pane.words.contexts.title.text()
-    user.screenshot("/tmp/s4.png")
     user.click(browser.chart_by)
     user.press("Home", *["Down"] * browser.chart_by.findText("District"), "Return")
     user.settle()
     assert user.pane.chart.form.values["x"] == "District"
     assert not user.pane.chart.picture.pixmap.isNull()
-    user.screenshot("/tmp/s5.png")
 
 
 def test_the_neighbours_of_an_item(user, folder):
@@ -89,26 +84,21 @@ def test_the_neighbours_of_an_item(user, folder):
     user.settle()
     third, title = user.column(0, 5, nearest), user.column(0, 3, browser.items)[2]
     assert nearest.sheet.rows == 5 and third != first
-    user.screenshot("/tmp/s6.png")
     user.fill(browser.search, title[:25])
     user.settle()
     assert user.column(0, 5, nearest) == third
     user.click(user.cell(0, 0, nearest))
     user.settle()
     assert browser.nearest.details.title.text().startswith("Why these two match")
-    user.screenshot("/tmp/s7.png")
 
 
 def test_tags_are_chips_and_a_row_tells_what_earned_them(user, folder):
     user.open(folder / "question-tagging.portwire")
     user.run()
-    user.screenshot("/tmp/s8.png")
     user.click(user.button("res 2"))
     user.settle()
     headings = {heading.name: heading for heading in user.grid.tiles.headings.values()}
     assert headings["Tags"].separator == " "
-    user.screenshot("/tmp/s9.png")
     user.double_click(user.cell(0, 0))
     user.settle()
     assert "deciding words" in user.pane.data.details.text.toPlainText()
-    user.screenshot("/tmp/s10.png")

@@ -25,7 +25,6 @@ def test_one_dialog_relinks_the_files_and_sets_their_roles(user, folder):
     assert "1 not supported · 1 with another algorithm · 2 files missing" in texts(
         user.bench.notice
     )
-    user.screenshot("/tmp/s1.png")
     seen = []
 
     def make_the_label():
@@ -40,7 +39,6 @@ def test_one_dialog_relinks_the_files_and_sets_their_roles(user, folder):
         dialog = QApplication.activeModalWidget()
         user.activate(dialog)
         seen.extend([texts(dialog), *(choice.currentText() for choice in dialog.choices)])
-        dialog.grab().save("/tmp/s2.png")
         QTimer.singleShot(300, make_the_label)
         user.click(user.button("Types and roles…", dialog))
         user.activate(dialog)
@@ -57,4 +55,3 @@ def test_one_dialog_relinks_the_files_and_sets_their_roles(user, folder):
         assert parameters["columns"][0]["role"] == "label"
     user.look_at("Tree:mod")
     assert user.pane.facets.titles[0] == "Tree"
-    user.screenshot("/tmp/s3.png")

@@ -43,13 +43,11 @@ def test_a_validation_is_built_and_its_leak_mended(user, folder, tmp_path):
     user.click(user.button("Add the usual first steps"))
     user.settle()
     assert "Test rows leak into training: 'Words'" in texts(user.bench.sidebar)
-    user.screenshot("/tmp/s1.png")
     user.click(user.button("Move it inside"))
     user.settle()
     assert not user.bench.session.problems and "Words" not in user.graph.by_name
     user.look_at("Cross Validation:per 1")
     assert "±" in texts(user.pane)
-    user.screenshot("/tmp/s2.png")
     user.click(user.cell(1, 1))
     user.settle()
     assert user.pane.data.is_drilled
@@ -57,14 +55,12 @@ def test_a_validation_is_built_and_its_leak_mended(user, folder, tmp_path):
     assert user.grid.sheet.rows == 10
     user.look_at("Cross Validation:mod")
     assert user.pane.facets.titles[0] == "Heaviest words" and not user.pane.picture.pixmap.isNull()
-    user.screenshot("/tmp/s3.png")
     user.enter("Cross Validation")
     user.look_at("Prepare test rows:lab")
     first = user.column(1, 5)
     choose_round(user, "Cross Validation", "fold 7")
     assert user.grid.sheet.rows == 20 and user.column(1, 5) != first
     assert user.pane.stale.isHidden()
-    user.screenshot("/tmp/s4.png")
     user.press("Ctrl+Z")
     assert "Words" in user.process.graph.by_name
 
@@ -80,7 +76,6 @@ def test_the_comparison_is_a_grid_that_copies(user, folder):
     tiles = user.pane.browser.grid.tiles
     for row in range(4):
         assert any(isinstance(tiles.cell(row, column)[0], Bold) for column in range(3))
-    user.screenshot("/tmp/s5.png")
     user.click(user.button("LaTeX"))
     assert QApplication.clipboard().text().count(r"\textbf") >= 4
     user.enter("Repetitions", "Training shares")
@@ -94,7 +89,6 @@ def test_the_comparison_is_a_grid_that_copies(user, folder):
     assert user.grid.sheet.rows == 25
     offered = user.field("parameters").findChild(QComboBox)
     assert offered.findText("SVM.power") >= 0 and offered.findText("SVM.degree") < 0
-    user.screenshot("/tmp/s6.png")
 
 
 def test_rounds_that_only_the_rows_tell_are_offered(user, folder, tmp_path):

@@ -140,6 +140,7 @@ def test_says_what_it_lacks_when_just_dropped(kind):
         "subprocess",
         "set_macro",
         "create_table",
+        "generate_data",
         "remember",
         "recall",
         "log",
