@@ -1,4 +1,4 @@
-"""Follows the tutorial with real mouse and key events, and saves its pictures and the README's.
+"""Follows the tutorial and some examples with real mouse and key events, and saves the pictures.
 
 Usage: python docs/make_screenshots.py [FOLDER]
 """
@@ -105,6 +105,28 @@ def readme(user, pictures):
     user.screenshot(pictures / "editor.png")
 
 
+def reopen(user, work, example):
+    user.press("Ctrl+W")
+    user.open(work / "examples" / f"{example}.portwire")
+
+
+def examples(user, pictures, work):
+    shutil.copytree(FOLDER, work / "examples")
+    reopen(user, work, "text-classifier")
+    user.run()
+    user.screenshot(pictures / "validation.png")
+
+    reopen(user, work, "common-words")
+    user.look_at("Process Documents:wor")
+    user.click(user.cell(0, 0))
+    user.settle()
+    user.screenshot(pictures / "contexts.png")
+
+    reopen(user, work, "kernel-comparison")
+    user.run()
+    user.screenshot(pictures / "comparison.png")
+
+
 if __name__ == "__main__":
     pictures = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("images")
     pictures.mkdir(exist_ok=True)
@@ -115,4 +137,5 @@ if __name__ == "__main__":
         user = Driver(open_window())
         tutorial(user, pictures, Path(scratch))
         readme(user, pictures)
+        examples(user, pictures, Path(scratch))
         user.window.close()

@@ -32,7 +32,7 @@ class Step:
     @property
     def makes_model(self) -> bool:
         """The step of a Subprocess does nothing else, and runs only if someone asks."""
-        return bool(self.node.kind and self.node.kind.inlined)
+        return _is_wired_through(self.node)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -116,6 +116,11 @@ def schedule(graph: Graph, level: str) -> Plan:
     return plan
 
 
+def _is_wired_through(node: Node) -> bool:
+    """With an obstacle, a Subprocess stays one step, which then stops on it."""
+    return bool(node.kind and node.kind.inlined and not node.obstacle)
+
+
 def _add_level(plan: Plan, graph: Graph, level: str) -> None:
     for node in run_order(graph):
         ports, inputs = ports_of(graph, node.name, None), _fed(plan, graph, level, node.name)
@@ -123,7 +128,7 @@ def _add_level(plan: Plan, graph: Graph, level: str) -> None:
             plan.relays |= {Outlet(node.name, port.name): None for port in ports.outputs}
             if through := ports.through():
                 plan.relays[Outlet(node.name, through[1].name)] = inputs.get(through[0].name)
-        elif node.kind and node.kind.inlined:
+        elif _is_wired_through(node):
             inner = node.subprocesses[0]
             plan.relays |= {
                 Outlet(node.name, p.name, True): inputs.get(p.name) for p in ports.inputs

@@ -50,7 +50,10 @@ def with_bindings(process: Process, bindings: Mapping[str, str | Path]) -> Proce
     for node, name, text in list(written_paths(process)):
         text = MACRO.sub(lambda match: process.macros.get(match[1], match[0]), text)  # noqa: B023
         last = re.split(r"[/\\]", text.rstrip("/\\"))[-1]
-        seen |= (names := {last, last.removesuffix(STORED_SUFFIX)})  # a repository entry has none
+        names, kind = {last}, process.nodes[node].kind
+        if kind and not kind.writes:
+            names.add(last.removesuffix(STORED_SUFFIX))  # a repository entry has no suffix
+        seen |= names
         for bound in names & bindings.keys():
             process = with_parameter(process, node, name, bindings[bound])
     for unused in bindings.keys() - seen:

@@ -171,3 +171,23 @@ def test_a_setting_that_is_not_honoured_stops_its_box_until_accepted(read, tmp_p
     for problem in check(process).problems:
         process = apply_fix(process, "Read", problem.fixes[0])
     assert not messages(process)
+
+
+def test_a_subprocess_stops_on_its_obstacle(read):
+    process = chain(Process(), ROOT, [read, ("Group", "subprocess", {})])
+    process = built(process, "Group", [], "inp 1 > out 1")
+    assert not portwire.run(process).failed
+    process = process.with_node(replace(process.nodes["Group"], obstacle="No magic."))
+    outcome = portwire.run(process)
+    assert outcome.failed and not outcome.results
+    assert "No magic." in outcome.problems[0].message
+
+
+def test_a_macro_whose_box_fails_is_not_reported_again_where_it_is_read():
+    boxes = [
+        ("Read", "retrieve", {"file": "gone.csv"}),
+        ("Count", "extract_macro", {"macro": "rows"}),
+        ("Use", "set_macro", {"macro": "twice", "value": "%{rows}%{rows}"}),
+    ]
+    process = built(Process(), ROOT, boxes, "Read:out > Count:exa")
+    assert [problem.operator for problem in check(process).problems] == ["Read"]

@@ -67,6 +67,13 @@ def test_version_1_still_opens():
     assert cells(apply("apply_model", unl=table({"x:real": [25]}), mod=model)["lab"], "x") == [2]
 
 
+def test_a_stored_text_pipeline_of_version_1_still_scores():
+    model = retrieve(FOLDER / "pipeline-1.pwdata")  # stemmed words, then Naive Bayes
+    new = table({"text:text": ["Boiling the soups", "a kicked ball"]})
+    scored = apply("apply_model", unl=new, mod=model)["lab"]
+    assert cells(scored, "prediction(topic)") == ["food", "sport"]
+
+
 @pytest.fixture
 def texts(tmp_path):
     rows = "".join(f"{word} is what this rather long sentence is about\n" for word in "abb")
