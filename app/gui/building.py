@@ -108,8 +108,11 @@ class Builder:
         )
         wired_to = (socket.end, socket.is_input) if socket else None
         options = []
-        for offer in sorted(offers(), key=lambda offer: bool(port) and offer.takes_anything):
-            fits = port is None or offer.fits(port.type, bool(socket and socket.is_input))
+        is_input = bool(socket and socket.is_input)
+        for offer in sorted(
+            offers(), key=lambda offer: offer.remoteness(port.type, is_input) if port else 0
+        ):
+            fits = port is None or offer.fits(port.type, is_input)
             act = partial(self.add_next, offer)
             if point is not None:
                 corner = snapped(

@@ -32,9 +32,12 @@ class Offer:
     def is_preset(self) -> bool:
         return bool(self.parameters)
 
-    @property
-    def takes_anything(self) -> bool:
-        return any(port.type is PortType.ANY for port in self.kind.inputs)
+    def remoteness(self, port_type: PortType, is_input: bool) -> int:
+        """The type's namesake comes first, then those whose main port is made for the type."""
+        ports = self.kind.outputs if is_input else self.kind.inputs
+        if not ports or ports[0].type is PortType.ANY or not ports[0].type.accepts(port_type):
+            return 2
+        return int(self.title.upper() != port_type.name)
 
     def fits(self, port_type: PortType, is_input: bool) -> bool:
         """Whether it can be wired to such a port."""

@@ -86,8 +86,9 @@ class _OwnNotes:
         self.notes = notes
 
     def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
-        if _NAME not in message:  # a header alone makes an empty table on purpose
-            self.notes.warn(message, *_own(parameter, fixes))
+        if message.startswith("No rows"):
+            message = "No rows: the table has only the names of its columns."
+        self.notes.warn(message, *_own(parameter, fixes))
 
     def set_macro(self, name: str, value: str | None) -> None:
         pass

@@ -65,7 +65,10 @@ class RemoveUseless(Operator):
         le=1,
     )
     nominal_remove_id_like: bool = parameter(
-        False, label="Drop nominal columns in which no value repeats", when=UNIFORM
+        False,
+        "Nominal columns in which no value repeats.",
+        label="Drop those like ids",
+        when=UNIFORM,
     )
     correlation: float = parameter(
         0.95, "Above this, the later column goes.", when=CORRELATED, ge=-1, le=1

@@ -82,6 +82,7 @@ def test_build_run_save_and_reopen(new_window, study, tmp_path):
     user.add("Performance", user.in_view(0.83, 0.68))
     user.connect("Filter Examples:exa", "Performance:lab")
     user.connect("Performance:per", "res 1")
+    user.click(user.form.more)
     user.click(user.field("weighted_mean_recall").box)
     user.click(user.field("weighted_mean_precision").box)
 

@@ -17,6 +17,7 @@ from postgres import PASSWORD
 
 import portwire
 from portwire.engine.check import check
+from portwire.engine.frame import Frame
 from portwire.engine.preparing import own_key, prepare
 from portwire.operators.access import batches, database
 from portwire.ports.errors import PortwireError
@@ -305,7 +306,8 @@ def keeping_secret(caplog, tmp_path):
 
 
 def key_of(process):
-    return own_key(prepare(process.nodes["Read"], process.macros, process.folder), {}, process)
+    operator = prepare(process.nodes["Read"], process.macros, process.folder)
+    return own_key(operator, {}, Frame.of(process), process)
 
 
 @pytest.mark.parametrize("suffix", ["", " but wrong"])
