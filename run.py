@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -20,6 +21,15 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PORTWIRE = [PYTHON, "-P", "-m", "portwire"]
 EXAMPLES = ROOT / "examples"
 TERMINAL_COMMANDS = ("run", "check", "show", "convert", "operators", "--help", "--version")
+# Between them, these reach the kernels that most processes need.
+COMPILING_EXAMPLES = (
+    "task-similarity-text",
+    "task-similarity",
+    "question-tagging",
+    "find-duplicates",
+    "topics",
+    "text-classifier",
+)
 
 # The libraries that Qt's wheels expect of a Linux system, and their Debian or Ubuntu packages.
 QT_LIBRARIES = {
@@ -99,9 +109,16 @@ def install(for_tests):
     if subprocess.call([*pip, "-c", "constraints.txt", "-e", target], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message above says why. Run this again to retry.")
     say("Compiling the fast paths.")
-    for example in sorted(EXAMPLES.glob("task-*.portwire")):
-        subprocess.run([*PORTWIRE, "run", example, "--no-cache"], capture_output=True, check=False)
+    # pip leaves the bytecode of an editable package to the first start, which may not write it.
+    subprocess.call([PYTHON, "-m", "compileall", "-q", "app", "operators", "ports"], cwd=ROOT)
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        pool.map(run_quietly, COMPILING_EXAMPLES)
     stamp.write_text(digest + " tests" * for_tests)
+
+
+def run_quietly(example):
+    command = [*PORTWIRE, "run", EXAMPLES / f"{example}.portwire", "--no-cache"]
+    subprocess.run(command, capture_output=True, check=False)
 
 
 def command_for(arguments):

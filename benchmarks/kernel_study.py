@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import processes  # noqa: F401 (it makes the tests' modules importable)
 from corpora import DATA
+from joblib import parallel_config
 from kernel_script import accuracies
 from reporting import best_of, report_ratio
 
@@ -26,10 +27,14 @@ if __name__ == "__main__":
     papers = pd.read_csv(PAPERS)
     study("kernel-comparison.portwire", 1)
     seconds, (means, trials) = best_of(1, study, "kernel-comparison.portwire", repetitions)
-    peer_seconds, expected = best_of(
-        1, lambda: accuracies(papers["title_stemmed"], papers["label"], repetitions, jobs=-1)
-    )
-    report_ratio(f"kernel study, {repetitions} repetitions", seconds, peer_seconds, 2)
+    # Its usual worker processes idle a third of the time, so it is timed in threads too.
+    for backend in ("loky", "threading"):
+        with parallel_config(backend):
+            peer_seconds, expected = best_of(
+                1,
+                lambda: accuracies(papers["title_stemmed"], papers["label"], repetitions, jobs=-1),
+            )
+        report_ratio(f"{repetitions} repetitions; the peer on {backend}", seconds, peer_seconds, 2)
     gaps = trials["accuracy"].to_numpy().reshape(expected.shape) - expected
     print(f"equal accuracies: {(np.abs(gaps) < 1e-12).sum()} of {gaps.size}")
     print(

@@ -62,7 +62,7 @@ def _of_column(column: Column, table: Table) -> list[Cell]:
     counts = counts[counts > 0]
     if column.type is ColumnType.LABEL_SET:
         found = frequencies(values, column.separator)
-        counts = pd.Series(found.rows, found.labels, dtype=int)
+        counts = pd.Series(found.rows, found.labels).astype(int)
     figures: list[Cell] = [""] * 4
     bars: Cell = tuple(counts.iloc[:BARS].tolist())
     names = cell_texts(pd.Series(counts.index[:4]), 30)
