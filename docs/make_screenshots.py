@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+import portwire
 from portwire.examples import FOLDER
 from portwire.gui.inspector.pane import CHART, TABLE
 from portwire.gui.start import open_window
@@ -105,24 +106,25 @@ def readme(user, pictures):
     user.screenshot(pictures / "editor.png")
 
 
-def reopen(user, work, example):
+def reopen(user, example, work, **macros):
     user.press("Ctrl+W")
-    user.open(work / "examples" / f"{example}.portwire")
+    path = work / f"{example}.portwire"
+    user.open(path, portwire.load(path, macros=macros))
 
 
-def examples(user, pictures, work):
-    shutil.copytree(FOLDER, work / "examples")
-    reopen(user, work, "text-classifier")
+def examples(user, pictures, work, repetitions=20):
+    work = shutil.copytree(FOLDER, work / "copied examples")
+    reopen(user, "text-classifier", work)
     user.run()
     user.screenshot(pictures / "validation.png")
 
-    reopen(user, work, "common-words")
+    reopen(user, "common-words", work)
     user.look_at("Process Documents:wor")
     user.click(user.cell(0, 0))
     user.settle()
     user.screenshot(pictures / "contexts.png")
 
-    reopen(user, work, "kernel-comparison")
+    reopen(user, "kernel-comparison", work, repetitions=repetitions)
     user.run()
     user.screenshot(pictures / "comparison.png")
 

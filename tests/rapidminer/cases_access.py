@@ -46,11 +46,7 @@ def writes(text, data=DATA, files=None, **parameters):
 
 
 def sheet_rows(name):
-    return (
-        CalamineWorkbook.from_path("out.xlsx", load_merged_cells=False)
-        .get_sheet_by_name(name)
-        .to_python()
-    )
+    return CalamineWorkbook.from_path("out.xlsx").get_sheet_by_name(name).to_python()
 
 
 def query(text):
