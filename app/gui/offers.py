@@ -33,11 +33,12 @@ class Offer:
         return bool(self.parameters)
 
     def remoteness(self, port_type: PortType, is_input: bool) -> int:
-        """The type's namesake comes first, then those whose main port is made for the type."""
-        ports = self.kind.outputs if is_input else self.kind.inputs
-        if not ports or ports[0].type is PortType.ANY or not ports[0].type.accepts(port_type):
+        """Those named after the type come first, then the others that are made for it."""
+        needed = [port for port in self.kind.inputs if not port.optional]
+        ports = self.kind.outputs[:1] if is_input else needed
+        if not any(p.type is not PortType.ANY and p.type.accepts(port_type) for p in ports):
             return 2
-        return int(self.title.upper() != port_type.name)
+        return int(not self.title.lower().endswith(port_type.value))
 
     def fits(self, port_type: PortType, is_input: bool) -> bool:
         """Whether it can be wired to such a port."""

@@ -75,6 +75,9 @@ def test_a_wire_dropped_on_empty_space_offers_what_fits(study_user):
     assert user.bench.chooser.found[0].title == "Performance"
     user.press("Escape")
     assert not user.bench.chooser.isVisible() and user.canvas.hasFocus()
+    user.drag(user.output("Process Documents:mod"), user.in_view(0.65, 0.55))
+    assert user.bench.chooser.found[0].title == "Apply Model"
+    user.press("Escape")
 
 
 @pytest.mark.parametrize(
