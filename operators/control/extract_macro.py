@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from portwire.operators.contract import (
     TABLE_IN,
@@ -22,20 +22,19 @@ if TYPE_CHECKING:
     from portwire.ports.table import AnyTable, Series
 
 
-OF_COLUMN = {
-    "macro_type": (
-        "cell",
-        "mean",
-        "median",
-        "sum",
-        "least",
-        "greatest",
-        "deviation",
-        "known values",
-        "missing values",
-        "distinct values",
-    )
-}
+ColumnFigure = Literal[
+    "cell",
+    "mean",
+    "median",
+    "sum",
+    "least",
+    "greatest",
+    "deviation",
+    "known values",
+    "missing values",
+    "distinct values",
+]
+OF_COLUMN = {"macro_type": get_args(ColumnFigure)}
 _METHODS = {
     "least": "min",
     "greatest": "max",
@@ -61,20 +60,7 @@ class ExtractMacro(Operator):
     macro_parameter = "macro"
 
     macro: str = parameter("name", "The macro's name.", min_length=1)
-    macro_type: Literal[
-        "rows",
-        "regular columns",
-        "cell",
-        "mean",
-        "median",
-        "sum",
-        "least",
-        "greatest",
-        "deviation",
-        "known values",
-        "missing values",
-        "distinct values",
-    ] = parameter("rows", label="Figure")
+    macro_type: Literal["rows", "regular columns", ColumnFigure] = parameter("rows", label="Figure")
     attribute: ColumnName = parameter("", label="Column", when=OF_COLUMN)
     row: int = parameter(1, "1 is the first, −1 the last.", when={"macro_type": "cell"})
 
