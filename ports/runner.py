@@ -8,6 +8,10 @@ Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 
 
+class StaysHere(Exception):
+    """Raised on pickling what only this machine can use, so that its `map` runs on threads."""
+
+
 class Runner(Protocol):
     def map(
         self, function: Callable[[Chunk, Shared], Result], chunks: Sequence[Chunk], shared: Shared

@@ -75,6 +75,7 @@ class ThreadRunner:
     stop: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[[float], None] = lambda share: None
     threads: int = field(default_factory=thread_count)
+    cluster: str = ""
 
     def progress(self, share: float) -> None:
         if self.stop.is_set():

@@ -166,6 +166,10 @@ class Process:
     """By operator: the round whose values its inner ports show, if not the first."""
     opener: Callable[[Path], Process] | None = field(default=None, compare=False)
     """Reads the files that Execute Process names, in any format that the caller knows."""
+    cluster: str = field(default="", compare=False)
+    """The address of the Dask scheduler that does the parallel work. No file holds it."""
+    allows_scripts: bool = field(default=False, compare=False)
+    """Whether the caller vouches for all its scripts. No file holds it."""
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
