@@ -81,6 +81,8 @@ def run(
     rounds: Mapping[str, int] | None = None,
     cache: bool = True,
     observe: Callable[[Status], None] = lambda status: None,
+    cluster: str = "",
+    allow_scripts: bool = False,
 ) -> Outcome:
     """Run a process, or only what `ports` such as `"Retrieve:out"` depend on.
 
@@ -97,7 +99,14 @@ def run(
     if any(place < 0 for place in shown.values()):
         raise CallError("Rounds are counted from 1.")
     evaluation = Evaluation(
-        replace(process, moment=uuid4().hex, shown_rounds=shown, opener=load),
+        replace(
+            process,
+            moment=uuid4().hex,
+            shown_rounds=shown,
+            opener=load,
+            cluster=cluster,
+            allows_scripts=allow_scripts,
+        ),
         Cache(cache_folder()) if cache else None,
         observe,
     )
