@@ -1,0 +1,1 @@
+"""What `import portwire` gives: operators as functions, and values as pandas and scikit-learn."""

@@ -1,0 +1,317 @@
+"""A process as a Python script that calls `portwire.op` once for each box."""
+
+import builtins
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from portwire.engine.imports import coverage_of
+from portwire.engine.schedule import Plan, macros_set_in, schedule
+from portwire.interface.signatures import (
+    BOX,
+    STEPS,
+    identifier,
+    is_text_step,
+    keywords,
+    main_output,
+    numbered_sources,
+)
+from portwire.interface.source_text import (
+    INDENT,
+    Brackets,
+    Code,
+    after,
+    comment,
+    laid_out,
+    literal,
+    string,
+)
+from portwire.operators.access.atomic import replacing
+from portwire.operators.contract import Operator
+from portwire.operators.macros import MACRO, mentioned
+from portwire.operators.parameters import Kind, Spec, applies, specs, typed, unknown_parameter
+from portwire.ports.errors import PortwireError, quoted
+from portwire.process.model import DEFAULT_SEED, EDGE, ROOT, End, Node, Outlet, Process
+from portwire.process.paths import relative, without_passwords
+from portwire.process.wiring import port_number, ports_of, run_order
+from portwire.version import VERSION
+
+SUFFIX = ".py"
+_RESERVED = frozenset({"pw", "op", "Path", "results", "result", *dir(builtins)})
+
+
+def save(process: Process, path: Path) -> None:
+    if path.stem in (*sys.stdlib_module_names, "portwire", "numpy", "pandas", "scipy", "sklearn"):
+        raise PortwireError(
+            f"'{path.name}' would hide Python's module of that name. Choose another name."
+        )
+    text = as_python(process, path)
+    with replacing(path) as stream:
+        stream.write(text.encode())
+
+
+def as_python(process: Process, path: Path) -> str:
+    """`path` is where it will be saved: the script finds its files from there."""
+    boxes, unsupported, _ = coverage_of(process)
+    if unsupported:
+        raise PortwireError(
+            f"Not supported, so there is no Python for it: {quoted(n.name for n in unsupported)}. "
+            "Replace or disable each such box, then export again."
+        )
+    for node in boxes:
+        for name in node.parameters.keys() - specs(_kind(node)).keys():
+            raise PortwireError(f"{node.name}: {unknown_parameter(name, _kind(node))}")
+    return _Script(without_passwords(process)).text(path.absolute().parent)
+
+
+class _Script:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.boxes = coverage_of(process).operators
+        self.taken = set(_RESERVED)
+        for node in self.boxes:
+            sources = (w.source for graph in node.subprocesses for w in graph.wires_at[EDGE])
+            most = max((port_number(source.port) for source in sources), default=0)
+            self.taken.update(map(identifier, numbered_sources(_kind(node), most)))
+        self.variables = {macro: self.new_name(macro, "macro") for macro in process.macros}
+        self.inlined = {name: self.variables[name] for name in _constant(process, self.boxes)}
+        self.names = {node.name: self.new_name(node.name, node.operator) for node in self.boxes}
+        self.functions: dict[str, str] = {}
+        self.varied = {address for node in self.boxes for address in _varied(node)}
+        addresses = {*self.varied, *(m for n in self.boxes for m in mentioned(n.parameters))}
+        self.addressed = {address.rpartition(".")[0] for address in addresses} - {""}
+
+    def new_name(self, text: str, fallback: str) -> str:
+        stem = identifier(text[:60].lower()) or identifier(fallback)
+        stem += "_" * (stem in _RESERVED)
+        numbered = (f"{stem.rstrip('_')}_{n}" if n > 1 else stem for n in count(1))
+        self.taken.add(name := next(name for name in numbered if name not in self.taken))
+        return name
+
+    def text(self, folder: Path) -> str:
+        process = self.process
+        body, sinks = self.level(ROOT, schedule(process.graph, ROOT))
+        head = f'"""Exported from Portwire {VERSION}."""\n\nfrom pathlib import Path\n\n'
+        sections = [
+            head + "import portwire as pw\nfrom portwire import op",
+            "\n".join(line for note in process.graph.notes for line in comment(note.text)),
+            "\n".join(
+                laid_out(after(f"{self.variables[name]} = ", literal(_plain(value), {})))
+                for name, value in process.macros.items()
+            ),
+            laid_out(self.session(folder)),
+            "\n".join(body).strip("\n"),
+            laid_out(Brackets("results = [", list(sinks.values()), "]"))
+            + '\nfor result in results:\n    print(result, end="\\n\\n")',
+        ]
+        script = "\n\n".join(filter(None, sections)) + "\n"
+        return re.sub(r"\n{4,}|\n\n(?=def )", "\n\n\n", script)
+
+    def session(self, folder: Path) -> Code:
+        way = relative(str(self.process.folder), folder)
+        settings: list[Code] = ["folder=Path(__file__).parent" + f" / {string(way)}" * (way != ".")]
+        if self.process.seed != DEFAULT_SEED:
+            settings.append(f"seed={int(self.process.seed)}")
+        if live := [name for name in self.variables if name not in self.inlined]:
+            pairs = [f"{string(name)}: {self.variables[name]}" for name in live]
+            settings.append(Brackets("macros={", pairs, "}"))
+        return Brackets("pw.session(", settings, ")")
+
+    def level(self, level: str, plan: Plan) -> tuple[list[str], dict[str, str]]:
+        """The lines of one canvas, and what reaches each port on its right edge.
+
+        The functions of sub-processes stand apart, ahead of the line that needs them.
+        """
+        graph, indent = self.process.graph_at(level), INDENT * bool(level)
+        fed = {
+            target: found
+            for source, target in graph.wires
+            if plan.origin(Outlet.of(source, level)) and (found := self.origin(source, level))
+        }
+        used = {source.node for source in fed.values()}
+        lines: list[str] = []
+        functions: list[str] = []
+        for node in (node for node in run_order(graph) if not node.disabled):
+            inputs = {t.port: self.reference(s) for t, s in fed.items() if t.node == node.name}
+            call = self.call(node, inputs, plan, functions if level else lines)
+            lines += comment(f"Results may differ. {node.caveat}" * bool(node.caveat), indent)
+            start = f"{self.names[node.name]} = " * (node.name in used)
+            lines.append(laid_out(after(start, call), indent))
+        ends = sorted((t for t in fed if t.node == EDGE), key=lambda end: port_number(end.port))
+        sinks = {end.port: self.reference(fed[end]) for end in ends}
+        if level:
+            lines = [*functions, "", "", *self.head(level), *lines]
+        return lines, sinks
+
+    def head(self, level: str) -> list[str]:
+        graph, kind = self.process.graph_at(level), _kind(self.process.nodes[level])
+        most = max(
+            (port_number(w.source.port) for w in graph.wires if not w.source.node), default=0
+        )
+        arguments = list(map(identifier, numbered_sources(kind, most)))
+        notes = [line for note in graph.notes for line in comment(note.text, INDENT)]
+        return [laid_out(Brackets(f"def {self.functions[level]}(", arguments, "):")), *notes]
+
+    def origin(self, source: End, level: str) -> End | None:
+        """Disabled boxes are wired through."""
+        graph = self.process.graph_at(level)
+        found: End | None = source
+        while found and found.node and graph.by_name[found.node].disabled:
+            through = ports_of(graph, found.node, None).through()
+            found = through and graph.sources.get(End(found.node, through[0].name))
+        return found
+
+    def reference(self, source: End) -> str:
+        if not source.node:
+            return identifier(source.port)
+        is_main = source.port == main_output(_kind(self.process.nodes[source.node]))
+        return self.names[source.node] + f".{identifier(source.port)}" * (not is_main)
+
+    def call(self, node: Node, inputs: Mapping[str, str], plan: Plan, ahead: list[str]) -> Code:
+        kind = _kind(node)
+        arguments = list(_input_arguments(kind, inputs))
+        if kind.inner_sinks:
+            arguments.append(after(f"{STEPS}=", self.steps(node, plan, ahead)))
+        for place, (name, spec) in enumerate(keywords(kind).items()):
+            if self.matters(node, spec):
+                value = literal(_shortened(spec, node.parameters[spec.name]), self.inlined)
+                is_obvious = not place and not kind.inputs and spec.kind is Kind.FILE
+                arguments.append(value if is_obvious else after(f"{name}=", value))
+        if node.name in self.addressed or any(a.startswith(kind.title) for a in self.addressed):
+            arguments.append(f"{BOX}={string(node.name)}")
+        return Brackets(f"op.{identifier(node.operator)}(", arguments, ")")
+
+    def matters(self, node: Node, spec: Spec) -> bool:
+        return node.parameters.get(spec.name, spec.default) != spec.default and self.may_apply(
+            node, spec
+        )
+
+    def may_apply(self, node: Node, spec: Spec) -> bool:
+        """What a macro or a search decides could go either way."""
+        known = specs(_kind(node))
+        values = {name: typed(known[name], value) for name, value in node.parameters.items()}
+        return applies(spec, values, known) or any(
+            f"{node.name}.{name}" in self.varied
+            or MACRO.search(str(values.get(name)))
+            or (not applies(known[name], values, known) and self.may_apply(node, known[name]))
+            for name in spec.when
+        )
+
+    def steps(self, node: Node, outer: Plan, ahead: list[str]) -> Code:
+        """A row of text steps as a list. Anything else as a function, which is added to `ahead`."""
+        graph, kind = node.subprocesses[0], _kind(node)
+        plan = outer if kind.inlined else schedule(graph, node.name)
+        if row := self.text_steps(node, plan):
+            return Brackets("[", [self.call(step, {}, plan, ahead) for step in row], "]")
+        name = self.functions[node.name] = self.new_name(f"inside {node.name}", "inside")
+        lines, sinks = self.level(node.name, plan)
+        first = kind.inner_sinks[0].name
+        if list(sinks) in ([first], [f"{first} 1"]):
+            lines.append(f"{INDENT}return {next(iter(sinks.values()))}")
+        else:
+            pairs = [f"{string(port)}: {source}" for port, source in sinks.items()]
+            lines.append(laid_out(Brackets("return {", pairs, "}"), INDENT))
+        ahead += [*lines, "", ""]
+        return name
+
+    def text_steps(self, holder: Node, plan: Plan) -> list[Node]:
+        """The boxes inside, if they are nothing but one row of steps on documents."""
+        row = [step.node for step in plan.steps.values()]
+        sources = numbered_sources(_kind(holder), 1)
+        if _kind(holder).inlined or holder.subprocesses[0].notes or len(sources) != 1:
+            return []
+        last = Outlet(holder.name, sources[0], inside=True)
+        for step in plan.steps.values():
+            kind = _kind(step.node)
+            if not is_text_step(kind) or step.node.caveat or list(step.inputs.values()) != [last]:
+                return []
+            last = Outlet(step.node.name, main_output(kind))
+        return row if list(plan.sinks.values()) == [last] else []
+
+
+def _kind(node: Node) -> type[Operator]:
+    assert node.kind, "placeholders were refused"
+    return node.kind
+
+
+def _input_arguments(kind: type[Operator], inputs: Mapping[str, str]) -> Iterator[Code]:
+    """By position as long as none is left out, and by name from there on."""
+    by_position = True
+    for port in kind.inputs:
+        name = identifier(port.name)
+        if port.many:
+            last = max((port_number(p) for p in inputs if p.startswith(port.name)), default=0)
+            values = [inputs.get(f"{port.name} {n}", "None") for n in range(1, last + 1)]
+            yield from values if by_position else [Brackets(f"{name}=[", values, "]")][:last]
+            by_position = False
+        elif port.name in inputs or not (port.optional or is_text_step(kind)):
+            yield f"{name}=" * (not by_position) + inputs.get(port.name, "None")
+        else:
+            by_position = False
+
+
+def _shortened(spec: Spec, value: Any) -> Any:
+    """Rows of a few fields as tuples, and longer ones without their defaults."""
+    if spec.kind is not Kind.ROWS or not isinstance(value, list):
+        return value
+    defaults = {field.name: field.default for field in spec.fields}
+    if not all(isinstance(row, dict) and row.keys() <= defaults.keys() for row in value):
+        return value
+    if len(defaults) > 3:
+        return [{name: v for name, v in row.items() if v != defaults[name]} for row in value]
+    rows = [tuple((defaults | row).values()) for row in value]
+    return [row[0] for row in rows] if len(defaults) == 1 else rows
+
+
+def _plain(text: str) -> str | float:
+    """A number, if it is spelled as Python would."""
+    for number in (int, float):
+        with suppress(ValueError):
+            if len(text) < 16 and text[-1:].isdigit() and str(number(text)) == text:
+                return number(text)
+    return text
+
+
+def _varied(node: Node) -> Iterator[str]:
+    """The macros and the inner parameters that a box lists for its rounds."""
+    for spec in specs(_kind(node)).values():
+        rows = typed(spec, node.parameters.get(spec.name))
+        for field in (f for f in spec.fields if f.kind is Kind.INNER_PARAMETER):
+            yield from (str(r.get(field.name)) for r in rows or () if isinstance(r, dict))
+
+
+def _constant(process: Process, boxes: list[Node]) -> set[str]:
+    """The macros for which a Python variable can stand. The others stay macros."""
+    used: set[str] = set()
+    live = {name for name, value in process.macros.items() if set(value) & set("%{}")}
+    changed = {name for node in process.graph.nodes for name in macros_set_in(node)}
+    for node in boxes:
+        kind = _kind(node)
+        changed.update(_varied(node))
+        if kind.inner_sinks and "macro" in specs(kind):
+            own = node.parameters.get("macro", specs(kind)["macro"].default)
+            changed |= {str(own), f"{own}_name"}
+        deciding = {name for spec in specs(kind).values() for name in spec.when}
+        for name, value in node.parameters.items():
+            used.update(mentioned(value))
+            is_odd = any(
+                "%{" in MACRO.sub("", text) or any("\n" in m for m in MACRO.findall(text))
+                for text in _texts(value)
+            )
+            if name in (*kind.binds_macros, *deciding) or is_odd:
+                live.update(mentioned(value))
+    if any(MACRO.search(name) for name in changed):  # any of them may be set
+        return set()
+    return (used & process.macros.keys()) - live - changed
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
