@@ -22,15 +22,32 @@ class Fix:
     """What the import noted on the box, and the user now puts up with: `obstacle` or `caveat`."""
     choose_file: str | None = None
     """The parameter for which the user is asked to pick a file."""
+    script: str | None = None
+    """A script that the user is shown, and asked to trust."""
 
 
 class PortwireError(Exception):
     """A fault that the user can mend. The message names the cause and what to do."""
 
-    def __init__(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()):
+    def __init__(
+        self,
+        message: str,
+        parameter: str | None = None,
+        fixes: Iterable[Fix] = (),
+        *,
+        line: int | None = None,
+        printed: str = "",
+    ):
+        """`line` and `printed` are for a script: where it failed, and what it wrote until then."""
         super().__init__(message)
         self.parameter = parameter
         self.fixes = tuple(fixes)
+        self.line = line
+        self.printed = printed
+
+
+def about_trust(fixes: Iterable[Fix]) -> list[Fix]:
+    return [fix for fix in fixes if fix.script is not None]
 
 
 def quoted(names: Iterable[object], limit: int = 6) -> str:

@@ -9,17 +9,21 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.errors import Fix, PortwireError, counted
 
 
 @dataclass(frozen=True)
 class Problem:
     operator: str
-    severity: Literal["error", "warning"]
+    severity: Literal["error", "warning", "note"]
     message: str
     parameter: str | None = None
     fixes: tuple[Fix, ...] = field(default=(), compare=False)
     traceback: str = field(default="", compare=False)
+    line: int | None = None
+    """In the script that `parameter` holds."""
+    printed: str = ""
+    """What a script wrote."""
 
     def __str__(self) -> str:
         return f"{self.operator}: {self.message}" if self.operator else self.message
@@ -33,7 +37,8 @@ class Problem:
     def of(cls, operator: str, error: Exception) -> Problem:
         details = "".join(traceback.format_exception(error))
         if isinstance(error, PortwireError):
-            return cls(operator, "error", str(error), error.parameter, error.fixes, details)
+            where = error.parameter, error.fixes, details, error.line
+            return cls(operator, "error", str(error), *where, error.printed)
         if isinstance(error, MemoryError):
             message = "It ran out of memory. Give it fewer rows or columns."
         else:
@@ -42,6 +47,11 @@ class Problem:
                 "fault in Portwire: please report it, with the output of portwire run --traceback."
             )
         return cls(operator, "error", message, traceback=details)
+
+    @classmethod
+    def of_printed(cls, text: str) -> Problem:
+        message = f"Printed {counted(len(text.splitlines()), 'line')}:"
+        return cls("", "note", message, "script", printed=text)
 
 
 class State(StrEnum):

@@ -15,6 +15,8 @@ from portwire.process.wiring import port_number, ports_of, run_order
 
 KEPT = "{kept} "
 """Starts the name of a remembered value among the macros, which no text can then mention."""
+ANY_MACRO = "%{any}"
+"""Stands for every macro, among those that a box reads or sets."""
 
 
 @dataclass(frozen=True)
@@ -177,12 +179,18 @@ def macros_set_in(node: Node) -> list[str]:
             names.append(str(box.parameters.get(box.kind.macro_parameter)))
         if box.kind and box.kind.remembers:
             names.append(KEPT + str(box.parameters.get("name")))
+        names += _any_macro(box)
     return names
 
 
 def macros_read_by(node: Node) -> list[str]:
     recalled = [KEPT + str(node.parameters.get("name"))] * bool(node.kind and node.kind.recalls)
-    return [*mentioned(node.parameters), *recalled]
+    return [*mentioned(node.parameters), *recalled, *_any_macro(node)]
+
+
+def _any_macro(node: Node) -> list[str]:
+    switch = getattr(node.kind, "all_macros_switch", None)
+    return [ANY_MACRO] if switch and node.parameters.get(switch, False) is not False else []
 
 
 def _fed(plan: Plan, graph: Graph, level: str, name: str) -> dict[str, Outlet]:
@@ -207,7 +215,10 @@ def _writers(plan: Plan, node: Node) -> set[str]:
     of_macros = {
         writer
         for name, writer in plan.macro_writers.items()
-        if name in read or (read and MACRO.search(name)) or (is_open and name.startswith(KEPT))
+        if name in read
+        or ANY_MACRO in read
+        or (read and MACRO.search(name))
+        or (is_open and name.startswith(KEPT))
     }
     paths = {path for inner in nodes for path in _paths(inner)}
     return of_macros | {plan.file_writers[path] for path in paths & plan.file_writers.keys()}
