@@ -5,8 +5,11 @@ import re
 from html.entities import html5
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from portwire.operators.access.html_text import BLOCKS, HIDDEN, html_text
+from portwire.operators.tagging.tidy_html import tidy_texts
+from portwire.ports.documents import Strings
 from portwire.ports.runner import Runner
 
 CHUNK_ROWS = 2000
@@ -29,12 +32,24 @@ def prose_and_code(
     return prose, code
 
 
-def _of_chunk(cells: pa.ChunkedArray, code_tags: tuple[str, ...]) -> list[pa.Array]:
-    parts = [of_cell(cell, code_tags) for cell in cells.to_pylist()]
-    return [pa.array(side, cells.type) for side in zip(*parts, strict=True)]
+def _of_chunk(cells: pa.ChunkedArray, code_tags: tuple[str, ...]) -> list[Strings]:
+    return of_cells(cells.combine_chunks(), code_tags)
 
 
-def of_cell(cell: str | None, code_tags: tuple[str, ...]) -> tuple[str | None, str | None]:
+def of_cells(cells: Strings, code_tags: tuple[str, ...]) -> list[Strings]:
+    """The prose, and the code."""
+    *sides, is_tidy = tidy_texts(cells, code_tags)
+    if is_tidy.all():
+        return sides
+    others = pa.array(~is_tidy)
+    parsed = [parsed_cell(cell, code_tags) for cell in cells.filter(others).to_pylist()]
+    return [
+        pc.replace_with_mask(side, others, pa.array(texts, side.type))
+        for side, texts in zip(sides, zip(*parsed, strict=True), strict=True)
+    ]
+
+
+def parsed_cell(cell: str | None, code_tags: tuple[str, ...]) -> tuple[str | None, str | None]:
     if cell is None:
         return None, None
     if _MARKUP.search(cell):

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import html
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context
@@ -25,8 +26,9 @@ class StripHtml(DocumentStep):
     keep_tags: bool = parameter(False, "On: only entities are decoded.")
 
     def apply(self, documents: Documents, context: Context) -> Documents:
-        from portwire.operators.tagging.html_columns import of_cell
+        from portwire.operators.tagging.html_columns import of_cells
 
         if self.keep_tags:
             return documents.map_words(lambda texts: map(html.unescape, texts))
-        return documents.map_words(lambda texts: (of_cell(text, ())[0] or "" for text in texts))
+        documents = documents.settled()
+        return replace(documents, vocabulary=of_cells(documents.vocabulary, ())[0])
