@@ -5,8 +5,8 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -47,6 +47,9 @@ Bindings = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Scripts = Annotated[
+    bool, typer.Option("--allow-scripts", help="Let its scripts run, trusted or not.")
+]
 Traceback = Annotated[bool, typer.Option("--traceback", help="Show where an error arose.")]
 
 
@@ -92,10 +95,18 @@ def run(
         Path | None,
         typer.Option(metavar="DIR", help="Write result-1.csv, result-2.json, ... in full."),
     ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the process and its results as one HTML file."),
+    ] = None,
     as_json: Json = False,
     no_cache: Annotated[
         bool, typer.Option("--no-cache", help="Neither read nor keep results.")
     ] = False,
+    allow_scripts: Scripts = False,
+    cluster: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Send parallel work to this Dask scheduler.")
+    ] = "",
     traceback: Traceback = False,
 ) -> None:
     """Run a process and print its results."""
@@ -105,16 +116,31 @@ def run(
             n: int(v) if v.isdecimal() and len(v) < 10 else 0
             for n, v in _pairs(round, "--round").items()
         }
-        with terminal.progress() as observe:
+        if report:
+            from portwire.report.saving import require_place, save_report
+
+            require_place(report)
+        with terminal.progress() as observe, redirect_stdout(sys.stderr):  # a plug-in may print
             outcome = api.run(
-                process, ports=port or (), rounds=rounds, cache=not no_cache, observe=observe
+                process,
+                ports=port or (),
+                rounds=rounds,
+                cache=not no_cache,
+                observe=observe,
+                cluster=cluster,
+                allow_scripts=allow_scripts,
             )
         if not outcome.ports and not outcome.failed:
             outcome.problems.append(
                 Problem("", "warning", "Nothing is wired to res, so there is no result.")
             )
         if out:
-            _write(outcome, out)
+            _write(outcome, out, cluster)
+        if report:
+            try:
+                save_report(outcome.record, report, file.stem)
+            except PortwireError as error:
+                outcome.problems.append(Problem.of("", error))
         _deliver(outcome, as_json, traceback)
 
 
@@ -125,13 +151,15 @@ def check(
     setting: Settings = None,
     bind: Bindings = None,
     as_json: Json = False,
+    allow_scripts: Scripts = False,
 ) -> None:
     """List a process's problems, without running it."""
     from portwire.engine.check import check as check_process
 
     with _reported(as_json, {"operators": 0, "unsupported": [], "approximate": []}):
-        process = _load(file, macro, setting, bind)
-        problems = check_process(process).problems
+        process = replace(_load(file, macro, setting, bind), allows_scripts=allow_scripts)
+        with redirect_stdout(sys.stderr):
+            problems = check_process(process).problems
         enabled, unsupported, approximate = coverage_of(process)
         if as_json:
             counts = {
@@ -173,16 +201,21 @@ def show(
 @app.command()
 def convert(
     file: File,
-    out: Annotated[Path, typer.Argument(help="The .portwire file to write.")],
+    out: Annotated[Path, typer.Argument(help="The .portwire or .py file to write.")],
     macro: Macros = None,
     setting: Settings = None,
     bind: Bindings = None,
+    allow_scripts: Scripts = False,
 ) -> None:
-    """Save a process as a .portwire file."""
+    """Save a process as a .portwire file, or as a Python script."""
+    from portwire import script
+
+    savers = {file_format.SUFFIX: file_format.save, script.SUFFIX: script.save}
     with _reported(as_json=False):
-        if out.suffix != file_format.SUFFIX:
-            raise CallError(f"'{out.name}' must end in {file_format.SUFFIX}.")
-        file_format.save(_load(file, macro, setting, bind), out)
+        if out.suffix not in savers:
+            raise CallError(f"'{out.name}' must end in {' or '.join(savers)}.")
+        process = replace(_load(file, macro, setting, bind), allows_scripts=allow_scripts)
+        savers[out.suffix](process, out)
 
 
 @app.command()
@@ -225,7 +258,7 @@ def _load(
     )
 
 
-def _write(outcome: api.Outcome, folder: Path) -> None:
+def _write(outcome: api.Outcome, folder: Path, cluster: str) -> None:
     from portwire.engine.export import suffix_for, write_value
     from portwire.engine.parallel import ThreadRunner
 
@@ -233,7 +266,8 @@ def _write(outcome: api.Outcome, folder: Path) -> None:
         if (value := outcome.results.get(port)) is not None:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
-                write_value(value, folder / f"result-{number}{suffix_for(value)}", ThreadRunner())
+                path = folder / f"result-{number}{suffix_for(value)}"
+                write_value(value, path, ThreadRunner(cluster=cluster))
             except OSError as error:
                 raise CallError(
                     f"--out cannot use the folder '{folder}': {error.strerror}."
@@ -257,8 +291,12 @@ def _deliver(outcome: api.Outcome, as_json: bool, traceback: bool) -> None:
     raise typer.Exit(outcome.failed)
 
 
-def _problem_data(problem: Problem) -> dict[str, str]:
-    return {"operator": problem.operator, "severity": problem.severity, "message": problem.message}
+def _problem_data(problem: Problem) -> dict[str, object]:
+    data = {"operator": problem.operator, "severity": problem.severity, "message": problem.message}
+    return {
+        **data,
+        **{name: own for name in ("line", "printed") if (own := getattr(problem, name))},
+    }
 
 
 @contextmanager

@@ -94,6 +94,10 @@ class Context(Runner, Notes, Protocol):
         """How many chunks `map` runs at once. Results must not depend on it."""
 
     @property
+    def cores(self) -> int:
+        """The threads that it may use on this machine, where `threads` counts a cluster's."""
+
+    @property
     def random(self) -> Generator:
         """The operator's own generator, started from the process seed."""
 
@@ -102,6 +106,24 @@ class Context(Runner, Notes, Protocol):
 
     @property
     def inner(self) -> InnerProcess: ...
+
+    @property
+    def folder(self) -> Path:
+        """The process file's."""
+
+    @property
+    def may_write(self) -> bool:
+        """True during Run, and false when someone only looks at a port."""
+
+    @property
+    def allows_scripts(self) -> bool:
+        """Whether the caller vouches for all scripts, trusted or not."""
+
+    @property
+    def caches(self) -> bool:
+        """Whether it may use what earlier runs left on disk."""
+
+    def show_printed(self, text: str) -> None: ...
 
     def progress(self, share: float) -> None:
         """Report how far the work is, and end it here if Stop was pressed."""
@@ -154,12 +176,16 @@ class Operator(Parameters):
     """Its sub-process is scheduled in its place, so it has no `run`."""
     macro_parameter: ClassVar[str | None] = None
     """The parameter that names a macro which this operator sets."""
+    all_macros_switch: ClassVar[str | None] = None
+    """The switch with which it gets every macro in `macros`, and may set any."""
     recalls: ClassVar[bool] = False
     """It reads the remembered value that its parameter `name` names."""
     remembers: ClassVar[bool] = False
     """It keeps under that name what `run` gives as `kept`; without that, the name is forgotten."""
     may_write: ClassVar[bool] = False
     """What it runs may change files, so each Run runs it."""
+    stays_here: ClassVar[bool] = False
+    """It needs the user's machine, so no sub-process that holds it is sent to a cluster."""
     validates: ClassVar[bool] = False
     """It tests on held-out rows, so nothing should be fitted ahead of it."""
     draws: ClassVar[bool] = False
@@ -207,6 +233,10 @@ class Operator(Parameters):
         """The files that it reads. A change to one makes its results stale."""
         names = (name for name, spec in specs(type(self)).items() if spec.kind is Kind.FILE)
         return [Path(path) for name in names if (path := getattr(self, name))]
+
+    def without_files(self, notes: Notes) -> Operator:
+        """With its files' content in its parameters, if that can be, so a cluster can run it."""
+        return self
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         """The schemas of its table outputs. Raises `PortwireError` if the inputs do not fit.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
@@ -12,7 +12,7 @@ import pandas as pd
 
 from portwire.ports.on_demand import OnDemandTable
 from portwire.ports.pairs import ListedPairs, Pairs, PairSource
-from portwire.ports.runner import Runner
+from portwire.ports.runner import INLINE, Result, Runner, Shared
 from portwire.ports.schema import Column, Schema
 from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table, sort_keys
 
@@ -143,11 +143,28 @@ class Selection:
             return self.kept[index]
         pairs = self.passing(self.source.batch(index))
         if self.is_search:
-            self.sizes[index] = len(pairs.scores)
-            if self.kept_bytes + pairs.nbytes <= KEPT_BYTES:
-                self.kept[index] = pairs
-                self.kept_bytes += pairs.nbytes
+            self._note(index, len(pairs.scores), pairs)
         return pairs
+
+    def map(
+        self, function: Callable[[Pairs, Shared], Result], shared: Shared, runner: Runner
+    ) -> Iterator[Result]:
+        """For each batch. What a cluster finds is remembered here too."""
+        if isinstance(self.source, ListedPairs) or len(self.kept) == len(self.sizes):
+            runner = runner.here
+        found = runner.map(_on_pairs, range(len(self.sizes)), (self, function, shared))
+        for index, (result, size, kept) in enumerate(found):
+            self._note(index, size, kept)
+            yield result
+
+    def _note(self, index: int, size: int, pairs: Pairs | None) -> None:
+        self.sizes[index] = size
+        if pairs and index not in self.kept and self.kept_bytes + pairs.nbytes <= KEPT_BYTES:
+            self.kept[index] = pairs
+            self.kept_bytes += pairs.nbytes
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"kept": {}}  # their bytes still count, as they do at home
 
     def batch_rows(self, index: int, start: int, stop: int) -> Pairs:
         if self.is_search:
@@ -183,6 +200,20 @@ class PairTable(OnDemandTable):
 
     def batch_rows(self, index: int, start: int, stop: int) -> Table:
         return self.layout.table(self.selection.batch_rows(index, start, stop))
+
+    def count(self, runner: Runner = INLINE) -> int:
+        if self.known_rows is None:
+            list(self.selection.map(_nothing, None, runner))
+        return int(self.sizes.sum())
+
+    def map_batches(
+        self,
+        function: Callable[[Table, Shared], Result],
+        shared: Shared,
+        runner: Runner = INLINE,
+        columns: Collection[str] | None = None,
+    ) -> Iterator[Result]:
+        return self.selection.map(_on_rows, (self.layout, columns, function, shared), runner)
 
     def with_schema(self, schema: Schema) -> PairTable:
         return self._changed(replace(self.layout, schema=schema), self.selection)
@@ -233,7 +264,7 @@ class PairTable(OnDemandTable):
 
         parts: list[Pairs] = []
         waiting, worst = 0, None
-        for pairs in runner.map(pairs_of, range(len(self.sizes)), self.selection):
+        for pairs in self.selection.map(same_pairs, None, runner):
             parts.append(
                 pairs if worst is None else pairs.take(np.flatnonzero(keys(pairs) < worst))
             )
@@ -248,5 +279,25 @@ class PairTable(OnDemandTable):
         return table
 
 
-def pairs_of(index: int, selection: Selection) -> Pairs:
-    return selection.batch(index)
+def same_pairs(pairs: Pairs, _: None) -> Pairs:
+    return pairs
+
+
+def _on_pairs(
+    index: int, job: tuple[Selection, Callable[[Pairs, Shared], Result], Shared]
+) -> tuple[Result, int, Pairs | None]:
+    selection, function, shared = job
+    pairs = selection.batch(index)
+    return function(pairs, shared), len(pairs.scores), selection.kept.get(index)
+
+
+def _on_rows(
+    pairs: Pairs,
+    job: tuple[Layout, Collection[str] | None, Callable[[Table, Shared], Result], Shared],
+) -> Result:
+    layout, columns, function, shared = job
+    return function(layout.table(pairs, columns), shared)
+
+
+def _nothing(pairs: Pairs, _: None) -> None:
+    pass

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -13,10 +13,14 @@ from typing import Any, cast
 import numpy as np
 
 from portwire.engine.parallel import ThreadRunner
+from portwire.engine.readings import Reading
+from portwire.engine.reporter import Reporter
 from portwire.engine.reports import Problem
 from portwire.operators.contract import Derived, InnerProcess, Values
 from portwire.ports.errors import Fix
 from portwire.process.model import DEFAULT_SEED
+
+MOST_WARNINGS = 20
 
 
 class Memo:
@@ -37,6 +41,9 @@ class Memo:
                 entry.append(make())
         return cast(Derived, entry[1])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Memo, ()  # each worker of a cluster derives its own
+
     def clear(self) -> None:
         self._entries.clear()
 
@@ -47,7 +54,7 @@ class Memo:
 
 
 @dataclass
-class RunContext(ThreadRunner):
+class RunContext(ThreadRunner, Reporter):
     key: str = ""
     seed: int = DEFAULT_SEED
     shared: Memo = field(default_factory=Memo)
@@ -55,11 +62,16 @@ class RunContext(ThreadRunner):
     warnings: list[Problem] = field(default_factory=list)
     macros: dict[str, str | None] = field(default_factory=dict)
     kept: dict[str, Any] = field(default_factory=dict)
+    read: set[Reading] = field(default_factory=set)
     recalled: Any = None
     runs_processes: Callable[[Path, Values, Mapping[str, str], RunContext], Values] | None = None
     wanted: Collection[str] | None = None
     """The outputs that are used. None stands for all."""
     guesses: dict[str, object] = field(default_factory=dict)
+    folder: Path = field(default_factory=Path)
+    may_write: bool = False
+    allows_scripts: bool = False
+    caches: bool = True
 
     @cached_property
     def random(self) -> np.random.Generator:
@@ -72,6 +84,9 @@ class RunContext(ThreadRunner):
 
     def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
         self.warnings.append(Problem("", "warning", message, parameter, tuple(fixes)))
+
+    def show_printed(self, text: str) -> None:
+        self.warnings.append(Problem.of_printed(text))
 
     def set_macro(self, name: str, value: str | None) -> None:
         self.macros[name] = value
@@ -91,5 +106,22 @@ class RunContext(ThreadRunner):
             port in (own, own.partition(" ")[0]) for own in self.wanted
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """On a cluster's worker it has one thread, and has said nothing yet."""
+        kept = ("stop", "shared", "subprocess", "wanted")
+        return vars(self.detached()) | {name: getattr(self, name) for name in kept}
+
+    def news(self) -> list[Problem]:
+        return self.warnings.copy()
+
+    def hear(self, news: list[Problem]) -> None:
+        for problem in news:
+            alike = [own for own in self.warnings if own.severity == problem.severity]
+            if len(alike) < MOST_WARNINGS and problem not in alike:
+                self.warnings.append(problem)
+
+    def hear_from(self, inner: str, problems: list[Problem]) -> None:
+        self.hear([replace(problem, operator=problem.operator or inner) for problem in problems])
+
     def detached(self) -> RunContext:
-        return RunContext(threads=1, key=self.key, seed=self.seed, wanted=())
+        return RunContext(threads=1, key=self.key, seed=self.seed, wanted=(), caches=self.caches)

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from portwire.engine.cache import Cache, Result
+from portwire.engine.cluster import reach
 from portwire.engine.context import RunContext
 from portwire.engine.execution import as_taken, execute, require_fed
 from portwire.engine.forecast import Learned
@@ -24,11 +25,13 @@ from portwire.engine.preparing import (
     result_key,
     shown_round,
 )
+from portwire.engine.readings import Reading
 from portwire.engine.reports import Problem, State, Status, Stopped
-from portwire.engine.rounds import Inner, InnerFailure, Run
+from portwire.engine.rounds import Inner, InnerFailure
+from portwire.engine.run_state import Run
 from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
 from portwire.operators.contract import Holder, Operator, Values
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import PortwireError, about_trust
 from portwire.ports.schema import Schema
 from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, row_count
@@ -55,6 +58,8 @@ class Evaluation:
     stop: threading.Event = field(default_factory=threading.Event)
     flows: dict[Outlet, Flow] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    statuses: dict[str, Status] = field(default_factory=dict)
+    """How each top-level step ended."""
     learned: dict[str, Learned] = field(default_factory=dict)
     """By key, what a check could not have foretold."""
     callers: tuple[Path, ...] = ()
@@ -66,11 +71,16 @@ class Evaluation:
 
     @cached_property
     def _run(self) -> Run:
-        return Run(self.process, self.stop, runs_processes=self._run_other)
+        caches = self.cache is not None
+        return Run(self.process, self.stop, caches=caches, runs_processes=self._run_other)
 
     @property
     def seconds(self) -> dict[str, float]:
         return dict(self._run.seconds)
+
+    @property
+    def read(self) -> dict[str, frozenset[Reading]]:
+        return {name: result.read for name, (_, result) in self._results.items()}
 
     def run(self, may_write: bool = True) -> dict[str, Outlet]:
         """Run every operator. Returns the outlet behind each res port."""
@@ -132,6 +142,8 @@ class Evaluation:
     def steps(
         self, plan: Plan, names: Collection[str], frame: Frame, asked: Iterable[Outlet]
     ) -> None:
+        if self.process.cluster and not (self.callers or self._results):
+            reach(self.process.cluster, self.stop)
         try:
             for name, wanted in plan.wanted(names, asked).items():
                 if self.stop.is_set():
@@ -161,6 +173,7 @@ class Evaluation:
                 result.seconds = time.perf_counter() - started
                 if earlier:  # it had only the outputs that were wanted then
                     result.outputs = earlier.outputs | result.outputs
+                    result.read |= earlier.read
                     result.seconds = max(result.seconds, earlier.seconds)
                     result.warnings = list(dict.fromkeys(earlier.warnings + result.warnings))
                 self._fresh[name] = wanted
@@ -195,16 +208,22 @@ class Evaluation:
             process,
             macros={**process.macros, **macros},
             moment=self.process.moment,
+            cluster=self.process.cluster,
             opener=self.process.opener,
+            allows_scripts=self.process.allows_scripts,
         )
         flows = {Outlet(ROOT, port, True): Flow(value, port) for port, value in inputs.items()}
         other = Evaluation(process, stop=self.stop, flows=flows, callers=(*self.callers, path))
+        other._run.caches = self._run.caches
         sinks = other.run(self._run.may_write)
+        context.read.update(*other.read.values())
         for problem in other.problems:
             message = problem.message if path in self.callers else f"In '{path.name}', {problem}"
             if problem.severity == "error":
-                raise PortwireError(message)
-            context.warn(message)
+                raise PortwireError(
+                    message, fixes=about_trust(problem.fixes), printed=problem.printed
+                )
+            context.warnings.append(Problem("", problem.severity, message, printed=problem.printed))
         return {port: flows[at].value for port, at in sinks.items() if at in flows}
 
     def _known(self, name: str, key: str) -> Result | None:
@@ -278,7 +297,9 @@ class Evaluation:
         name, (key, result), started = outlet.node, self._results[outlet.node], time.perf_counter()
         self.observe(Status(name, key, State.RUNNING))
         try:
-            flow.value.count(ThreadRunner(self.stop, self._progress(name, key)))
+            flow.value.count(
+                ThreadRunner(self.stop, self._progress(name, key), cluster=self.process.cluster)
+            )
         except Stopped:
             raise
         except Exception as error:
@@ -298,18 +319,23 @@ class Evaluation:
         counts = {port: row_count(value) for port, value in result.outputs.items()}
         rows = {port: count for port, count in counts.items() if count is not None}
         problems = self._note(name, result.warnings)
-        self.observe(Status(name, key, State.DONE, None, result.seconds, cached, rows, problems))
+        self._end(Status(name, key, State.DONE, None, result.seconds, cached, rows, problems))
 
     def report_rows(self) -> None:
         """Tell the row counts that only a later operator's scan has found."""
         for name in self._results:
-            self._report_done(name, cached=name not in self._fresh)
+            if self.statuses[name].state is State.DONE:  # its scan may have failed
+                self._report_done(name, cached=name not in self._fresh)
 
     def _fail(
         self, name: str, key: str, error: Exception, warnings: Iterable[Problem] = ()
     ) -> None:
         found = error.problem if isinstance(error, InnerFailure) else Problem.of(name, error)
-        self.observe(Status(name, key, State.FAILED, problems=self._note(name, [*warnings, found])))
+        self._end(Status(name, key, State.FAILED, problems=self._note(name, [*warnings, found])))
+
+    def _end(self, status: Status) -> None:
+        self.statuses[status.operator] = status
+        self.observe(status)
 
     def _note(self, name: str, problems: Iterable[Problem]) -> tuple[Problem, ...]:
         named = tuple(dict.fromkeys(replace(p, operator=p.operator or name) for p in problems))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from zlib import crc32
 
-from portwire.engine.schedule import KEPT
+from portwire.engine.schedule import ANY_MACRO, KEPT
 from portwire.operators.contract import Operator, Round
 from portwire.process.model import Node, Process
 
@@ -35,6 +35,9 @@ class Frame:
             else:
                 self.macros[name] = value
                 self.unknown.discard(name)
+
+    def value_of(self, macro: str) -> object:
+        return frozenset(self.macros.items()) if macro == ANY_MACRO else self.macros.get(macro)
 
     def keep(self, values: Mapping[str, Any], key: str) -> None:
         self.kept |= values

@@ -16,7 +16,8 @@ class Job:
     stop: threading.Event
     tell: Callable[[object], None]
     afterwards: Callable[[], None] = lambda: None
+    cluster: str = ""
 
     @property
     def runner(self) -> ThreadRunner:
-        return ThreadRunner(self.stop, throttled(self.tell))
+        return ThreadRunner(self.stop, throttled(self.tell), cluster=self.cluster)

@@ -1,4 +1,4 @@
-"""The one place where work is spread over threads."""
+"""The one place where work is spread over threads, or handed to a cluster."""
 
 import os
 import sys
@@ -7,14 +7,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from portwire.engine.reports import Stopped
-from portwire.ports.runner import Chunk, Result, Shared
+from portwire.ports.runner import Chunk, Result, Shared, StaysHere
 
+AHEAD = 3
+"""The chunks that are started for each thread. Results that wait for their turn take memory."""
 _pool_thread = threading.local()
 
 
@@ -70,12 +73,38 @@ def _mark_pool_thread() -> None:
     _pool_thread.inside = True
 
 
+@contextmanager
+def as_pool_thread() -> Iterator[None]:
+    """For a thread of someone else's pool."""
+    _mark_pool_thread()
+    _BLAS.hold()
+    try:
+        yield
+    finally:
+        _BLAS.release()
+
+
 @dataclass
 class ThreadRunner:
     stop: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[[float], None] = lambda share: None
     threads: int = field(default_factory=thread_count)
     cluster: str = ""
+    """A Dask scheduler's address. `threads` then counts those of its workers."""
+
+    def __post_init__(self) -> None:
+        if self.cluster:
+            from portwire.engine.cluster import threads_at
+
+            self.threads = threads_at(self.cluster) or self.threads
+
+    @property
+    def cores(self) -> int:
+        return thread_count() if self.cluster else self.threads
+
+    @property
+    def here(self) -> "ThreadRunner":
+        return ThreadRunner(self.stop, self.on_progress, self.cores)
 
     def progress(self, share: float) -> None:
         if self.stop.is_set():
@@ -92,16 +121,25 @@ class ThreadRunner:
     def _results(
         self, function: Callable[[Chunk, Shared], Result], chunks: Sequence[Chunk], shared: Shared
     ) -> Iterator[Result]:
-        if min(self.threads, len(chunks)) < 2 or hasattr(_pool_thread, "inside"):
-            yield from (function(chunk, shared) for chunk in chunks)
+        done = 0
+        if self.cluster and len(chunks) and not hasattr(function, "stays_here"):
+            from portwire.engine.dispatch import dispatched
+
+            with suppress(StaysHere):
+                for result in dispatched(self.cluster, function, chunks, shared, self.stop):
+                    done += 1
+                    yield result
+        rest = (chunks[place] for place in range(done, len(chunks)))
+        if min(self.cores, len(chunks) - done) < 2 or hasattr(_pool_thread, "inside"):
+            yield from (function(chunk, shared) for chunk in rest)
             return
-        pool = ThreadPoolExecutor(self.threads, initializer=_mark_pool_thread)
+        pool = ThreadPoolExecutor(self.cores, initializer=_mark_pool_thread)
         ahead: deque[Future[Result]] = deque()
         _BLAS.hold()
         try:
-            for chunk in chunks:
+            for chunk in rest:
                 ahead.append(pool.submit(function, chunk, shared))
-                if len(ahead) > 3 * self.threads:  # results that wait for their turn take memory
+                if len(ahead) > AHEAD * self.cores:
                     yield ahead.popleft().result()
             while ahead:
                 yield ahead.popleft().result()

@@ -2,62 +2,37 @@
 
 from __future__ import annotations
 
-import threading
 import time
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-import psutil
-
 from portwire.engine.cache import Result
 from portwire.engine.context import Memo, RunContext
 from portwire.engine.execution import as_taken, execute, require_fed
-from portwire.engine.frame import Frame, kept_name
-from portwire.engine.preparing import prepare, require_steps, require_varied, require_wired
+from portwire.engine.frame import Frame
+from portwire.engine.preparing import require_steps, require_varied, require_wired
 from portwire.engine.reports import Problem, Stopped
+from portwire.engine.run_state import Run
 from portwire.engine.schedule import KEPT, Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.engine.sides import Side, side_of
-from portwire.operators.contract import Holder, Operator, Round, Values
+from portwire.operators.contract import Holder, Round, Values
 from portwire.ports.errors import PortwireError
 from portwire.ports.model import Model
 from portwire.ports.port import Port, PortType
-from portwire.process.model import Node, Outlet, Process
+from portwire.ports.runner import StaysHere
+from portwire.process.model import Node, Outlet
 
-MOST_WARNINGS = 20
 Causes = frozenset[Hashable]
 """All that a value depends on and that rounds can change: sources, macros, parameters, seeds."""
 
 
 class InnerFailure(PortwireError):
     def __init__(self, problem: Problem) -> None:
-        super().__init__(str(problem))
+        super().__init__(str(problem), fixes=problem.fixes)
         self.problem = problem
-
-
-@dataclass
-class Run:
-    """What all rounds of one evaluation share."""
-
-    process: Process
-    stop: threading.Event
-    may_write: bool = False
-    runs_processes: Any = None
-    memo: Memo = field(default_factory=Memo)
-    seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
-    room: int = field(default_factory=lambda: psutil.virtual_memory().available // 4)
-    """The bytes that results may still take while they wait for a later round."""
-
-    def context(self, name: str, operator: Operator, frame: Frame, **more: Any) -> RunContext:
-        seed = frame.seed_for(operator, self.process)
-        context = RunContext(self.stop, key=name, seed=seed, shared=self.memo, **more)
-        context.runs_processes = self.runs_processes
-        if operator.recalls:
-            context.recalled = frame.kept.get(kept_name(operator))
-        return context
 
 
 @dataclass
@@ -94,6 +69,11 @@ class Inner:
         node = self.step.node
         return self.shared.memo.get(node.name, lambda: schedule(node.subprocesses[0], node.name))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For a cluster. A batch needs none of the inputs, and rounds bring them along."""
+        shared = self.shared.for_cluster(self.step.nodes[1:], self.frame, self.context)
+        return vars(self) | {"shared": shared, "inputs": {}}
+
     def require_steps(self) -> None:
         require_steps(self.operator, self.plan)
         require_varied(self.operator, self.step.node, self.frame)
@@ -111,6 +91,8 @@ class Inner:
         )
 
     def results(self, rounds: Sequence[Round]) -> Iterator[Values]:
+        if self.step.inputs and not self.inputs:
+            raise StaysHere
         store = _Store()
         try:
             each = self._in_series if self._is_serial else self._at_once
@@ -159,7 +141,8 @@ class Inner:
         return self._carries_state or self.step.writes
 
     def _at_once(self, rounds: Sequence[Round], store: _Store) -> Iterator[_Done]:
-        return self.context.map(_fresh_round, rounds, (self, store))
+        runner = self.context if len(rounds) > 1 else self.context.here  # its steps may spread
+        return runner.map(_fresh_round, rounds, (self, self.inputs, store))
 
     def _in_series(self, rounds: Sequence[Round], store: _Store) -> Iterator[_Done]:
         frame, carried = self.frame, Values()
@@ -226,8 +209,9 @@ class _Done(NamedTuple):
     changed: set[str]
 
 
-def _fresh_round(round: Round, job: tuple[Inner, _Store]) -> _Done:
-    inner, store = job
+def _fresh_round(round: Round, job: tuple[Inner, Values, _Store]) -> _Done:
+    inner, inputs, store = job
+    inner.inputs = inputs
     return inner._round(round, inner._sources(round), inner.frame, store)
 
 
@@ -262,7 +246,7 @@ class _Level:
                 *(self.causes.get(earlier, ()) for earlier in step.after),
             )
             result = self._result(step, wanted, causes)
-        except (Stopped, InnerFailure):
+        except (Stopped, InnerFailure, StaysHere):
             raise
         except Exception as error:
             raise InnerFailure(Problem.of(name, error)) from None
@@ -274,20 +258,15 @@ class _Level:
             self.frame.define(result.macros)
             self.frame.keep(result.kept, uuid4().hex)
             self.changed |= {*result.macros, *result.kept}
-        said = self.inner.context.warnings
-        for warning in result.warnings:
-            if (
-                len(said) < MOST_WARNINGS
-                and (named := replace(warning, operator=warning.operator or name)) not in said
-            ):
-                said.append(named)
+        self.inner.context.read |= result.read
+        self.inner.context.hear_from(name, result.warnings)
         shared.seconds[name] += time.perf_counter() - started
 
     def _settings(self, nodes: Iterable[Node], macros: Iterable[str], draws: bool) -> Causes:
         frame = self.frame
         return frozenset(
             (
-                *((macro, frame.macros.get(macro)) for macro in macros),
+                *((macro, frame.value_of(macro)) for macro in macros),
                 *(
                     (f"{node.name}.{parameter}", value)
                     for node in nodes
@@ -322,10 +301,7 @@ class _Level:
         shared, frame, node = self.inner.shared, self.frame, step.node
         macros = shared.memo.get((node.name, "reads"), lambda: macros_read_by(node))
         settings = self._settings([node], macros, draws=False)
-        operator = shared.memo.get(
-            (node.name, settings),
-            lambda: prepare(frame.node(node), frame.macros, shared.process.folder),
-        )
+        operator = shared.memo.get((node.name, settings), lambda: shared.prepared(node, frame))
         context = shared.context(node.name, operator, frame, wanted=wanted)
         inputs = as_taken(
             step.ports, {p: self.values[at] for p, at in step.inputs.items()}, context

@@ -10,6 +10,7 @@ from typing import Any
 from portwire.engine.cache import Cache, cache_folder
 from portwire.engine.cells import cell_texts
 from portwire.engine.check import Predictions, check
+from portwire.engine.cluster import reach
 from portwire.engine.context import RunContext
 from portwire.engine.details import Analyse, document_details, match_details, row_details
 from portwire.engine.evaluation import Evaluation, Flow
@@ -17,6 +18,7 @@ from portwire.engine.forecast import Learned, Report
 from portwire.engine.job import Job
 from portwire.engine.messages import LEARNED
 from portwire.engine.reasons import with_reasons
+from portwire.engine.record import Record, record_without_writing
 from portwire.engine.reports import State, Status
 from portwire.engine.schedule import schedule
 from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, TableSheet
@@ -44,16 +46,35 @@ class Service(Showcase):
     def __init__(self) -> None:
         super().__init__()
         self._cache = Cache(cache_folder())
+        self.cluster = ""
+        """That of the latest process, which scans of its results use too."""
         self._predictions: Predictions = {}
         self._learned: dict[str, Learned] = {}
+        self._last_run: dict[str, Status] = {}
         self._latest: Evaluation | None = None
         """Keeps the values alive that no cache holds, such as those on a left edge."""
 
     def check(self, job: Job, process: Process) -> Report:
+        self.cluster = process.cluster
         return check(process, self._predictions, self._values, self._learned)
 
     def run(self, job: Job, process: Process) -> None:
-        self._evaluate(job, process, Evaluation.run)
+        def work(evaluation: Evaluation) -> None:
+            self._last_run = evaluation.statuses
+            evaluation.run()
+
+        self._evaluate(job, process, work)
+
+    def report(self, job: Job, process: Process, save: Callable[..., object]) -> object:
+        """`save` is the editor's to send, since reports stand above the engine."""
+        work = partial(record_without_writing, last_run=self._last_run)
+        record: Record = self._evaluate(job, process, work)
+        return save(record, runner=job.runner)
+
+    def reach_cluster(self, job: Job, address: str) -> tuple[int, int]:
+        """Its workers, and their threads."""
+        cluster = reach(address, job.stop)
+        return cluster.workers, cluster.threads
 
     def refresh(self, job: Job, process: Process, names: list[str]) -> None:
         self._evaluate(job, process, partial(Evaluation.refresh, names=names))
@@ -204,6 +225,7 @@ class Service(Showcase):
                 )
             job.tell(status)
 
+        self.cluster = job.cluster = process.cluster
         evaluation = self._latest = Evaluation(process, self._cache, observe, job.stop)
         job.afterwards = evaluation.keep_on_disk
         try:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from portwire.operators.kernel import inner_kernel, kernel
-from portwire.ports.pair_table import Selection, pairs_of
+from portwire.ports.pair_table import Selection, same_pairs
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
@@ -11,7 +11,7 @@ from portwire.ports.table import Array
 def components(selection: Selection, rows: int, runner: Runner) -> Array:
     """For each row, the earliest row that pairs lead to."""
     parents = np.arange(rows, dtype=np.int32)
-    for pairs in runner.map(pairs_of, range(len(selection.sizes)), selection):
+    for pairs in selection.map(same_pairs, None, runner):
         _unite(parents, pairs.first, pairs.second)
     while not np.array_equal(higher := parents[parents], parents):
         parents = higher

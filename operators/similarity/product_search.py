@@ -111,7 +111,7 @@ class ProductScorer(Scorer):
         """Makes no index if the values are not ones that the search can bound."""
         step = max(TILE, -(-self.size // STRETCHES))
         stretches = [(at, min(at + step, self.size)) for at in range(0, self.size, step)]
-        surveys = runner.map(_survey, stretches, (self.second, self.width))
+        surveys = runner.here.map(_survey, stretches, (self.second, self.width))
         counts, peaks, least = map(np.array, zip(*surveys, strict=True))
         asked, peaks = self.first[2], peaks.max(axis=0)
         if min(least.min(), asked.min(initial=0)) < 0:
@@ -131,7 +131,9 @@ class ProductScorer(Scorer):
             np.zeros((np.count_nonzero(is_common), self.size), np.uint8),
         )
         places = starts[:-1] + counts.cumsum(axis=0) - counts
-        list(runner.map(_fill, list(zip(stretches, places, strict=True)), (self.second, index)))
+        list(
+            runner.here.map(_fill, list(zip(stretches, places, strict=True)), (self.second, index))
+        )
         self.index = index
 
 

@@ -34,7 +34,7 @@ def ranking_performance(
     answers = np.full((len(first), depth), NOBODY, np.int32)
     scores = np.full(answers.shape, -np.inf)
     thresholds = Thresholds(table, truth)
-    for pairs, right in context.map(_judged, range(len(table.sizes)), (table, truth)):
+    for pairs, right in table.selection.map(_judged, (table, truth), context):
         _offer(*pairs, answers, scores)
         if table.comparison.once:
             _offer(pairs.second, pairs.first, pairs.scores, answers, scores)
@@ -63,8 +63,8 @@ def ranking_performance(
     )
 
 
-def _judged(index: int, job: tuple[PairTable, Truth]) -> tuple[Pairs, Array]:
-    pairs = merits(job[0], job[1], job[0].selection.batch(index))
+def _judged(pairs: Pairs, job: tuple[PairTable, Truth]) -> tuple[Pairs, Array]:
+    pairs = merits(*job, pairs)
     return pairs, job[1].is_right(pairs)
 
 

@@ -88,7 +88,7 @@ class Thresholds:
         return self.counts(pairs, is_right)
 
     def _streamed_counts(self, runner: Runner) -> Array:
-        return np.asarray(sum(runner.map(_counts, range(len(self.table.sizes)), self)))
+        return np.asarray(sum(self.table.selection.map(_counts, self, runner)))
 
     def counts(self, pairs: Pairs, is_right: Array) -> Array:
         """Of all pairs and of the right ones, by how many limits they reach."""
@@ -102,9 +102,9 @@ class Thresholds:
 _AT_BEST = ("best_threshold", "precision_at_best", "recall_at_best")
 
 
-def _counts(index: int, thresholds: Thresholds) -> Array:
+def _counts(pairs: Pairs, thresholds: Thresholds) -> Array:
     table, truth = thresholds.table, thresholds.truth
-    pairs = merits(table, truth, table.selection.batch(index))
+    pairs = merits(table, truth, pairs)
     return thresholds.counts(pairs, truth.is_right(pairs))
 
 

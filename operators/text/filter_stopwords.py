@@ -69,11 +69,16 @@ class FilterStopwords(Operator):
         kept = inputs["doc"].keep_words(lambda w: pc.invert(pc.is_in(normalised(w, case), words)))
         outputs = {"doc": kept, "lis": Table.of({STOP_WORD: pd.array(words, dtype="str")})}
         if context.wants("mod"):  # a model holds the list itself
-            embedded = FilterStopwords(
-                source="none", additional_words=listed, case_sensitive=self.case_sensitive
-            )
-            return {**outputs, "mod": embedded.as_model()}
+            return {**outputs, "mod": self._holding(listed).as_model()}
         return outputs
+
+    def without_files(self, notes: Notes) -> Operator:
+        return self._holding(self._words(notes)) if self.file else self
+
+    def _holding(self, words: list[str]) -> Operator:
+        return FilterStopwords(
+            source="none", additional_words=words, case_sensitive=self.case_sensitive
+        )
 
     def _words(self, notes: Notes) -> list[str]:
         listed: list[str] = []

@@ -42,7 +42,7 @@ class ReplacePatterns(DocumentStep):
     file: InputFile = parameter("", when={"source": "stem dictionary"})
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        rows = self._listed(notes).replacements
+        rows = self.without_files(notes).replacements
         for row in rows:
             compiled(row.pattern, "replacements" if self.source == "list" else "file")
         if not rows:
@@ -50,7 +50,7 @@ class ReplacePatterns(DocumentStep):
         return {}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        listed = context.memo("listed", lambda: self._listed(context), owner=self)
+        listed = context.memo("listed", lambda: self.without_files(context), owner=self)
         return {"doc": listed.apply(inputs["doc"], context), "mod": listed.as_model()}
 
     def apply(self, documents: Documents, context: Context) -> Documents:
@@ -68,7 +68,7 @@ class ReplacePatterns(DocumentStep):
         tests = [(compiled(r.pattern, "replacements").fullmatch, r.by) for r in self.replacements]
         return [next((by for matches, by in tests if matches(word)), word) for word in words]
 
-    def _listed(self, notes: Notes) -> ReplacePatterns:
+    def without_files(self, notes: Notes) -> ReplacePatterns:
         """With the file's patterns as its own, so that a model needs no file."""
         if self.source == "list":
             return self

@@ -1,0 +1,48 @@
+"""The versions that decide results."""
+
+import hashlib
+import sys
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from portwire.version import VERSION
+
+LIBRARIES = (
+    "chardet",
+    "nltk",
+    "numba",
+    "numpy",
+    "pandas",
+    "pyarrow",
+    "pydantic",
+    "PyStemmer",
+    "python-calamine",
+    "regex",
+    "scikit-learn",
+    "scipy",
+    "selectolax",
+    "simplemma",
+)
+COMPUTING_PACKAGES = ("engine", "operators", "ports", "process")
+
+
+@cache
+def installation() -> dict[str, str]:
+    """By name. Portwire's version ends in a digest of its code, as many commits share a number."""
+    return {
+        "Portwire": f"{VERSION}+{_code_digest()}",
+        "Python": "{}.{}".format(*sys.version_info),
+        **{name: version(name) for name in LIBRARIES},
+    }
+
+
+def _code_digest() -> str:
+    digest = hashlib.sha256()
+    for package in COMPUTING_PACKAGES:
+        for path in sorted(
+            Path(str(files(f"portwire.{package}"))).rglob("*.py"), key=Path.as_posix
+        ):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:8]
