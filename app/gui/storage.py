@@ -1,17 +1,12 @@
-"""Where the editor keeps its settings, its recent files and unsaved work."""
+"""The editor's settings and its recent files."""
 
-import os
 from pathlib import Path
 
-import platformdirs
 from PySide6.QtCore import QSettings
 
+from portwire.operators.cache_folder import state_folder
+
 MOST_RECENT = 8
-
-
-def state_folder() -> Path:
-    chosen = os.environ.get("PORTWIRE_STATE_DIR")
-    return Path(chosen) if chosen else platformdirs.user_state_path("portwire", appauthor=False)
 
 
 def settings() -> QSettings:
