@@ -6,7 +6,9 @@ from portwire.engine.cache import Result
 from portwire.engine.context import RunContext
 from portwire.engine.frame import kept_name
 from portwire.engine.parallel import ThreadRunner
+from portwire.engine.plug_ins import blaming, require_values
 from portwire.engine.preparing import require_type
+from portwire.engine.readings import readings_of
 from portwire.engine.schedule import Step
 from portwire.operators.contract import Operator, Values
 from portwire.ports.errors import PortwireError
@@ -39,20 +41,31 @@ def as_taken(ports: list[Port], values: Values, runner: ThreadRunner) -> Values:
 
 
 def execute(operator: Operator, inputs: Values, context: RunContext, may_write: bool) -> Result:
+    context.read |= readings_of(operator)
     if inputs:  # without inputs, `run` itself finds all that `predict` could
         schemas = {port: getattr(value, "schema", _NONE) for port, value in inputs.items()}
-        operator.predict(schemas, context)
+        with blaming(operator):
+            operator.predict(schemas, context)
     if operator.writes and not may_write:
         context.warn("Not written yet. Only Run writes; looking at a port does not.")
         outputs = {operator.outputs[0].name: inputs[operator.inputs[0].name]}
     else:
-        outputs = operator.run(inputs, context)
+        with blaming(operator):
+            outputs = operator.run(inputs, context)
+            if operator.plug_in:
+                require_values(operator, outputs)
     if operator.in_model == "replayed" and "mod" not in outputs and context.wants("mod"):
         outputs = {**outputs, "mod": operator.as_model()}
     if operator.remembers:
         outputs = dict(outputs)
         context.kept[kept_name(operator)] = outputs.pop("kept", None)
-    return Result(outputs, list(dict.fromkeys(context.warnings)), context.macros, kept=context.kept)
+    return Result(
+        outputs,
+        list(dict.fromkeys(context.warnings)),
+        context.macros,
+        kept=context.kept,
+        read=frozenset(context.read),
+    )
 
 
 _NONE = Schema()

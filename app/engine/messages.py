@@ -4,11 +4,12 @@ from typing import Any, Literal, NamedTuple
 
 LANES = {
     "check": "check",
+    "reach_cluster": "cluster",
     **dict.fromkeys(
         ("run", "refresh", "compute", "enter", "rows_behind", "suggestions", "try_expression"),
         "run",
     ),
-    **dict.fromkeys(("topics", "contexts", "tokens"), "run"),
+    **dict.fromkeys(("topics", "contexts", "tokens", "report"), "run"),
     **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
     **dict.fromkeys(("arrange", "statistics", "make_chart", "export", "preview_file"), "scan"),
     **dict.fromkeys(("comparison", "items", "neighbours"), "scan"),

@@ -14,6 +14,10 @@ class Reading(NamedTuple):
     stamp: str = ""
     """Empty for an address, whose content cannot be looked at again."""
 
+    @property
+    def size(self) -> int:
+        return int(self.stamp.partition(" ")[0] or 0)
+
 
 def stamp_of(path: Path) -> str:
     """It changes when the file does. Empty if there is none."""

@@ -10,19 +10,20 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QPointF, QRectF
 
-from portwire.gui.canvas.boxes import WIDTH
 from portwire.gui.canvas.sockets import Socket
 from portwire.gui.canvas.view import Canvas
 from portwire.gui.chooser import Chooser, Option
-from portwire.gui.icons import icon, look_of
+from portwire.gui.icons import icon
 from portwire.gui.offers import Offer, offers
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import PortType
 from portwire.process import edits, gestures
+from portwire.process.geometry import WIDTH
 from portwire.process.layout import COLUMN, free_position, snapped
 from portwire.process.model import EDGE, End, Note, Position, Process, Wire
 from portwire.process.paths import relative
 from portwire.process.wiring import visible_ports
+from portwire.report.look import look_of
 
 MOST_WIRED_BOXES = 40
 """Wiring by keyboard offers the ports of so many of the nearest boxes."""

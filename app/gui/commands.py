@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
+from portwire.gui import exports
+from portwire.gui.cluster_dialog import choose_cluster
 from portwire.gui.sidebar import HELP, PROBLEMS
 from portwire.gui.workbench import Workbench
 
@@ -88,6 +90,10 @@ MENUS: dict[str, list[Command | None]] = {
             "Save As…", ("Ctrl+Shift+S",), on_window=lambda w: w.bench and w.files.save_as(w.bench)
         ),
         Command("Review and Relink Files…", ("Ctrl+Shift+O",), Workbench.review),
+        LINE,
+        Command("Export Report…", ("Ctrl+Shift+P",), exports.export_report),
+        Command("Export Canvas…", ("Ctrl+Shift+C",), exports.export_canvas),
+        Command("Export as Python…", ("Ctrl+Shift+Y",), exports.export_script),
         LINE,
         Command(
             "Close", ("Ctrl+W",), on_window=lambda w: w.close_bench(w.bench) if w.bench else None
@@ -177,6 +183,7 @@ MENUS: dict[str, list[Command | None]] = {
             lambda b: b.session.stop(),
             applies=lambda b: b.session.link.is_working,
         ),
+        Command("Cluster…", ("Ctrl+Shift+K",), on_window=choose_cluster, needs_process=False),
         LINE,
         Command("Show Next Port", ("Ctrl+I",), Workbench.inspect_next_port),
         Command("Pin or Unpin Port", ("Ctrl+P",), lambda b: b.inspector.toggle_pin()),

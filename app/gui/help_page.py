@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from portwire.gui.icons import look_of
 from portwire.gui.widgets import STRETCH, column, frame, label, picture, row
 from portwire.operators.contract import Operator
 from portwire.process.model import Node
+from portwire.report.look import look_of
 
 GENERAL = (
     "Drag operators onto the canvas, or type there to search. Wire them from an output, on the "

@@ -6,15 +6,13 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from portwire.gui.theme import RESOURCES, colour
-from portwire.operators.contract import Operator
+from portwire.gui.theme import colour
+from portwire.report.look import icon_source
 
 
 @cache
 def _renderer(name: str, hex_colour: str) -> QSvgRenderer:
-    path = RESOURCES / "icons" / f"{name}.svg"
-    drawing = (path if path.is_file() else RESOURCES / "icons" / "unknown.svg").read_bytes()
-    return QSvgRenderer(drawing.replace(b"currentColor", hex_colour.encode()))
+    return QSvgRenderer(icon_source(name).replace(b"currentColor", hex_colour.encode()))
 
 
 def paint_icon(painter: QPainter, area: QRectF, name: str, tint: str) -> None:
@@ -50,8 +48,3 @@ class _Engine(QIconEngine):
 @cache
 def icon(name: str, tint: str = "muted") -> QIcon:
     return QIcon(_Engine(name, tint))
-
-
-def look_of(kind: type[Operator] | None) -> tuple[str, str]:
-    """An operator's icon and tint."""
-    return (kind.key, kind.group()) if kind else ("unknown", "grey")

@@ -5,11 +5,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from portwire.gui import OBJECT
-from portwire.gui.icons import icon, look_of
+from portwire.gui.icons import icon
 from portwire.gui.offers import Offer, offers, search
 from portwire.gui.theme import font
 from portwire.gui.widgets import column, frame, label, picture, row, search_field, tip
 from portwire.operators.catalogue import GROUPS
+from portwire.report.look import look_of
 
 
 class OfferList(QListWidget):

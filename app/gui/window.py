@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QTabBar, QToolButton
 
+from portwire.gui.cluster_dialog import ClusterBadge
 from portwire.gui.document import Document
 from portwire.gui.files import Files
 from portwire.gui.icons import icon
@@ -61,7 +62,7 @@ class Window(QMainWindow):
             self.tabs,
             STRETCH,
             *tools,
-            row(self.stop_button, self.run_button, margins=(8, 0, 0, 3)),
+            row(ClusterBadge(self), self.stop_button, self.run_button, margins=(8, 0, 0, 3)),
             margins=(4, 0, 8, 0),
             gap=2,
         )

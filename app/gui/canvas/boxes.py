@@ -7,26 +7,27 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from portwire.gui.canvas.library import AbstractNodeItem
-from portwire.gui.canvas.sockets import PITCH, Socket, is_distant
-from portwire.gui.icons import look_of, paint_icon
+from portwire.gui.canvas.sockets import Socket, is_distant
+from portwire.gui.icons import paint_icon
 from portwire.gui.session import BoxState
 from portwire.gui.theme import colour, font
-from portwire.ports.port import Port
+from portwire.process.geometry import (
+    FIRST_PORT,
+    OVERHANG,
+    PITCH,
+    RAIL_PITCH,
+    RAIL_WIDTH,
+    STATUS_HEIGHT,
+    TITLE_HEIGHT,
+    WIDTH,
+    box_height,
+    port_label,
+)
 from portwire.process.model import EDGE, End, Node
 from portwire.process.wiring import Ports
+from portwire.report.look import look_of
 
-WIDTH = 112
-FIRST_PORT = 20
-OVERHANG = 28
-"""How far the title may reach beyond each side of the box."""
-TITLE_HEIGHT = 36
-STATUS_HEIGHT = 22
-RAIL_WIDTH = 46
 MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-
-
-def box_height(ports: Ports) -> int:
-    return 2 * FIRST_PORT + PITCH * (max(len(ports.inputs), len(ports.outputs), 2) - 1) - 4
 
 
 class Holder(AbstractNodeItem):
@@ -48,7 +49,7 @@ class Holder(AbstractNodeItem):
         painter.setFont(font(11))
         painter.setPen(colour("muted"))
         for socket in self.sockets.values():
-            text = _short_name(
+            text = port_label(
                 socket.port, sum(s.is_input == socket.is_input for s in self.sockets.values())
             )
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
@@ -59,18 +60,12 @@ class Holder(AbstractNodeItem):
             painter.drawText(area, MIDDLE | side, text)
 
 
-def _short_name(port: Port, neighbours: int) -> str:
-    if port.many:
-        return port.name.replace(" ", "") if neighbours > 1 else port.name.split()[0]
-    return port.name[:3]
-
-
 class Box(Holder):
     def __init__(self, node: Node, ports: Ports) -> None:
         self.node, self.state = node, BoxState()
         self.body = QRectF(0, 0, WIDTH, box_height(ports))
         self._bounds = self.body.adjusted(-OVERHANG, -TITLE_HEIGHT, OVERHANG, STATUS_HEIGHT + 4)
-        super().__init__(node.name, ports, WIDTH, FIRST_PORT - 2, PITCH)
+        super().__init__(node.name, ports, WIDTH, FIRST_PORT, PITCH)
 
     def boundingRect(self) -> QRectF:
         return self._bounds
@@ -182,7 +177,7 @@ class Rail(Holder):
 
     def __init__(self, ports: Ports, is_right: bool) -> None:
         self.is_right = is_right
-        super().__init__(EDGE, ports, RAIL_WIDTH, 0, PITCH + 6)
+        super().__init__(EDGE, ports, RAIL_WIDTH, 0, RAIL_PITCH)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsSelectable, False)
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self.setZValue(5)
@@ -192,7 +187,7 @@ class Rail(Holder):
 
     def place(self, view: QRectF, zoom: float, wanted_y: float) -> None:
         """Its first port level with `wanted_y`, as far as that keeps all its ports in view."""
-        lowest = view.bottom() - (len(self.sockets) * (PITCH + 6)) / zoom
+        lowest = view.bottom() - (len(self.sockets) * RAIL_PITCH) / zoom
         y = max(view.top() + 24 / zoom, min(wanted_y, lowest))
         self.setScale(1 / zoom)
         self.setPos(QPointF(view.right() - RAIL_WIDTH / zoom if self.is_right else view.left(), y))

@@ -5,10 +5,10 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from portwire.gui.theme import colour, font
+from portwire.process.geometry import FRAME_HEADER
 from portwire.process.model import Note
 
 GRIP = 18
-HEADER = 30
 
 
 class NoteItem(QGraphicsItem):
@@ -33,7 +33,7 @@ class NoteItem(QGraphicsItem):
 
     def text_area(self) -> QRectF:
         width, height = self.note.size
-        return QRectF(0, 0, width, HEADER if self.note.is_frame else height)
+        return QRectF(0, 0, width, FRAME_HEADER if self.note.is_frame else height)
 
     def shape(self) -> QPainterPath:
         """A frame is held by its heading, so that the boxes on it can still be selected."""

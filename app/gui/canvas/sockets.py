@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QGraphicsItem
 from portwire.gui.canvas.library import PortItem, PortTypeEnum
 from portwire.gui.theme import colour
 from portwire.ports.port import Port, PortType
+from portwire.process.geometry import PITCH, PORT_DOTS, PORT_LINES, PORT_RADIUS, WIRE_GAP
 from portwire.process.model import End
 
-RADIUS = 8
-PITCH = 20
 LABEL_REACH = 26
 """The label beside a port can be clicked too."""
 Glow = Literal["", "legal", "dimmed", "shown"]
@@ -44,7 +43,7 @@ class Socket(PortItem):
 
     def anchor(self) -> QPointF:
         """Where its wires end, in the scene."""
-        return QPointF(self.mapToScene(QPointF(-4 if self.is_input else 4, 0)))
+        return QPointF(self.mapToScene(QPointF(-WIRE_GAP if self.is_input else WIRE_GAP, 0)))
 
     def set_glow(self, glow: Glow) -> None:
         if glow != self.glow:
@@ -64,28 +63,13 @@ class Socket(PortItem):
         is_hollow = self.port.type is PortType.ANY
         painter.setPen(QPen(tint, 1.4))
         painter.setBrush(colour("box") if is_hollow else tint)
-        painter.drawChord(
-            QRectF(-RADIUS + 0.5, -RADIUS + 0.5, 2 * RADIUS - 1, 2 * RADIUS - 1), -90 * 16, 180 * 16
-        )
+        radius = PORT_RADIUS - 0.5
+        painter.drawChord(QRectF(-radius, -radius, 2 * radius, 2 * radius), -90 * 16, 180 * 16)
         if is_distant(painter):
             return
         painter.setPen(QPen(colour("box"), 1.3, c=Qt.PenCapStyle.RoundCap))
         painter.setBrush(colour("box"))
-        match self.port.type:
-            case PortType.DOCUMENTS:
-                painter.drawLine(QPointF(1.5, -1.8), QPointF(5, -1.8))
-                painter.drawLine(QPointF(1.5, 1.8), QPointF(5, 1.8))
-            case PortType.WORD_LIST:
-                painter.drawEllipse(QPointF(3.2, 0), 1.3, 1.3)
-            case PortType.PERFORMANCE:
-                painter.drawPolyline([QPointF(2, -2.8), QPointF(4.8, 0), QPointF(2, 2.8)])
-            case PortType.MODEL:
-                painter.drawLine(QPointF(1.4, -2), QPointF(5, 2))
-                painter.drawLine(QPointF(1.4, 2), QPointF(5, -2))
-            case PortType.CHART:
-                painter.drawLine(QPointF(3.2, -3), QPointF(3.2, 3))
-            case PortType.WEIGHTS:
-                painter.drawLine(QPointF(1.4, 0), QPointF(5.2, 0))
-            case PortType.COLLECTION:
-                painter.drawEllipse(QPointF(3, -2.4), 0.6, 0.6)
-                painter.drawEllipse(QPointF(3, 2.4), 0.6, 0.6)
+        for line in PORT_LINES.get(self.port.type, ()):
+            painter.drawPolyline([QPointF(*point) for point in line])
+        for middle, size in PORT_DOTS.get(self.port.type, ()):
+            painter.drawEllipse(QPointF(*middle), size, size)

@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPainter, QPen, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
-from portwire.gui.canvas.boxes import FIRST_PORT, RAIL_WIDTH
 from portwire.gui.canvas.library import NodeViewer
 from portwire.gui.canvas.mirror import Mirror
 from portwire.gui.theme import colour
+from portwire.process.geometry import FIRST_PORT, RAIL_WIDTH
 
 LEAST_ZOOM, MOST_ZOOM = 0.1, 2.5
 DOTS = 32
@@ -80,7 +80,7 @@ class Viewport(NodeViewer):
                 for wire in socket.connected_pipes
             )
             levels = (end.anchor().y() for end in ends if end.end.node)
-            top = min((box.y() for box in self.mirror.boxes.values()), default=0) + FIRST_PORT - 2
+            top = min((box.y() for box in self.mirror.boxes.values()), default=0) + FIRST_PORT
             rail.place(self.visible_area(), self.zoom, next(levels, top))
             for socket in rail.sockets.values():
                 socket.redraw_connected_pipes()

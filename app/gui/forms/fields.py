@@ -24,11 +24,11 @@ from PySide6.QtWidgets import (
 
 from portwire.engine.views import Trial
 from portwire.gui import OBJECT
-from portwire.gui.forms.labels import option_label
 from portwire.gui.widgets import row, tool
 from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES
 from portwire.operators.parameters import PATHS, Kind, Spec
 from portwire.ports.schema import Schema
+from portwire.process.labels import option_label
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".txt", ".zip", *COMPRESSIONS))
 DATA_FILES = f"Data files ({_PATTERNS});;All files (*)"

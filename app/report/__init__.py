@@ -1,0 +1,1 @@
+"""Values, processes and whole runs as HTML and SVG, without Qt."""
