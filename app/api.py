@@ -1,14 +1,15 @@
-"""Portwire from Python. The command line and the editor open processes through here too."""
+"""Opening and running a process, for the Python interface, the command line and the editor."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
 from portwire.engine.imports import caveats
+from portwire.engine.record import Record, record_of
 from portwire.engine.reports import Problem, Status
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.process import file_format
@@ -20,11 +21,13 @@ from portwire.process.overrides import (
     with_macros,
     with_parameter,
 )
+from portwire.process.stand_ins import with_stand_in, without_idle
 from portwire.process.wiring import visible_ports
 from portwire.rapidminer.ports import port_name
 from portwire.rapidminer.reader import PARAMETER_ALIASES, is_xml, read_rapidminer
 
 if TYPE_CHECKING:
+    from portwire.engine.evaluation import Evaluation, Flow
     from portwire.ports.values import Value
 
 
@@ -36,10 +39,19 @@ class Outcome:
     """All that were asked for."""
     problems: list[Problem]
     seconds: dict[str, float]
+    record: Record
+    look: Callable[[str], Outcome]
+    """Delivers a further port of the same run."""
 
     @property
     def failed(self) -> bool:
         return any(problem.severity == "error" for problem in self.problems)
+
+    def save_report(self, path: str | Path, title: str = "") -> None:
+        """One HTML file with the process, its results, and what they were made from."""
+        from portwire.report.saving import save_report
+
+        save_report(self.record, Path(path), title)
 
 
 def load(
@@ -64,10 +76,16 @@ def load(
             "Update Portwire." if is_newer else "Mend it in a text editor, or open an earlier copy."
         )
         raise PortwireError(f"'{path.name}' cannot be opened. {error} {remedy}") from None
-    for address, value in (parameters or {}).items():
+    return with_bindings(changed(process, macros or {}, parameters or {}), bind or {})
+
+
+def changed(
+    process: Process, macros: Mapping[str, object], parameters: Mapping[str, Any]
+) -> Process:
+    for address, value in parameters.items():
         operator, _, name = address.rpartition(".")
         process = with_parameter(process, operator, PARAMETER_ALIASES.get(name, name), value)
-    return with_bindings(with_macros(process, macros or {}), bind or {})
+    return with_macros(process, macros)
 
 
 def parse(data: bytes, folder: Path, name: str = "process.rmp") -> Process:
@@ -77,6 +95,7 @@ def parse(data: bytes, folder: Path, name: str = "process.rmp") -> Process:
 def run(
     process: Process,
     *,
+    given: Mapping[str, Flow] | None = None,
     ports: Iterable[str] = (),
     rounds: Mapping[str, int] | None = None,
     cache: bool = True,
@@ -87,18 +106,20 @@ def run(
     """Run a process, or only what `ports` such as `"Retrieve:out"` depend on.
 
     A port inside a loop or a validation shows the first round, or the one that `rounds` gives
-    for that operator, counted from 1.
+    for that operator, counted from 1. `given` are values that stand in at ports.
 
     An operator's failure is not raised: it stands in `problems`, and the other results are kept.
     """
     from portwire.engine.cache import Cache, cache_folder
-    from portwire.engine.evaluation import Evaluation
+    from portwire.engine.given import GivenEvaluation
 
-    outlets = {address: _outlet(process, address) for address in ports}
+    whole = process
+    asked = {address: _place(process, address).end.node for address in ports}
     shown = {find_node(process, name).name: number - 1 for name, number in (rounds or {}).items()}
     if any(place < 0 for place in shown.values()):
         raise CallError("Rounds are counted from 1.")
-    evaluation = Evaluation(
+    process, stand_ins = _with_given(process, given or {}, asked.values())
+    evaluation = GivenEvaluation(
         replace(
             process,
             moment=uuid4().hex,
@@ -109,16 +130,34 @@ def run(
         ),
         Cache(cache_folder()) if cache else None,
         observe,
+        given={_kept_as(address): flow for address, flow in (given or {}).items()},
     )
-    if outlets:
-        flows = {a: evaluation.compute(outlet) if outlet else None for a, outlet in outlets.items()}
+
+    def flow_at(address: str, compute: Callable[[Outlet], Flow | None]) -> Flow | None:
+        place = _place(whole, address)
+        if place not in stand_ins and place.end.node not in ("", *process.nodes):
+            raise CallError(f"'{place.end.node}' has not run: your data stands in for its work.")
+        outlet = stand_ins.get(place) or _outlet(process, address)
+        return outlet and compute(outlet)
+
+    def look(address: str) -> Outcome:
+        return _outcome(evaluation, {address: flow_at(address, evaluation.look)}, look)
+
+    if asked:
+        flows = {address: flow_at(address, evaluation.compute) for address in asked}
     else:
         flows = {port: evaluation.flows.get(outlet) for port, outlet in evaluation.run().items()}
     evaluation.keep_on_disk()
+    return _outcome(evaluation, flows, look)
+
+
+def _outcome(
+    evaluation: Evaluation, flows: Mapping[str, Flow | None], look: Callable[[str], Outcome]
+) -> Outcome:
     results = {address: flow.value for address, flow in flows.items() if flow}
-    outcome = Outcome(
-        results, list(flows), [*caveats(process), *evaluation.problems], evaluation.seconds
-    )
+    problems = [*caveats(evaluation.process), *evaluation.problems]
+    record = record_of(evaluation, flows)
+    outcome = Outcome(results, list(flows), problems, evaluation.seconds, record, look)
     if not outcome.failed:
         for address in (address for address in flows if address not in results):
             message = (
@@ -128,16 +167,55 @@ def run(
     return outcome
 
 
-def _outlet(process: Process, address: str) -> Outlet | None:
-    """An output by that name, or else what is wired into such an input."""
-    name, asked = End.parse(address)
+class _Place(NamedTuple):
+    level: str
+    end: End
+    is_input: bool
+
+
+def _place(process: Process, address: str) -> _Place:
+    """An output by that name, or else such an input. A box alone means its first output."""
+    name, asked = (address, "") if address in process.nodes else End.parse(address)
     level = process.levels[find_node(process, name).name] if name else ""
     ports = visible_ports(process, level, name)
-    for port in (asked, port_name(asked)):
-        if name and ports.find(port, is_input=False) and not asked.endswith(" input"):
-            return Outlet(name, port)
+    for port in (asked, port_name(asked)) if asked else [p.name for p in ports.outputs[:1]]:
+        if ports.find(port, is_input=False) and not (name and asked.endswith(" input")):
+            return _Place(level, End(name, port), is_input=False)
         if ports.find(port, is_input=True):
-            source = process.graph_at(level).sources.get(End(name, port))
-            return source and Outlet.of(source, level)
+            return _Place(level, End(name, port), is_input=True)
     known = [port.name for port in (*ports.outputs, *ports.inputs)]
-    raise CallError(f"'{name or 'The process'}' has no port '{asked}'. {suggestion(asked, known)}")
+    hint = suggestion(asked, known if name else [*known, *process.nodes])
+    raise CallError(f"'{name or 'The process'}' has no port '{asked}'. {hint}")
+
+
+def _outlet(process: Process, address: str) -> Outlet | None:
+    """Where the value at a port arises."""
+    level, end, is_input = _place(process, address)
+    source = process.graph_at(level).sources.get(end) if is_input else end
+    return source and Outlet.of(source, level)
+
+
+def _kept_as(address: str) -> str:
+    """A name that no Remember has, and that holds no macro."""
+    return "given at " + address.encode(errors="replace").hex()
+
+
+def _with_given(
+    process: Process, given: Iterable[str], needed: Collection[str]
+) -> tuple[Process, dict[_Place, Outlet]]:
+    """With a stand-in at each of these ports, and without the boxes that those make idle."""
+    places = {address: _place(process, address) for address in given}
+    stand_ins, replaced = {}, []
+    for address, (level, end, is_input) in places.items():
+        wires = [w for w in process.graph_at(level).wires if end == w[is_input]]
+        if not wires and not is_input:
+            raise CallError(f"Nothing is wired to '{end}', so data there would not be used.")
+        targets = [end] if is_input else [wire.target for wire in wires]
+        title = f"Data for {address}"
+        process, source = with_stand_in(process, level, targets, _kept_as(address), title)
+        stand_ins[places[address]] = Outlet(*source)
+        replaced.append((level, [wire.source.node for wire in wires]))
+    for level, names in replaced:
+        if not level or level in process.nodes:
+            process = without_idle(process, level, names, needed)
+    return process, stand_ins

@@ -11,11 +11,11 @@ from typing import Any
 
 from portwire.engine.imports import coverage_of
 from portwire.engine.schedule import Plan, macros_set_in, schedule
+from portwire.engine.scripts import require_trusted
 from portwire.interface.signatures import (
     BOX,
     STEPS,
     identifier,
-    is_text_step,
     keywords,
     main_output,
     numbered_sources,
@@ -35,6 +35,7 @@ from portwire.operators.contract import Operator
 from portwire.operators.macros import MACRO, mentioned
 from portwire.operators.parameters import Kind, Spec, applies, specs, typed, unknown_parameter
 from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.port import PortType
 from portwire.process.model import DEFAULT_SEED, EDGE, ROOT, End, Node, Outlet, Process
 from portwire.process.paths import relative, without_passwords
 from portwire.process.wiring import port_number, ports_of, run_order
@@ -65,6 +66,7 @@ def as_python(process: Process, path: Path) -> str:
     for node in boxes:
         for name in node.parameters.keys() - specs(_kind(node)).keys():
             raise PortwireError(f"{node.name}: {unknown_parameter(name, _kind(node))}")
+    require_trusted(process)  # in a script, it would run without asking
     return _Script(without_passwords(process)).text(path.absolute().parent)
 
 
@@ -109,7 +111,7 @@ class _Script:
             + '\nfor result in results:\n    print(result, end="\\n\\n")',
         ]
         script = "\n\n".join(filter(None, sections)) + "\n"
-        return re.sub(r"\n{4,}|\n\n(?=def )", "\n\n\n", script)
+        return re.sub(r"\n{2,}(?=def )|\n{4,}", "\n\n\n", script)
 
     def session(self, folder: Path) -> Code:
         way = relative(str(self.process.folder), folder)
@@ -171,9 +173,12 @@ class _Script:
         is_main = source.port == main_output(_kind(self.process.nodes[source.node]))
         return self.names[source.node] + f".{identifier(source.port)}" * (not is_main)
 
-    def call(self, node: Node, inputs: Mapping[str, str], plan: Plan, ahead: list[str]) -> Code:
+    def call(
+        self, node: Node, inputs: Mapping[str, str] | None, plan: Plan, ahead: list[str]
+    ) -> Code:
+        """Without inputs, it is a step in a list."""
         kind = _kind(node)
-        arguments = list(_input_arguments(kind, inputs))
+        arguments = [] if inputs is None else list(_input_arguments(kind, inputs))
         if kind.inner_sinks:
             arguments.append(after(f"{STEPS}=", self.steps(node, plan, ahead)))
         for place, (name, spec) in enumerate(keywords(kind).items()):
@@ -206,7 +211,7 @@ class _Script:
         graph, kind = node.subprocesses[0], _kind(node)
         plan = outer if kind.inlined else schedule(graph, node.name)
         if row := self.text_steps(node, plan):
-            return Brackets("[", [self.call(step, {}, plan, ahead) for step in row], "]")
+            return Brackets("[", [self.call(step, None, plan, ahead) for step in row], "]")
         name = self.functions[node.name] = self.new_name(f"inside {node.name}", "inside")
         lines, sinks = self.level(node.name, plan)
         first = kind.inner_sinks[0].name
@@ -227,7 +232,8 @@ class _Script:
         last = Outlet(holder.name, sources[0], inside=True)
         for step in plan.steps.values():
             kind = _kind(step.node)
-            if not is_text_step(kind) or step.node.caveat or list(step.inputs.values()) != [last]:
+            is_text = [port.type for port in kind.inputs] == [PortType.DOCUMENTS]
+            if not is_text or step.node.caveat or list(step.inputs.values()) != [last]:
                 return []
             last = Outlet(step.node.name, main_output(kind))
         return row if list(plan.sinks.values()) == [last] else []
@@ -248,7 +254,7 @@ def _input_arguments(kind: type[Operator], inputs: Mapping[str, str]) -> Iterato
             values = [inputs.get(f"{port.name} {n}", "None") for n in range(1, last + 1)]
             yield from values if by_position else [Brackets(f"{name}=[", values, "]")][:last]
             by_position = False
-        elif port.name in inputs or not (port.optional or is_text_step(kind)):
+        elif port.name in inputs or not port.optional:
             yield f"{name}=" * (not by_position) + inputs.get(port.name, "None")
         else:
             by_position = False
@@ -291,6 +297,8 @@ def _constant(process: Process, boxes: list[Node]) -> set[str]:
     changed = {name for node in process.graph.nodes for name in macros_set_in(node)}
     for node in boxes:
         kind = _kind(node)
+        if kind.all_macros_switch and node.parameters.get(kind.all_macros_switch):
+            return set()
         changed.update(_varied(node))
         if kind.inner_sinks and "macro" in specs(kind):
             own = node.parameters.get("macro", specs(kind)["macro"].default)

@@ -13,7 +13,7 @@ import peers
 import processes
 from reporting import best_of, main, report, report_ratio
 
-import portwire
+from portwire import api
 from portwire.engine.parallel import thread_count
 
 CORPORA = {"questions": corpora.questions, "reviews": corpora.reviews}
@@ -23,7 +23,7 @@ def ours(process, operators, rounds=3):
     """The fastest time that these operators took together, after one run to warm up."""
     times = []
     for _ in range(rounds + 1):
-        outcome = portwire.run(process, cache=False)
+        outcome = api.run(process, cache=False)
         assert not outcome.failed, outcome.problems
         times.append(sum(outcome.seconds[name] for name in operators))
     return min(times[1:]), outcome.results["res 1"]
@@ -32,7 +32,7 @@ def ours(process, operators, rounds=3):
 def stop_words(language):
     port = "Stop words:lis"
     process = processes.vectors(corpora.questions(), language)
-    table = portwire.run(process, ports=[port], cache=False).results[port]
+    table = api.run(process, ports=[port], cache=False).results[port]
     return table.frame["stop word"].tolist()
 
 
@@ -41,7 +41,7 @@ def peer_matrix(name):
     """In 32 bits, which is the peer's fastest."""
     from scipy.sparse import csr_matrix
 
-    table = portwire.run(processes.vectors(CORPORA[name]()), cache=False).results["res 1"]
+    table = api.run(processes.vectors(CORPORA[name]()), cache=False).results["res 1"]
     return csr_matrix(table.blocks[0].matrix, dtype=np.float32)
 
 
@@ -102,7 +102,7 @@ def nominal():
 
 def page():
     process = processes.vectors(corpora.reviews(), then=[processes.cosine()])
-    table = portwire.run(process, cache=False).results["res 1"]
+    table = api.run(process, cache=False).results["res 1"]
     times = []
     for start in np.random.default_rng(0).integers(table.count(), size=200).tolist():
         started = time.perf_counter()

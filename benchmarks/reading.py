@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 from reporting import best_of, report
 
-import portwire
+from portwire import api
 from portwire.process import edits
 from portwire.process.model import ROOT, End, Process, Wire
 
@@ -50,7 +50,7 @@ def ours(path):
     node = edits.new_node("Read", "retrieve", {"file": str(path), "encoding": "UTF-8"})
     process = edits.add(Process(), ROOT, node)
     process = edits.connect(process, ROOT, Wire(End("Read", "out"), End("", "res 1")))
-    outcome = portwire.run(process, cache=False)
+    outcome = api.run(process, cache=False)
     assert not outcome.problems, outcome.problems
     return outcome.results["res 1"].frame
 

@@ -20,7 +20,7 @@ from corpora import DATA, SCRATCH, raw_questions, saved
 from reporting import best_of, main, report, report_ratio
 from scipy.sparse import csr_matrix
 
-import portwire
+from portwire import api
 from portwire.engine.context import RunContext
 from portwire.engine.parallel import thread_count
 from portwire.engine.reports import Stopped
@@ -38,8 +38,8 @@ OURS, STUDY = FOLDER / "question-tagging.portwire", FOLDER / "question-tagging-s
 
 
 def results(example, data=QUESTIONS, ports=(), parameters=None, tags=500):
-    process = portwire.load(example, macros={"data": data, "top_tags": tags}, parameters=parameters)
-    outcome = portwire.run(process, ports=ports, cache=False)
+    process = api.load(example, macros={"data": data, "top_tags": tags}, parameters=parameters)
+    outcome = api.run(process, ports=ports, cache=False)
     assert not outcome.failed, outcome.problems
     return list(outcome.results.values())
 

@@ -2,14 +2,14 @@ import pandas as pd
 import pytest
 from making import cells
 
-import portwire
+from portwire import api
 from portwire.examples import FOLDER
 
 PLAIN, BY_MEANING = "find-duplicates.portwire", "find-duplicates-by-meaning.portwire"
 
 
 def run(file, **macros):
-    outcome = portwire.run(portwire.load(FOLDER / file, macros=macros), cache=False)
+    outcome = api.run(api.load(FOLDER / file, macros=macros), cache=False)
     assert not outcome.problems
     return outcome.results["res 1"], outcome.results["res 2"]
 
@@ -47,8 +47,8 @@ def test_two_equal_rows_are_fully_alike(tmp_path):
 
 
 def test_a_misspelt_column_is_an_error():
-    process = portwire.load(FOLDER / PLAIN, macros={"text": "title|descripton"})
-    outcome = portwire.run(process, cache=False)
+    process = api.load(FOLDER / PLAIN, macros={"text": "title|descripton"})
+    outcome = api.run(process, cache=False)
     assert outcome.failed and any("'description'" in p.message for p in outcome.problems)
 
 

@@ -11,7 +11,7 @@ from making import apply, cells
 from scipy.stats import ttest_1samp
 from sklearn.datasets import load_svmlight_file
 
-import portwire
+from portwire import api
 from portwire.engine.check import check
 from portwire.examples import FOLDER
 from portwire.operators.learning import svm_kernels
@@ -29,13 +29,13 @@ def papers(path):
 
 def study(path, repetitions=1, shares="10", name="kernel-comparison"):
     macros = {"data": path, "text": "title_stemmed", "label": "label", "repetitions": repetitions}
-    return portwire.load(
+    return api.load(
         FOLDER / f"{name}.portwire", macros=macros, parameters={"Training shares.values": shares}
     )
 
 
 def results(process, **more):
-    outcome = portwire.run(process, cache=False, **more)
+    outcome = api.run(process, cache=False, **more)
     assert not outcome.problems
     return list(outcome.results.values())
 
@@ -125,11 +125,11 @@ def test_both_better_recipes_beat_the_study(path):
 
 @pytest.mark.parametrize("name", ["kernel-comparison", "better-recipes", "text-classifier"])
 def test_the_check_finds_nothing_in_the_examples(name):
-    assert not check(portwire.load(FOLDER / f"{name}.portwire")).problems
+    assert not check(api.load(FOLDER / f"{name}.portwire")).problems
 
 
 def test_the_three_raw_layouts_are_joined():
-    papers, major, _ = results(portwire.load(FOLDER / "cora-files.portwire"))
+    papers, major, _ = results(api.load(FOLDER / "cora-files.portwire"))
     lines = (FOLDER / "made-up-cora" / "papers").read_text().splitlines()
     titles = {line.split()[0]: line.split("<title> ")[1].split(". </title>")[0] for line in lines}
     assert dict(zip(cells(papers, "id"), cells(papers, "title"), strict=True)) == titles

@@ -12,7 +12,7 @@ from making import cells, result
 from rapidminer.steps import ROWS, filtered
 from rapidminer.writing import edge, op, write
 
-import portwire
+from portwire import api
 from portwire.api import parse
 from portwire.engine.check import check
 from portwire.engine.imports import coverage_of
@@ -124,23 +124,21 @@ def test_what_is_not_honoured_says_so_and_the_rest_runs(tmp_path):
     port = op("k_nn", {}, {"training set": ROWS}, name="Port")
     off = op("other:thing", activated=False)
     results = [unknown["x"], setting["model"], port["no such port"], filtered(ROWS, "id.eq.2")]
-    process = portwire.load(path := write(tmp_path, results, [off]))
-    outcome = portwire.run(process)
+    process = api.load(path := write(tmp_path, results, [off]))
+    outcome = api.run(process)
     assert list(outcome.results) == ["res 4"]
     assert {"Unknown", "Setting", "Port"} <= {problem.operator for problem in outcome.problems}
     node = process.nodes["Unknown"]
     assert node.parameters == {"k": "1", "l": [["a", "b"]]}
     assert [len(graph.wires) for graph in node.subprocesses] == [0, 2]
-    assert file_format.save(process, tmp_path / "p.portwire") == portwire.load(
-        tmp_path / "p.portwire"
-    )
+    assert file_format.save(process, tmp_path / "p.portwire") == api.load(tmp_path / "p.portwire")
     report = json.loads(command("check", path, "--json").stdout)
     assert report["unsupported"] == ["k_nn", "naive_bayes", "some:thing"]
 
 
 def test_a_learner_that_differs_names_what_it_does_not_use(tmp_path):
     tree = op("concurrency:parallel_decision_tree", {"confidence": 0.3, "minimal_gain": "1.0E-2"})
-    coverage = coverage_of(portwire.load(write(tmp_path, [tree["model"]])))
+    coverage = coverage_of(api.load(write(tmp_path, [tree["model"]])))
     assert not coverage.unsupported
     assert coverage.approximate[0].caveat.endswith("Not used: 'confidence' = '0.3'.")
 
@@ -163,7 +161,7 @@ def test_store_and_retrieve_keep_their_order_with_the_cache_on(tmp_path):
         results.append(op("retrieve", {"repository_entry": "/work/data/x"})["output"])
     path = write(tmp_path, results, stores)
     for n in (1, 3, 1):
-        outcome = portwire.run(portwire.load(path, macros={"cut": n}))
+        outcome = api.run(api.load(path, macros={"cut": n}))
         assert [len(rows) for rows in outcome.results.values()] == [n, 4 - n], outcome.problems
 
 
@@ -183,9 +181,7 @@ def test_the_context_is_read_and_written(tmp_path):
     (tmp_path / "p.rmp").write_text(
         whole('<connect from_port="input 1" to_port="result 1"/>', context)
     )
-    assert cells(
-        result(portwire.load(tmp_path / "p.rmp", bind={"d": tmp_path / "d.csv"})), "a"
-    ) == [7]
+    assert cells(result(api.load(tmp_path / "p.rmp", bind={"d": tmp_path / "d.csv"})), "a") == [7]
     later = opened(
         whole(
             READ.replace('"d"', '"kept"')
@@ -200,7 +196,7 @@ def test_network_paths_are_left_to_relink(tmp_path):
     loops = [
         op("loop_files", {"directory": path}, name=path[0]) for path in (r"\\host\a", "%{base}")
     ]
-    process = portwire.load(write(tmp_path, [], loops, {"base": "//host/b"}))
+    process = api.load(write(tmp_path, [], loops, {"base": "//host/b"}))
     assert (process.nodes["\\"].parameters["folder"], process.macros["base"]) == (
         "host/a",
         "host/b",
@@ -233,11 +229,11 @@ def test_public_processes_open_check_and_convert(shared, tmp_path, monkeypatch):
     folder, supported = shared / "rapidminer" / "processes", 0
     paths = [path for path in folder.rglob("*") if path.suffix in (".rmp", ".xml")]
     for path in paths:
-        process = portwire.load(path)
+        process = api.load(path)
         assert not [p for p in check(process).problems if "unexpectedly" in p.message], path
         assert not overlaps(process.graph), path
         saved = file_format.save(process, tmp_path / "p.portwire")
-        assert portwire.load(tmp_path / "p.portwire") == saved, path
+        assert api.load(tmp_path / "p.portwire") == saved, path
         supported += not coverage_of(process).unsupported
     assert (len(paths), reached) == (200, [])
     assert supported >= 130
@@ -247,6 +243,6 @@ def test_a_public_process_gives_the_accuracy_that_its_author_recorded(shared, tm
     folder = shared / "rapidminer" / "processes" / "FreddieAbad+Entrega-Text-Mining"
     path = shutil.copy(folder / "3-EntrenamientoModeloNB.rmp", tmp_path)
     name = "DatosModelo009.xlsx"
-    process = portwire.load(path, bind={name: shared / "data" / "review_vectors" / name})
+    process = api.load(path, bind={name: shared / "data" / "review_vectors" / name})
     performance = result(process, "Cross Validation (9):performance 1")
     assert f"{performance.criteria['accuracy']:.2%}" == "87.09%"

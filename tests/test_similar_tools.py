@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from making import cells
 
-import portwire
+from portwire import api
 from portwire.examples import FOLDER
 
 
 def run(file, **macros):
-    outcome = portwire.run(portwire.load(FOLDER / file, macros=macros), cache=False)
+    outcome = api.run(api.load(FOLDER / file, macros=macros), cache=False)
     assert not outcome.problems
     return outcome.results
 

@@ -6,15 +6,15 @@ from making import cells
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
-import portwire
+from portwire import api
 from portwire.examples import FOLDER
 
 MADE_UP = pd.read_csv(FOLDER / "made-up-questions.csv", keep_default_na=False)
 
 
 def run(name, **macros):
-    process = portwire.load(FOLDER / f"{name}.portwire", macros=macros)
-    outcome = portwire.run(process, cache=False)
+    process = api.load(FOLDER / f"{name}.portwire", macros=macros)
+    outcome = api.run(process, cache=False)
     assert not outcome.failed, [problem.traceback or problem for problem in outcome.problems]
     return list(outcome.results.values())
 

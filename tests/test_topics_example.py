@@ -9,7 +9,7 @@ import pandas as pd
 from making import built, cells, chain, result, wired
 from sklearn.metrics import normalized_mutual_info_score
 
-import portwire
+from portwire import api
 from portwire.examples import FOLDER
 from portwire.process import edits
 from portwire.process.model import ROOT, End, Process
@@ -19,8 +19,8 @@ SURVEY = FOLDER / "made-up-survey.xlsx"
 
 
 def outcome_of(name, **macros):
-    process = portwire.load(FOLDER / name)
-    outcome = portwire.run(replace(process, macros={**process.macros, **macros}), cache=False)
+    process = api.load(FOLDER / name)
+    outcome = api.run(replace(process, macros={**process.macros, **macros}), cache=False)
     assert not outcome.problems
     return outcome.results
 

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import PATHS, Kind, Spec, specs
-from portwire.ports.port import Port, PortType
+from portwire.ports.port import Port
 
 STEPS = "steps"
 """The argument that takes a sub-process."""
@@ -46,9 +46,10 @@ def keywords(kind: type[Operator]) -> dict[str, Spec]:
     return {name + "_" * (name in taken): spec for name, spec in named}
 
 
-def is_text_step(kind: type[Operator]) -> bool:
-    """Called without documents, such an operator stands for itself in a list of steps."""
-    return [port.type for port in kind.inputs] == [PortType.DOCUMENTS]
+def can_wait(kind: type[Operator]) -> bool:
+    """Whether a call without its first input stands for a step in a list."""
+    first = kind.inputs[0] if kind.inputs else None
+    return bool(first and not (first.optional or first.many or kind.writes))
 
 
 def main_output(kind: type[Operator]) -> str:
@@ -90,8 +91,7 @@ def _input(port: Port, kind: type[Operator], earlier: list[Parameter]) -> Parame
         return Parameter(name, how, default=(), annotation="Sequence[Data | None]")
     if port.many:
         return Parameter(name, Parameter.VAR_POSITIONAL, annotation="Data | None")
-    follows_optional = any(other.default is None for other in earlier)
-    if port.optional or follows_optional or is_text_step(kind):
+    if port.optional or can_wait(kind) or any(other.default is None for other in earlier):
         return Parameter(name, how, default=None, annotation="Data | None")
     return Parameter(name, how, annotation="Data")
 

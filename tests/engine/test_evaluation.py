@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from making import at_least, cells, chain, result, text_process, wired
 
-import portwire
+from portwire import api
 from portwire.engine import cache as cache_module
 from portwire.engine.cache import Cache
 from portwire.engine.check import check
@@ -37,7 +37,7 @@ def accuracy(evaluation):
 
 
 def test_an_edit_reruns_only_what_it_changes():
-    process, cache = portwire.load(EXAMPLE), Cache()
+    process, cache = api.load(EXAMPLE), Cache()
     assert len(ran(process, cache)[0]) == 8
     assert (
         ran(edits.rename(edits.move(process, ROOT, {"Retrieve": (9, 9)}), "Set Role", "Id"), cache)[
@@ -58,7 +58,7 @@ def test_an_edit_reruns_only_what_it_changes():
 
 
 def test_asking_for_a_port_runs_only_what_it_needs():
-    process = portwire.load(EXAMPLE)
+    process = api.load(EXAMPLE)
     assert ran(process, None, Outlet("Select Attributes", "exa"))[0] == [
         "Retrieve",
         "Select Attributes",
@@ -72,7 +72,7 @@ def test_asking_for_a_port_runs_only_what_it_needs():
 
 
 def test_the_check_foretells_the_key_of_every_value():
-    process = portwire.load(EXAMPLE)
+    process = api.load(EXAMPLE)
     for outlet, forecast in check(process).forecasts.items():
         assert Evaluation(process).compute(outlet).key == forecast.key
 
@@ -86,7 +86,7 @@ def test_a_changed_file_is_never_served_stale(tmp_path, monkeypatch):
     )
 
     def words():
-        return portwire.run(process, ports=["Words:wor"]).results["Words:wor"].words.tolist()
+        return api.run(process, ports=["Words:wor"]).results["Words:wor"].words.tolist()
 
     assert words() == ["apple", "red"]
     for path, text, expected in (
@@ -101,7 +101,7 @@ def test_a_changed_file_is_never_served_stale(tmp_path, monkeypatch):
 
 def test_dear_results_come_back_from_disk_with_their_warnings(tmp_path, monkeypatch):
     monkeypatch.setattr(cache_module, "DEAR_SECONDS", 0)
-    process = portwire.load(FOLDER / "task-similarity.portwire")
+    process = api.load(FOLDER / "task-similarity.portwire")
     _, first = ran(process, Cache(tmp_path))
     names, second = ran(process, Cache(tmp_path))
     assert names == [
@@ -126,14 +126,14 @@ def test_dear_results_come_back_from_disk_with_their_warnings(tmp_path, monkeypa
 def test_both_caches_are_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(cache_module, "DEAR_SECONDS", 0)
     cache = Cache(tmp_path, memory_bytes=1, disk_bytes=30_000)
-    ran(portwire.load(EXAMPLE), cache)
+    ran(api.load(EXAMPLE), cache)
     assert 0 < sum(path.stat().st_size for path in tmp_path.iterdir()) <= 30_000
-    assert "Retrieve" in ran(portwire.load(EXAMPLE), cache)[0]
+    assert "Retrieve" in ran(api.load(EXAMPLE), cache)[0]
 
 
 def test_a_fault_in_an_operator_stops_only_its_descendants(monkeypatch):
     monkeypatch.setattr(SetRole, "run", lambda *_: 1 / 0)
-    outcome = portwire.run(wired(portwire.load(EXAMPLE), "Process Documents:wor > res 2"))
+    outcome = api.run(wired(api.load(EXAMPLE), "Process Documents:wor > res 2"))
     assert list(outcome.results) == ["res 2"]
     (problem,) = outcome.problems
     assert (
@@ -144,7 +144,7 @@ def test_a_fault_in_an_operator_stops_only_its_descendants(monkeypatch):
 
 
 def test_a_fault_inside_names_the_inner_operator():
-    outcome = portwire.run(portwire.load(EXAMPLE, parameters={"Filter Stopwords.source": "file"}))
+    outcome = api.run(api.load(EXAMPLE, parameters={"Filter Stopwords.source": "file"}))
     assert [problem.operator for problem in outcome.problems] == [
         "Filter Stopwords"
     ] and not outcome.results
@@ -169,11 +169,11 @@ def test_macros_make_hidden_wires_and_are_part_of_a_cached_result():
             20,
         ]
     assert len(result(edits.set_disabled(process, ["Set"], True))) == 19
-    assert not portwire.run(edits.set_parameters(process, "Set", {"value": "%{absent}"})).results
+    assert not api.run(edits.set_parameters(process, "Set", {"value": "%{absent}"})).results
 
 
 def test_a_disabled_box_hands_its_input_on():
-    process = portwire.load(EXAMPLE)
+    process = api.load(EXAMPLE)
     assert (
         "dates"
         in result(edits.set_disabled(process, ["Stem"], True), "Process Documents:wor").words
@@ -182,7 +182,7 @@ def test_a_disabled_box_hands_its_input_on():
 
 
 def test_nesting_changes_no_result_and_reruns_nothing():
-    process, cache = portwire.load(EXAMPLE), Cache()
+    process, cache = api.load(EXAMPLE), Cache()
     expected = accuracy(ran(process, cache)[1])
     process, name = nesting.wrap(process, ROOT, ["Process Documents", "Set Role"])
     process, outer = nesting.wrap(process, ROOT, [name, "Select Attributes"])
@@ -193,16 +193,16 @@ def test_nesting_changes_no_result_and_reruns_nothing():
 
 
 def test_a_wrong_type_through_a_subprocess_is_found():
-    process, name = nesting.wrap(portwire.load(EXAMPLE), ROOT, ["Retrieve"])
+    process, name = nesting.wrap(api.load(EXAMPLE), ROOT, ["Retrieve"])
     process = wired(process, f"{name}:out 1 > Process Documents:wor")
-    for problems in (check(process).problems, portwire.run(process).problems):
+    for problems in (check(process).problems, api.run(process).problems):
         assert "takes a word list, but gets a table" in problems[0].message
 
 
 def test_a_word_list_and_a_performance_wire_into_a_table_input():
     condition = {"filters_list": [{"column": "in documents", "comparator": "ge", "value": "4"}]}
     process = chain(
-        portwire.load(EXAMPLE),
+        api.load(EXAMPLE),
         ROOT,
         [("Common", "filter_examples", condition)],
         End("Process Documents", "wor"),
@@ -239,5 +239,5 @@ def test_map_keeps_order_runs_nested_calls_inline_and_stops():
 def test_each_operator_draws_from_the_process_seed():
     draws = [RunContext(seed=seed).random.random() for seed in (1, 1, 2)]
     assert draws[0] == draws[1] != draws[2]
-    process, cache = portwire.load(EXAMPLE), Cache()
+    process, cache = api.load(EXAMPLE), Cache()
     assert ran(process, cache)[0] == ran(replace(process, seed=5), cache)[0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from making import built, cells, chain, result
 
-import portwire
+from portwire import api
 from portwire.engine import rounds
 from portwire.engine.cache import Cache
 from portwire.engine.check import check
@@ -53,7 +53,7 @@ def formula(name, expression, box="Formula"):
 
 
 def messages(process):
-    return [problem.message for problem in portwire.run(process, cache=False).problems]
+    return [problem.message for problem in api.run(process, cache=False).problems]
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_each_repetition_draws_anew_and_any_can_be_looked_at(read, threads, monk
     orders = [cells(result(process), "n")[at : at + 6] for at in range(0, 18, 6)]
     assert len(set(map(tuple, orders))) == 3
     for number, order in enumerate(orders, 1):
-        outcome = portwire.run(process, ports=["Mix:exa"], rounds={"Loop": number})
+        outcome = api.run(process, ports=["Mix:exa"], rounds={"Loop": number})
         assert cells(outcome.results["Mix:exa"], "n") == order
 
 
@@ -217,7 +217,7 @@ def test_a_counter_runs_in_turn_and_is_seen_afterwards(read):
     )
     found = result(process)
     assert cells(found, "so far")[::6] == [1, 3, 6, 10] and set(cells(found, "total")) == {10}
-    third = portwire.run(process, ports=["Formula:exa"], rounds={"Loop": 3})
+    third = api.run(process, ports=["Formula:exa"], rounds={"Loop": 3})
     assert set(cells(third.results["Formula:exa"], "so far")) == {6}
     assert not check(process).problems
 
@@ -251,7 +251,7 @@ def test_a_failure_names_its_box_and_its_round(read):
         over="values",
         values="2, x",
     )
-    [problem] = portwire.run(process, cache=False).problems
+    [problem] = api.run(process, cache=False).problems
     assert problem.operator == "Cut" and problem.message.endswith("in 'Loop', iteration = x.")
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from making import built, cells, chain, result
 
-import portwire
+from portwire import api
 from portwire.engine.cache import Cache
 from portwire.engine.check import check
 from portwire.engine.evaluation import Evaluation
@@ -32,7 +32,7 @@ def formula(box, expression):
 
 
 def messages(process):
-    return " ".join(map(str, portwire.run(process, cache=False).problems))
+    return " ".join(map(str, api.run(process, cache=False).problems))
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_remembered_values_and_logs_pass_from_round_to_round(doubling):
     assert cells(result(doubling, "Last:out"), "n") == [8, 16, 24]
     log = result(doubling, "res 2")
     assert cells(log, "round") == [1, 2, 3] and cells(log, "sum") == [12, 24, 48]
-    second = portwire.run(doubling, ports=["Note:log"], rounds={"Loop": 2}).results["Note:log"]
+    second = api.run(doubling, ports=["Note:log"], rounds={"Loop": 2}).results["Note:log"]
     assert cells(second, "sum") == [12, 24]
 
 
@@ -167,7 +167,7 @@ def test_a_setting_that_is_not_honoured_stops_its_box_until_accepted(read, tmp_p
         process.nodes["Read"], obstacle="No magic.", caveat="It differs.", imported_as="x"
     )
     process = file_format.save(process.with_node(noted), tmp_path / "a.portwire")
-    assert portwire.load(tmp_path / "a.portwire") == process and portwire.run(process).failed
+    assert api.load(tmp_path / "a.portwire") == process and api.run(process).failed
     for problem in check(process).problems:
         process = apply_fix(process, "Read", problem.fixes[0])
     assert not messages(process)
@@ -176,9 +176,9 @@ def test_a_setting_that_is_not_honoured_stops_its_box_until_accepted(read, tmp_p
 def test_a_subprocess_stops_on_its_obstacle(read):
     process = chain(Process(), ROOT, [read, ("Group", "subprocess", {})])
     process = built(process, "Group", [], "inp 1 > out 1")
-    assert not portwire.run(process).failed
+    assert not api.run(process).failed
     process = process.with_node(replace(process.nodes["Group"], obstacle="No magic."))
-    outcome = portwire.run(process)
+    outcome = api.run(process)
     assert outcome.failed and not outcome.results
     assert "No magic." in outcome.problems[0].message
 

@@ -15,7 +15,7 @@ from command import portwire as command
 from making import apply, cells, chain, result, table
 from postgres import PASSWORD
 
-import portwire
+from portwire import api
 from portwire.engine.check import check
 from portwire.engine.frame import Frame
 from portwire.engine.preparing import own_key, prepare
@@ -75,7 +75,7 @@ class Database:
         return result(replace(self.reader(query), macros=macros))
 
     def refusal(self, query, **parameters):
-        (problem,) = portwire.run(self.reader(query, **parameters)).problems
+        (problem,) = api.run(self.reader(query, **parameters)).problems
         assert "unexpectedly" not in problem.message
         return problem
 
@@ -203,9 +203,9 @@ def test_reading_never_writes(db, query):
 def test_each_run_reads_anew(sqlite):
     sqlite.write(table(PEOPLE))
     process = sqlite.reader("SELECT * FROM t")
-    assert len(portwire.run(process).results["res 1"]) == 3
+    assert len(api.run(process).results["res 1"]) == 3
     sqlite.sql("DELETE FROM t WHERE n = 1")
-    assert len(portwire.run(process).results["res 1"]) == 2
+    assert len(api.run(process).results["res 1"]) == 2
 
 
 def test_fail_append_and_replace(db):
@@ -318,7 +318,7 @@ def test_the_password_stays_secret(postgresql, monkeypatch, caplog, tmp_path, su
     with keeping_secret(caplog, tmp_path) as texts:
         file_format.save(process, tmp_path / "p.portwire")
         ran = command("run", tmp_path / "p.portwire")
-        texts += [ran.output, repr(portwire.run(process).problems)]
+        texts += [ran.output, repr(api.run(process).problems)]
     assert bool(ran.exit_code) == bool(suffix) and key_of(process) == key
 
 
@@ -343,7 +343,7 @@ def test_a_password_in_the_url_is_refused_and_not_kept(
     process = typed(PASSWORD)
     with keeping_secret(caplog, tmp_path) as texts:
         file_format.save(process, tmp_path / "p.portwire")
-        texts += [repr(check(process).problems), repr(portwire.run(process).problems)]
+        texts += [repr(check(process).problems), repr(api.run(process).problems)]
     assert all("Password in the URL" in text for text in texts)
     assert key_of(process) == key_of(typed("another"))
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from making import apply, cells, chain
 
-import portwire
+from portwire import api
 from portwire.engine.check import check
 from portwire.engine.context import RunContext
 from portwire.ports.errors import PortwireError
@@ -131,7 +131,7 @@ def test_a_new_file_is_seen_by_the_next_run(tmp_path):
     process = chain(Process(), ROOT, [("Read", "read_documents", {"folder": str(tmp_path)})])
     for count in (1, 2):
         (tmp_path / f"{count}.txt").write_text("text")
-        assert len(portwire.run(process).results["res 1"]) == count
+        assert len(api.run(process).results["res 1"]) == count
 
 
 @pytest.mark.parametrize(

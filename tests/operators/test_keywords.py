@@ -7,7 +7,7 @@ import pytest
 from making import apply, cells, result, table
 from texts import custom, miner, random_texts
 
-import portwire
+from portwire import api
 from portwire.examples import FOLDER
 from portwire.ports.errors import PortwireError
 
@@ -15,7 +15,7 @@ mine = pytest.fixture(miner, name="mine")
 
 
 def example(**macros):
-    outcome = portwire.run(portwire.load(FOLDER / "keywords.portwire", macros=macros), cache=False)
+    outcome = api.run(api.load(FOLDER / "keywords.portwire", macros=macros), cache=False)
     assert not outcome.problems
     return outcome.results
 

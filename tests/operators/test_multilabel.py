@@ -15,7 +15,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain
 from sklearn.svm import LinearSVC
 
-import portwire
+from portwire import api
 from portwire.engine.context import RunContext
 from portwire.engine.facets import facets_of
 from portwire.engine.reports import Stopped
@@ -265,7 +265,7 @@ def test_a_rare_set_counts_as_the_nearest_common_one():
 
 def test_a_model_inside_that_predicts_nothing_is_refused(tmp_path):
     process = holding(tmp_path, tagged(*drawn()), {}, "replace_missing_values", "exa")
-    assert "predicts no class" in portwire.run(process, cache=False).problems[-1].message
+    assert "predicts no class" in api.run(process, cache=False).problems[-1].message
 
 
 def test_ml_knn_follows_its_published_formulas():

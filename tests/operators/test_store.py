@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from making import apply, at_least, cells, chain, result, table, text_process, wired
 
-import portwire
+from portwire import api
 from portwire.engine.check import check
 from portwire.operators.catalogue import catalogue
 from portwire.operators.table_step import FittedStep
@@ -176,5 +176,5 @@ def test_damage_is_reported_or_harmless(tmp_path):
 
 def test_the_name_needs_its_suffix(tmp_path):
     steps = [("Make", "create_table", {}), ("Keep", "store", {"file": str(tmp_path / "t")})]
-    (problem,) = portwire.run(chain(Process(), ROOT, steps)).problems
+    (problem,) = api.run(chain(Process(), ROOT, steps)).problems
     assert problem.fixes[0].parameters == {"file": str(tmp_path / "t.pwdata")}

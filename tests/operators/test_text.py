@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 from texts import LOWER, SPLIT, custom, miner, random_texts, tokens, vectors
 
-import portwire
+from portwire import api
 from portwire.operators.text import ProcessDocuments, text_columns
 from portwire.operators.text.filter_stopwords import StopLanguage
 from portwire.operators.text.stem import SnowballLanguage
@@ -439,7 +439,7 @@ def test_two_branches_inside_add_up(mine):
 
 
 def test_without_a_text_column_it_says_so(mine):
-    outcome = portwire.run(
+    outcome = api.run(
         edits.set_parameters(mine(FRUIT), "Read", {"columns": [], "guess_text": False})
     )
     assert [(p.operator, p.severity) for p in outcome.problems] == [("Words", "warning")]

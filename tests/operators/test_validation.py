@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import SVC
 
-import portwire
+from portwire import api
 from portwire.engine.check import check
 from portwire.operators.rows.drawing import partition
 from portwire.ports.errors import PortwireError
@@ -41,7 +41,7 @@ def trained(process, level="Validate", learner="svm"):
 
 
 def messages(process):
-    return " ".join(problem.message for problem in portwire.run(process, cache=False).problems)
+    return " ".join(problem.message for problem in api.run(process, cache=False).problems)
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_other_ways_to_split(points, validating):
     process = validating(
         frame=points.assign(site=list("pqr") * 30), folds="one for each value", attribute="site"
     )
-    outcome = portwire.run(process, ports=["Learn:tra", "Apply:unl"], rounds={"Validate": 2})
+    outcome = api.run(process, ports=["Learn:tra", "Apply:unl"], rounds={"Validate": 2})
     assert [set(cells(part, "site")) for part in outcome.results.values()] == [{"p", "r"}, {"q"}]
 
 

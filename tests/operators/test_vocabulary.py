@@ -12,7 +12,7 @@ from scipy.stats import chi2_contingency
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 from texts import LOWER, SPLIT, miner, random_texts, tokens, vectors
 
-import portwire
+from portwire import api
 from portwire.operators import extras
 from portwire.operators.text import text_columns
 from portwire.operators.text.languages import CODES
@@ -143,9 +143,9 @@ def test_found_phrases_are_joined_through_the_steps_and_in_the_model(mine):
 
 def test_text_without_spaces_is_offered_word_breaks(mine, monkeypatch):
     process = mine(["我喜欢自然语言。", "ภาษาไทยง่าย", "東京に行く, OK?"], [SPLIT])
-    [warning] = portwire.run(process, cache=False).problems
+    [warning] = api.run(process, cache=False).problems
     fixed = edits.set_parameters(process, warning.operator, warning.fixes[0].parameters)
-    assert not portwire.run(fixed, cache=False).problems
+    assert not api.run(fixed, cache=False).problems
     assert " ".join(vectors(fixed)[0]) == "OK ง่าย ภาษา ไทย に 喜欢 我 東京 自然 行く 语言"
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
     with pytest.raises(PortwireError, match=r"pip install .*word-breaks"):
@@ -154,4 +154,4 @@ def test_text_without_spaces_is_offered_word_breaks(mine, monkeypatch):
 
 def test_a_stray_quotation_gets_no_warning(mine):
     process = mine(["plain words " * 2000, "she wrote 我喜欢自然语言"], [SPLIT])
-    assert not portwire.run(process, cache=False).problems
+    assert not api.run(process, cache=False).problems
