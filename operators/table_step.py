@@ -97,7 +97,7 @@ class StringStep(RowWiseStep, ChoosesFittingColumns):
                 values = mapped_labels(column, values, self.changed)
             elif column.type is ColumnType.TEXT and len(values) > STRETCH:
                 parts = [values.iloc[at : at + STRETCH] for at in range(0, len(values), STRETCH)]
-                values = pd.concat(runner.map(mapped_strings, parts, self.changed))
+                values = pd.concat(runner.here.map(mapped_strings, parts, self.changed))
             else:
                 values = mapped_strings(values, self.changed)
             table = table.with_column(column, values)
@@ -147,7 +147,7 @@ class FittedStep(TableStep, ChoosesFittingColumns):
                 "Use Change Type first."
             )
         replaced = dict(
-            zip(columns, runner.map(_transformed, columns, (self, table, fitted)), strict=True)
+            zip(columns, runner.here.map(_transformed, columns, (self, table, fitted)), strict=True)
         )
         values: dict[Column, Any] = {}
         taken = set(table.schema.names) - set(fitted)
@@ -163,7 +163,7 @@ class FittedStep(TableStep, ChoosesFittingColumns):
         return dict(
             zip(
                 (column.name for column in columns),
-                runner.map(_fit, columns, (self, table)),
+                runner.here.map(_fit, columns, (self, table)),
                 strict=True,
             )
         )

@@ -41,7 +41,7 @@ def best_centres(
     points: Matrix, k: int, is_cosine: bool, steps: int, seeds: list[int], context: Context
 ) -> Array:
     k = min(k, _distinct_rows(points))
-    needed = 8 * k * (4 * points.shape[1] + 2 * points.shape[0] * is_cosine) * (context.threads + 1)
+    needed = 8 * k * (4 * points.shape[1] + 2 * points.shape[0] * is_cosine) * (context.cores + 1)
     require_memory(needed, f"Finding {k:,} centres", "Ask for fewer, or prune the words.")
     runs = context.map(_by_cosine if is_cosine else _by_distance, seeds, _Job(points, k, steps))
     return min(runs, key=lambda run: run[0])[1]

@@ -36,7 +36,7 @@ def _distinct(values: Series, runner: Runner) -> tuple[pa.Array, Array]:
     strings = as_strings(values)
     step = max(JOB_ROWS, -(-len(strings) // HASHING_JOBS))
     pieces = [strings[start : start + step] for start in range(0, len(strings) or 1, step)]
-    encoded = pa.chunked_array(runner.map(_encoded, pieces, None)).combine_chunks()
+    encoded = pa.chunked_array(runner.here.map(_encoded, pieces, None)).combine_chunks()
     return encoded.dictionary, encoded.indices.fill_null(-1).to_numpy()
 
 
@@ -94,7 +94,7 @@ def split_parts(
     if ordered and values.dtype == "str":  # text stays text, so nothing needs hashing
         strings = as_strings(values)
         pieces = [strings[at : at + JOB_ROWS] for at in range(0, len(strings) or 1, JOB_ROWS)]
-        cut = list(runner.map(_by_place, pieces, (pattern, trim, len(values))))
+        cut = list(runner.here.map(_by_place, pieces, (pattern, trim, len(values))))
         return {
             str(place + 1): from_arrow(
                 pa.chunked_array(

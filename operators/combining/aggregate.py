@@ -84,7 +84,7 @@ class Aggregate(Summarises):
             )
             for c, row in wanted.values()
         ]
-        figures = dict(zip(wanted, runner.map(of_groups, jobs, groups), strict=True))
+        figures = dict(zip(wanted, runner.here.map(of_groups, jobs, groups), strict=True))
         if not self.aggregation_attributes:
             figures = {"count": pd.Series(groups.sizes(), dtype="Int64")}
         values = {

@@ -61,7 +61,7 @@ def _codes(values: Series, _: None) -> tuple[Array, int]:
 
 def group_codes(keys: Sequence[Series], runner: Runner) -> Array:
     """A number for each row, equal exactly where all keys are."""
-    (codes, size), *others = runner.map(_codes, keys, None)
+    (codes, size), *others = runner.here.map(_codes, keys, None)
     for more, count in others:
         if size * count >= 2**62:
             codes, size = _codes(pd.Series(codes), None)

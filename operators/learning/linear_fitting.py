@@ -89,9 +89,7 @@ def descended(settings: SGD, matrix: Matrix, training: Training, context: Contex
     }
     weights, (target, mean, spread) = training.relative_weights(), training.standard_target()
     if training.classes:
-        model = linear_model.SGDClassifier(
-            _LOSSES[settings.loss], n_jobs=context.threads, **options
-        )
+        model = linear_model.SGDClassifier(_LOSSES[settings.loss], n_jobs=context.cores, **options)
     else:
         lengths = ((matrix * matrix).sum(axis=1) + 1) * (1 if weights is None else weights)
         safe_step = 1 / lengths.max()  # no row overshoots with it

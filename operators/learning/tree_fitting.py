@@ -116,7 +116,7 @@ def boosted(settings: GradientBoostedTrees, training: Training, context: Context
         kinds = ensemble.HistGradientBoostingRegressor, ensemble.HistGradientBoostingClassifier
         options |= {"max_iter": settings.number_of_trees, "early_stopping": False}
         model = kinds[bool(training.classes)](max_leaf_nodes=None, **options)
-        threads = context.threads if matrix.size > FEW_CELLS else 1
+        threads = context.cores if matrix.size > FEW_CELLS else 1
         trained(model, matrix, target, training.weights, threads)
         start = model._baseline_prediction[0]
         grown = [member.nodes for members in model._predictors for member in members]
