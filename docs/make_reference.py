@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from portwire.operators.catalogue import GROUPS, catalogue
+from portwire.interface.stub import stub_text
+from portwire.operators.catalogue import GROUPS, built_in
 from portwire.operators.parameters import Kind, specs
 from portwire.process.records import json_schema
 from portwire.rapidminer.manual import with_tables
@@ -66,7 +67,7 @@ def generated():
     for group, title in GROUPS.items():
         parts += [
             f"## {title}\n",
-            *(section(kind) for kind in catalogue().values() if kind.group() == group),
+            *(section(kind) for kind in built_in().values() if kind.group() == group),
         ]
     schema = json.dumps(json_schema(), indent=2) + "\n"
     imports = ROOT / "docs" / "rapidminer.md"
@@ -74,6 +75,7 @@ def generated():
         imports: with_tables(imports.read_text("utf-8")),
         ROOT / "docs" / "operators.md": "\n".join(parts),
         ROOT / "resources" / "process.schema.json": schema,
+        ROOT / "app" / "op.pyi": stub_text(),
     }
 
 

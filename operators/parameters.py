@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
@@ -33,6 +33,7 @@ class Kind(StrEnum):
     OUTPUT_FILE = "output file"
     FOLDER = "folder"
     EXPRESSION = "expression"
+    SCRIPT = "script"
     WORDS = "words"
     ROWS = "rows"
     INNER_PARAMETER = "inner parameter"
@@ -48,6 +49,7 @@ InputFile = Annotated[str, Kind.FILE]
 OutputFile = Annotated[str, Kind.OUTPUT_FILE]
 Folder = Annotated[str, Kind.FOLDER]
 Expression = Annotated[str, Kind.EXPRESSION]
+Script = Annotated[str, Kind.SCRIPT]
 InnerParameter = Annotated[str, Kind.INNER_PARAMETER]
 """`Operator.parameter`, of a box in the sub-process."""
 Words = Annotated[list[str], Kind.WORDS]
@@ -64,6 +66,7 @@ _PLAIN_KINDS: dict[object, Kind] = {
 class Parameters(BaseModel):
     """Typed parameters: an operator's, or those in one row of a list parameter."""
 
+    plug_in: ClassVar[str] = ""
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
@@ -72,6 +75,14 @@ class Parameters(BaseModel):
         allow_inf_nan=False,
         serialize_by_alias=True,
     )
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        # For every subclass, pydantic evaluates all annotations of all its bases again. Those of
+        # class variables were half of the catalogue's import time, and have served their purpose.
+        annotations = cls.__annotations__
+        for name in cls.__class_vars__ & annotations.keys():
+            del annotations[name]
 
 
 @dataclass(frozen=True)

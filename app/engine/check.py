@@ -14,6 +14,7 @@ from portwire.engine.frame import Frame, kept_name
 from portwire.engine.imports import caveats
 from portwire.engine.leaks import leak_warning
 from portwire.engine.moved_files import files_near, with_found_files
+from portwire.engine.plug_ins import blaming, broken_plug_ins, require_schemas
 from portwire.engine.preparing import (
     digest,
     entry_key,
@@ -27,7 +28,8 @@ from portwire.engine.preparing import (
     shown_round,
 )
 from portwire.engine.reports import Problem
-from portwire.engine.schedule import Plan, Step, macros_read_by, macros_set_in, schedule
+from portwire.engine.schedule import ANY_MACRO, Plan, Step, macros_read_by, macros_set_in, schedule
+from portwire.engine.scripts import is_script, vetted
 from portwire.operators.contract import MODEL, Forecasts, Holder, Operator, Round, Schemas
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import PortType
@@ -60,7 +62,7 @@ def check(
         learned or {},
     )
     checker.level(schedule(process.graph, ROOT), Frame.of(process))
-    checker.report.problems += caveats(process)
+    checker.report.problems += [*caveats(process), *broken_plug_ins()]
     for unused in checker.memory.keys() - checker.used:
         del checker.memory[unused]
     return checker.report
@@ -99,7 +101,10 @@ class _Checker:
     def _step(self, step: Step, frame: Frame, awaits_file: bool) -> None:
         node, forecasts = frame.node(step.node), self.report.forecasts
         inputs = {port: forecasts[at] for port, at in step.inputs.items() if at in forecasts}
-        if node.kind and not frame.unknown.isdisjoint(macros_read_by(node)):
+        for problem in vetted(node, frame.macros, self.process) if is_script(node) else ():
+            self.report.problems.append(problem)
+        read = macros_read_by(node)
+        if node.kind and frame.unknown and (ANY_MACRO in read or frame.unknown.intersection(read)):
             self._guess(step, inputs, frame)
             return
         operator = prepare(node, frame.macros, self.process.folder)
@@ -130,6 +135,7 @@ class _Checker:
             gathered |= _remembered(operator, inputs, frame, key)
             if key in self.learned:
                 frame.define(self.learned[key].macros)
+                frame.unknown.discard(ANY_MACRO)
             for port in step.outputs:
                 handed_on = next(
                     (f for name, f in inputs.items() if name == port.name or operator.writes), None
@@ -218,13 +224,20 @@ class _Checker:
         if is_unsure:
             schemas: Schemas = {}
             with suppress(PortwireError):
-                schemas = operator.predict(inputs, said)
+                schemas = _predicted(operator, inputs, said)
             said.warnings.clear()
             return {port: replace(schema, partial=True) for port, schema in schemas.items()}, said
         self.used.add(key)
         if key not in self.memory:
-            self.memory[key] = operator.predict(inputs, said), said
+            self.memory[key] = _predicted(operator, inputs, said), said
         return self.memory[key]
+
+
+def _predicted(operator: Operator, inputs: Schemas, said: RunContext) -> Schemas:
+    with blaming(operator):
+        schemas = operator.predict(inputs, said)
+        require_schemas(schemas)
+    return schemas
 
 
 def _remembered(

@@ -9,8 +9,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from portwire.engine.frame import Frame
-from portwire.engine.schedule import Plan, Step, macros_set_in
+from portwire.engine.schedule import KEPT, Plan, Step, macros_set_in
 from portwire.operators.addresses import without_password
+from portwire.operators.catalogue import plug_ins
 from portwire.operators.contract import Holder, Operator, Round
 from portwire.operators.macros import mentioned, substituted
 from portwire.operators.parameters import (
@@ -36,7 +37,7 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
         cause = (
             f"Not supported. {node.obstacle}"
             if node.obstacle
-            else f"The operator '{node.operator}' is not installed."
+            else " ".join([f"The operator '{node.operator}' is not installed.", *plug_ins().faults])
         )
         raise PortwireError(
             f"{cause} Replace it or disable it; the rest of the process still runs."
@@ -69,6 +70,8 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
                     name,
                 )
             values[name] = without_password(located(value, folder)) if is_path else value
+    if kind.all_macros_switch and values.get(kind.all_macros_switch):
+        bound = {name: text for name, text in macros.items() if not name.startswith(KEPT)}
     try:
         return kind.model_validate({**values, "macros": bound})
     except ValidationError as error:
@@ -151,6 +154,7 @@ def own_key(
         [(path, _stamp(path)) for path in operator.files()],
         process.moment * operator.is_volatile,
         frame.recalled_key(operator),
+        operator.plug_in and plug_ins().editions[operator.key],
     )
     settings, seed = operator.model_dump(mode="json"), frame.seed_for(operator, process)
     return digest(VERSION, operator.key, operator.version, settings, seed, input_keys, stamps)

@@ -99,8 +99,9 @@ class Palette(QFrame):
             if not self.list.entries:
                 self._add_heading("Nothing by that name")
             return
-        for group in sorted(GROUPS, key=lambda group: group != self._first_group):
-            self._add_heading(GROUPS[group])
+        groups = dict.fromkeys(offer.kind.group() for offer in offers())
+        for group in sorted(groups, key=lambda group: group != self._first_group):
+            self._add_heading(GROUPS.get(group, group))
             for offer in offers():
                 if offer.kind.group() == group and not offer.is_preset:
                     self._add(offer)

@@ -4,14 +4,27 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from portwire.engine.reports import Problem
-from portwire.gui.widgets import STRETCH, button, clear, column, frame, label, picture, row, tip
+from portwire.gui.widgets import (
+    STRETCH,
+    button,
+    clear,
+    column,
+    fixed_font,
+    frame,
+    label,
+    picture,
+    row,
+    tip,
+)
 from portwire.ports.errors import Fix
 
 MOST_CARDS = 30
 LONGEST_LINK = 34
+MOST_PRINTED_LINES = 8
+"""That are seen without scrolling."""
 
 
 class ProblemCards(QWidget):
@@ -42,7 +55,9 @@ class ProblemCards(QWidget):
         message = label(problem.message, wrap=True)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts: list[QWidget] = [message]
-        if self._on_visit:
+        if problem.printed:
+            parts.append(_printed(problem.printed))
+        if self._on_visit and problem.operator:
             parts.insert(0, _link(problem.operator, partial(self._on_visit, problem.operator)))
         parts += [_link(fix.label, partial(self._on_fix, problem, fix)) for fix in problem.fixes]
         sign = column(
@@ -51,6 +66,16 @@ class ProblemCards(QWidget):
             margins=(0, 2 * bool(self._on_visit), 0, 0),
         )
         return frame(row(sign, column(*parts, gap=2), margins=8, gap=7), problem.severity)
+
+
+def _printed(text: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+    box.setAccessibleName("What the script printed")
+    box.setFont(fixed_font())
+    box.setPlainText(text)
+    lines = min(box.blockCount(), MOST_PRINTED_LINES)
+    box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 30)
+    return box
 
 
 def _link(text: str, on_click: Callable[[], object]) -> QPushButton:

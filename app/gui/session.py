@@ -16,6 +16,8 @@ from portwire.engine.forecast import Forecast, Report
 from portwire.engine.messages import LEARNED, Message
 from portwire.engine.reports import Problem, State, Status
 from portwire.engine.schedule import Plan, schedule
+from portwire.engine.scripts import is_script
+from portwire.gui.cluster_dialog import cluster_address
 from portwire.gui.document import Document
 from portwire.gui.worker_link import CRASHED, Call, WorkerLink
 from portwire.ports.errors import counted
@@ -26,6 +28,7 @@ CHEAP_SECONDS = 1.5
 """Results that took no longer than this together are refreshed after an edit."""
 UNASKED_LIMIT_MS = 5000
 MOST_STATUSES = 5000
+SEVERITIES = ("error", "warning", "note")
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class Session(QObject):
             moment=self._moment,
             shown_rounds=self.shown_rounds,
             opener=api.load,
+            cluster=cluster_address(),
         )
 
     def show_round(self, holder: str, place: int) -> None:
@@ -111,13 +115,17 @@ class Session(QObject):
             on_end=self.tell_failure,
         )
 
+    def start_anew(self) -> None:
+        """Files, databases or the trust in a script may have changed since the last edit."""
+        self._moment = uuid4().hex
+        self.check()
+
     def run(self) -> None:
         if self.run_call:
             return
         for call in self._unasked:
             self.link.interrupt(call)
-        self._moment = uuid4().hex
-        self.check()  # a file may have changed since the last edit
+        self.start_anew()
         started = time.monotonic()
 
         def on_answer(_: None) -> None:
@@ -236,7 +244,10 @@ class Session(QObject):
         return bool(steps) and self._cost(steps) < CHEAP_SECONDS
 
     def _cost(self, steps: list[str]) -> float:
-        stale = (name for name in self._plan.needed_for(steps) if not self._done(name))
+        """A script counts as dear, so that one that is half typed never runs unasked."""
+        stale = [name for name in self._plan.needed_for(steps) if not self._done(name)]
+        if any(is_script(node) for name in stale for node in self._plan.steps[name].nodes):
+            return CHEAP_SECONDS
         return sum(self._last_seconds.get(name, 0.0) for name in stale)
 
     def _holders(self, name: str) -> list[str]:
@@ -336,12 +347,13 @@ class Session(QObject):
                     for p in status.problems
                 ]
         self.problems = sorted(
-            dict.fromkeys(found), key=lambda problem: problem.severity != "error"
+            dict.fromkeys(found), key=lambda problem: SEVERITIES.index(problem.severity)
         )
         self._by_operator = {}
         for problem in self.problems:
             if self._checked and problem.operator in self._checked.nodes:
-                for name in self._checked.path_to(problem.operator):
+                path = self._checked.path_to(problem.operator)
+                for name in path[-1:] if problem.severity == "note" else path:
                     self._by_operator.setdefault(name, []).append(problem)
         self.changed.emit()
 

@@ -23,9 +23,11 @@ from portwire.gui.help_page import help_page
 from portwire.gui.import_dialog import ImportDialog
 from portwire.gui.problems import ProblemCards
 from portwire.gui.session import Session
+from portwire.gui.trust_dialog import TrustDialog
 from portwire.gui.widgets import STRETCH, bar, button, column, frame, label, row, scrolling, styled
 from portwire.operators.parameters import Kind, specs
-from portwire.ports.errors import Fix
+from portwire.operators.scripting.trust import trust
+from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.schema import Schema
 from portwire.process import edits
 from portwire.process.gestures import apply_fix
@@ -85,6 +87,9 @@ class Sidebar(QFrame):
         self.form.focus_first()
 
     def fix(self, problem: Problem, fix: Fix) -> None:
+        if fix.script is not None:
+            self._ask_for_trust(problem.operator, fix.script)
+            return
         if fix.choose_file:
             if not (path := self.choose_file()):
                 return
@@ -92,6 +97,16 @@ class Sidebar(QFrame):
         self.editor.apply(
             fix.label.rstrip("…"), lambda process: apply_fix(process, problem.operator, fix)
         )
+
+    def _ask_for_trust(self, operator: str, script: str) -> None:
+        dialog = TrustDialog(self, operator, script)
+        try:
+            if dialog.exec():
+                trust(script)
+                self.session.start_anew()
+        except PortwireError as error:
+            self.editor.refused.emit(str(error))
+        dialog.deleteLater()
 
     def preview_import(self) -> None:
         if not (node := self.editor.node):
@@ -139,6 +154,9 @@ class Sidebar(QFrame):
             choose_file=self.choose_file,
             suggest=self._suggest,
             try_expression=self._try_expression,
+            fix=self.fix,
+            run=self.session.run,
+            stop=self.session.stop,
         )
         if node:
             self.form = Form(specs(node.kind) if node.kind else {}, around, self.fix)
@@ -169,7 +187,8 @@ class Sidebar(QFrame):
 
     def _show_findings(self) -> None:
         problems, node = self.session.problems, self.editor.node
-        self.tabs.setTabText(PROBLEMS, "Problems" + f" ({len(problems)})" * bool(problems))
+        count = sum(problem.severity != "note" for problem in problems)
+        self.tabs.setTabText(PROBLEMS, "Problems" + f" ({count})" * bool(count))
         if self.tabs.currentIndex() == PROBLEMS:
             self.problems.show_problems(problems)
             self._all_clear.setVisible(not problems)

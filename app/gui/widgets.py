@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFileDialog,
@@ -47,6 +47,12 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     if wrap:
         made.setMinimumWidth(40)
     return made
+
+
+def fixed_font() -> QFont:
+    chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    chosen.setPixelSize(12)
+    return chosen
 
 
 def breakable(text: str) -> str:

@@ -22,7 +22,7 @@ from portwire.operators.parameters import (
     InputFile,
     parameter,
 )
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import PortwireError, about_trust
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
 
@@ -102,6 +102,8 @@ class Branch(Holder):
         try:
             return self._run_without(ELSE, inputs, context)
         except PortwireError as error:
+            if about_trust(error.fixes):  # the side did not fail: it was not allowed to try
+                raise
             context.warn(f"The other side ran, since this failed: {error}")
             return self._run_without(THEN, inputs, context)
 

@@ -12,8 +12,9 @@ from contract_cases import TASKS, gathered
 from making import chain, result
 
 import portwire
+from portwire import api
 from portwire.engine.check import check
-from portwire.operators.catalogue import catalogue
+from portwire.operators.catalogue import built_in
 from portwire.operators.parameters import specs
 from portwire.ports import codec
 from portwire.ports.port import PortType
@@ -24,7 +25,7 @@ from portwire.process.model import ROOT, End, Outlet, Process
 SETTINGS, AROUND = gathered("SETTINGS"), gathered("AROUND")
 ROLES = [{"column": "Project", "role": "label"}, {"column": "Category", "role": "prediction"}]
 
-each_operator = pytest.mark.parametrize("kind", catalogue().values(), ids=list(catalogue()))
+each_operator = pytest.mark.parametrize("kind", built_in().values(), ids=list(built_in()))
 
 
 @pytest.fixture(autouse=True)
@@ -109,11 +110,11 @@ def test_results_survive_the_codec(kind):
         assert stored(codec.read(stream)) == stored(value)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in catalogue().values() if kind.inputs])
+@pytest.mark.parametrize("kind", [kind for kind in built_in().values() if kind.inputs])
 def test_leaves_its_input_unchanged(kind):
     process = around(kind)
     feed = "Split:doc" if "Split" in process.nodes and not kind.inner_sinks else "Read:out"
-    outcome = portwire.run(process, ports=[feed, *outputs(kind)], cache=False)
+    outcome = api.run(process, ports=[feed, *outputs(kind)], cache=False)
     assert stored(outcome.results[feed]) == stored(result(process, feed))
 
 
@@ -121,7 +122,7 @@ def test_leaves_its_input_unchanged(kind):
 def test_an_empty_table_gets_a_result_or_a_clear_message(kind, tmp_path):
     empty = tmp_path / "empty.csv"
     empty.write_text(TASKS.read_text().splitlines()[0])
-    outcome = portwire.run(around(kind, empty), cache=False)
+    outcome = api.run(around(kind, empty), cache=False)
     errors = [problem for problem in outcome.problems if problem.severity == "error"]
     assert bool(errors) != bool(outcome.results)
     assert all("no rows" in error.message for error in errors)

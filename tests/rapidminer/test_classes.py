@@ -10,6 +10,7 @@ from rapidminer.case import Case, Refusal
 from rapidminer.writing import write
 
 import portwire
+from portwire import api
 from portwire.engine.imports import coverage_of
 from portwire.ports.performance import Performance
 from portwire.ports.values import as_table
@@ -55,7 +56,7 @@ def test_class(case, name, tmp_path, monkeypatch):
     process = portwire.load(path)
     assert [node.obstacle for node in coverage_of(process).unsupported] == []
     assert file_format.save(process, tmp_path / "p.portwire") == portwire.load("p.portwire")
-    outcome = portwire.run(process, cache=False)
+    outcome = api.run(process, cache=False, allow_scripts=True)
     assert not outcome.failed, [problem.traceback or problem for problem in outcome.problems]
     for value, expected in zip(outcome.results.values(), listed(case.expected), strict=True):
         if callable(expected):

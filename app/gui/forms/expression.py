@@ -13,6 +13,7 @@ from shiboken6 import isValid
 
 from portwire.engine.views import Trial
 from portwire.gui.forms.fields import Formulas, Paragraph, Surroundings
+from portwire.gui.forms.highlighting import in_utf16
 from portwire.gui.theme import colour
 from portwire.gui.widgets import breakable, column, label, styled, tip
 from portwire.operators.expressions.vocabulary import CONSTANTS, FUNCTIONS, column_reference
@@ -137,9 +138,9 @@ class ExpressionField(Paragraph):
         start = min(place, len(text.rstrip()) - 1)
         word = re.match(r"\[[^\]]*\]|\w+|.", text[start:], re.DOTALL)
         cursor, style = self.text.textCursor(), QTextCharFormat()
-        cursor.setPosition(_in_utf16(text[:start]))
+        cursor.setPosition(in_utf16(text[:start]))
         cursor.setPosition(
-            _in_utf16(text[:start] + (word[0] if word else "")), cursor.MoveMode.KeepAnchor
+            in_utf16(text[:start] + (word[0] if word else "")), cursor.MoveMode.KeepAnchor
         )
         style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         style.setUnderlineColor(colour("error"))
@@ -147,8 +148,3 @@ class ExpressionField(Paragraph):
         mark = QTextEdit.ExtraSelection()
         mark.cursor, mark.format = cursor, style
         return mark
-
-
-def _in_utf16(text: str) -> int:
-    """Qt counts an emoji as two."""
-    return len(text.encode("utf-16-le", "replace")) // 2

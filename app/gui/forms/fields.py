@@ -22,11 +22,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from portwire.engine.reports import Problem
 from portwire.engine.views import Trial
 from portwire.gui import OBJECT
 from portwire.gui.widgets import row, tool
 from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES
 from portwire.operators.parameters import PATHS, Kind, Spec
+from portwire.ports.errors import Fix
 from portwire.ports.schema import Schema
 from portwire.process.labels import option_label
 
@@ -49,6 +51,9 @@ class Surroundings:
     choose_file: Callable[[Kind], str] = lambda kind: ""
     suggest: Callable[[str, Callable[[list[str]], None]], None] = lambda column, deliver: None
     try_expression: Callable[[str, Formulas, Callable[[Trial], None]], None] = lambda *_: None
+    fix: Callable[[Problem, Fix], None] = lambda *_: None
+    run: Callable[[], None] = lambda: None
+    stop: Callable[[], None] = lambda: None
 
 
 def ask_for_path(parent: QWidget, folder: Path, kind: Kind = Kind.FILE) -> str:
@@ -71,6 +76,9 @@ class Field(QWidget):
 
     def show_columns(self) -> None:
         """The schema changed."""
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        """All of the operator's. Their cards are the form's business."""
 
     def hold(self, main: QWidget, *others: QWidget) -> None:
         self.setLayout(row(main, *others, gap=4))

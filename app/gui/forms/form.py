@@ -123,6 +123,7 @@ class Form(QFrame):
             self._arrange()
         beside = {name for name, entry in self.entries.items() if not entry.isHidden()}
         for name, entry in self.entries.items():
+            entry.field.show_problems(problems)
             entry.cards.show_problems(
                 [p for p in problems if p.parameter == name and name in beside]
             )

@@ -29,6 +29,7 @@ from portwire.gui.forms.fields import (
     Typed,
     single_field,
 )
+from portwire.gui.forms.script import ScriptField
 from portwire.gui.widgets import (
     STRETCH,
     button,
@@ -249,5 +250,6 @@ def field_for(spec: Spec, around: Surroundings) -> Field:
         Kind.WORDS: WordList,
         Kind.ROWS: Rows,
         Kind.EXPRESSION: ExpressionField,
+        Kind.SCRIPT: ScriptField,
     }
     return lists[spec.kind](spec, around) if spec.kind in lists else single_field(spec, around)
