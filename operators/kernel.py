@@ -1,19 +1,24 @@
 """Compiling hot loops."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 import numba
+from numba.core import event
+
+from portwire.operators.compiling import compiling
+from portwire.operators.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def kernel(function: Function) -> Function:
-    """Compiled on first use and kept on disk. Runs without the GIL, and divides as numpy does."""
-    return cast(
-        Function,
-        numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function),
-    )
+    """Compiled on first use and kept on disk. Runs without the GIL, and divides as numpy does.
+
+    Keep to loops: inside a kernel, numpy's sorts and array expressions take seconds to compile.
+    """
+    return _compiled(function)
 
 
 def inner_kernel(function: Function) -> Function:
@@ -21,11 +26,33 @@ def inner_kernel(function: Function) -> Function:
 
     It skips numba's reference counting, which threads that share arrays would fight over.
     """
-    options = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False}
-    return cast(Function, numba.njit(**options, no_cfunc_wrapper=True)(function))
+    return _compiled(function, _nrt=False)
 
 
 def vector_kernel(function: Function) -> Function:
     """As `kernel`, but it may add in any order, which lets a sum use vectors."""
-    options = {"nogil": True, "cache": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(**options, fastmath={"reassoc", "contract"})(function))
+    return _compiled(function, fastmath={"reassoc", "contract"})
+
+
+def _compiled(function: Function, **options: object) -> Function:
+    made = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+        made._cache = KernelCache(function)
+    return cast(Function, made)
+
+
+class _Listener(event.Listener):  # type: ignore[misc]
+    def on_start(self, news: event.Event) -> None:
+        if _is_ours(news):
+            compiling.start()
+
+    def on_end(self, news: event.Event) -> None:
+        if _is_ours(news):
+            compiling.end()
+
+
+def _is_ours(news: event.Event) -> bool:
+    return str(news.data["dispatcher"].__module__).startswith("portwire.")
+
+
+event.register("numba:compile", _Listener())
