@@ -49,9 +49,10 @@ def _best(
     best = np.zeros((len(starts) - 1, count), np.int32)
     found = np.zeros((3, len(best), count), np.float32)
     sums = np.zeros((len(intercepts), 3), np.float32)
+    scores = np.zeros(len(intercepts), np.float32)
     favoured_starts, favoured_tags, favours = head_starts
     for row in range(len(best)):
-        sums[:] = 0
+        sums.fill(0)
         for at in range(starts[row], starts[row + 1]):
             feature, value = features[at], values[at]
             for place in range(weight_starts[feature], weight_starts[feature + 1]):
@@ -60,8 +61,8 @@ def _best(
                 sums[own, 0] += added
                 sums[own, 1] += max(added, np.float32(0))
                 sums[own, 2] = max(sums[own, 2], added)
-        sums[:, 0] += intercepts
-        scores = sums[:, 0].copy()
+        for tag in range(len(intercepts)):
+            scores[tag] = sums[tag, 0] = sums[tag, 0] + intercepts[tag]
         for at in range(favoured_starts[row], favoured_starts[row + 1]):
             scores[favoured_tags[at]] += favours[at]
         for tag in range(len(intercepts)):  # an insertion sort; a tie goes to the earlier tag

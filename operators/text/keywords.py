@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from portwire.operators.contract import Context
 from portwire.operators.kernel import kernel
+from portwire.operators.similarity.picking import replace_least
 from portwire.operators.tables.conversion import as_text
 from portwire.operators.text.process_documents import ProcessDocuments
 from portwire.operators.text.reading import row_names
@@ -70,7 +71,9 @@ def best(matrix: csr_array[Any], most: int) -> tuple[Array, Array, Array]:
     rows = np.repeat(np.arange(len(counts)), counts)
     entries = np.empty(len(rows), np.int64)
     # Rounded, so that equal products tie whatever the order of their factors.
-    _greatest(matrix.indptr, matrix.data.round(12), most, entries)
+    values = matrix.data.round(12)
+    _greatest(matrix.indptr, values, counts, np.empty(counts.max(initial=0)), entries)
+    entries = entries[np.lexsort((-values[entries], rows))]
     return rows, np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts), entries
 
 
@@ -104,16 +107,23 @@ def _counts(table: Table, recipe: Recipe, context: Context) -> Block:
 
 
 @kernel
-def _greatest(row_starts: Array, values: Array, most: int, entries: Array) -> None:
+def _greatest(row_starts: Array, values: Array, counts: Array, room: Array, entries: Array) -> None:
+    """Each row's `counts` greatest, not yet in order. A tie goes to the earlier one."""
     filled = 0
-    for row in range(len(row_starts) - 1):
-        start, end = row_starts[row], row_starts[row + 1]
-        own = values[start:end]
-        least = np.partition(own, len(own) - most)[len(own) - most] if len(own) > most else -np.inf
-        near = np.flatnonzero(own >= least)
-        for place in near[np.argsort(-own[near], kind="mergesort")[:most]]:
-            entries[filled] = start + place
-            filled += 1
+    for row in range(len(counts)):
+        heap, own = room[: counts[row]], range(row_starts[row], row_starts[row + 1])
+        heap.fill(-np.inf)
+        for entry in own:
+            if values[entry] > heap[0]:
+                replace_least(heap, values[entry])
+        ties = 0
+        for kept in heap:
+            ties += kept == heap[0]
+        for entry in own:
+            is_tie = values[entry] == heap[0] and ties > 0
+            if is_tie or values[entry] > heap[0]:
+                entries[filled] = entry
+                filled, ties = filled + 1, ties - is_tie
 
 
 @kernel

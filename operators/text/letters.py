@@ -78,7 +78,7 @@ def _scan(
     starts = np.zeros(_FIRST_CAPACITY + 1, np.int64)
     lengths = np.zeros(_FIRST_CAPACITY + 1, np.int64)
     pool = np.empty(len(ids) + 8, U64)  # only the pages in use take memory
-    words = 0
+    words = int(np.int64(0))  # given a literal 0, a kernel is compiled once more
     for index in range(len(edges) - 1):
         size = edges[index + 1] - edges[index]
         if _mark_ascii(data[edges[index] : edges[index + 1]], with_digits, text, marks):
@@ -87,7 +87,7 @@ def _scan(
             _mark_signs(text, size, marks)
         tokens = _list_turns(marks, size, turns) // 2
         offsets[index + 1] = offsets[index] + tokens
-        done = 0
+        done = int(np.int64(0))
         while done < tokens:
             if 2 * words >= len(slots):
                 slots = _rehashed(pool, starts, lengths, words, 4 * len(slots))

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from portwire.operators.kernel import kernel
+from portwire.operators.kernel import inner_kernel, kernel
 from portwire.operators.text.merging import merged
 from portwire.ports.documents import Documents, Strings, sorted_distinct
 from portwire.ports.memory import require_memory
@@ -66,7 +66,7 @@ def _by_word(ids: Array, words: int) -> Array:
     free = np.zeros(words + 1, np.int64)
     for word in ids:
         free[word + 1] += 1
-    free = np.cumsum(free)
+    _accumulate(free)
     in_order = np.empty((len(ids), 2), np.int32)
     for position, word in enumerate(ids):
         in_order[free[word], 0], in_order[free[word], 1] = position, word
@@ -85,7 +85,7 @@ def _lengthen(
         before[place] = followed[shorter[place, 0] - 1]  # -1 at the start of a text
     for head in before:
         free[head + 1] += head >= 0
-    free = np.cumsum(free)
+    _accumulate(free)
     longer = np.empty((free[-1], 2), np.int32)
     for place, head in enumerate(before):
         if head >= 0:
@@ -119,3 +119,9 @@ def _interleave(
         for position in range(offsets[text], end - shift):
             result[filled + shift] = places[runs[position]]
             filled += min(longest, end - position)
+
+
+@inner_kernel
+def _accumulate(counts: Array) -> None:
+    for place in range(1, len(counts)):
+        counts[place] += counts[place - 1]

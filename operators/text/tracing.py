@@ -89,7 +89,7 @@ def _in_source(
 ) -> Array:
     """From the places of pieces within their tokens to places in the source."""
     words = wholes.vocabulary.fill_null("")
-    for token in _reshaped(*as_bytes(words), wholes.ids, source, spans):
+    for token in np.flatnonzero(_reshaped(*as_bytes(words), wholes.ids, source, spans)):
         written = source[slice(*spans[token])].tobytes().decode(errors="replace")
         changed, original = _aligned(written, words[wholes.ids[token]].as_py())
         own = places[offsets[token] : offsets[token + 1]]
@@ -139,7 +139,7 @@ def _folded(text: str) -> str:
 
 @kernel
 def _reshaped(words: Array, edges: Array, ids: Array, source: Array, spans: Array) -> Array:
-    """The tokens with a character that is not where it is in the source."""
+    """For each token, whether it has a character that is not where it is in the source."""
     is_reshaped = np.zeros(len(ids), np.bool_)
     for token, word in enumerate(ids):
         own, written = (
@@ -150,7 +150,7 @@ def _reshaped(words: Array, edges: Array, ids: Array, source: Array, spans: Arra
             # The first two bits tell ASCII (0 and 1), following bytes and leading ones apart.
             is_reshaped[token] |= max(own[byte] >> 6, 1) != max(written[byte] >> 6, 1)
             is_reshaped[token] |= own[byte] < 128 and own[byte] | 32 != written[byte] | 32
-    return np.flatnonzero(is_reshaped)
+    return is_reshaped
 
 
 @kernel

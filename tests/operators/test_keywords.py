@@ -2,13 +2,16 @@ import math
 import re
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 import pytest
 from making import apply, cells, result, table
+from scipy.sparse import random_array
 from texts import custom, miner, random_texts
 
 from portwire import api
 from portwire.examples import FOLDER
+from portwire.operators.text.keywords import best
 from portwire.ports.errors import PortwireError
 
 mine = pytest.fixture(miner, name="mine")
@@ -93,3 +96,15 @@ def test_without_a_model_the_weights_alone_decide(mine):
         apply("extract_keywords", exa=rows, mod=result(mine(["other"]), "Words:mod"))
     with pytest.raises(PortwireError, match="No word vectors"):
         apply("extract_keywords", exa=table({"text:text": ["a"]}))
+
+
+@pytest.mark.parametrize("most", [1, 3, 50])
+def test_each_rows_greatest_are_those_of_a_stable_sort(most):
+    matrix = random_array((40, 30), density=0.2, format="csr", rng=most)
+    matrix.data = np.round(4 * matrix.data) - 1
+    expected = [
+        entry
+        for first, end in zip(matrix.indptr, matrix.indptr[1:], strict=False)
+        for entry in sorted(range(first, end), key=lambda entry: -matrix.data[entry])[:most]
+    ]
+    assert best(matrix, most)[2].tolist() == expected
