@@ -10,6 +10,7 @@ from portwire.gui.commands import MENUS, OTHER_KEYS
 from portwire.gui.widgets import STRETCH, column, label, row
 
 LINES_IN_A_COLUMN = 23
+MAC_SIGNS = {"Ctrl+Shift+": "⇧⌘", "Ctrl+": "⌘", "Shift+": "⇧", "Alt+": "⌥"}
 
 
 def shortcut_groups() -> dict[str, dict[str, str]]:
@@ -22,11 +23,14 @@ def shortcut_groups() -> dict[str, dict[str, str]]:
         }
         for menu, commands in MENUS.items()
     }
-    control = "⌘" if sys.platform == "darwin" else "Ctrl+"
-    return groups | {
-        g: {t: k.replace("Ctrl+", control) for t, k in keys.items()}
-        for g, keys in OTHER_KEYS.items()
-    }
+    return groups | {g: {t: _native(k) for t, k in keys.items()} for g, keys in OTHER_KEYS.items()}
+
+
+def _native(keys: str) -> str:
+    """For what Qt cannot spell, such as Shift+Arrows."""
+    for name, sign in MAC_SIGNS.items() if sys.platform == "darwin" else ():
+        keys = keys.replace(name, sign)
+    return keys
 
 
 class ShortcutList(QDialog):

@@ -1,6 +1,7 @@
 """The file paths in a process, which are kept relative to its own file."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +33,10 @@ def path_macros(process: Process) -> set[str]:
 
 def located(text: str, folder: Path) -> str:
     """The absolute path that a text means. A separator at its end stays, as more may follow."""
+    if re.match(r"file:///[^/\\%]", text):  # as file managers copy it; never another host's
+        from urllib.request import url2pathname
+
+        text = url2pathname(text.removeprefix("file://"))
     if not text or is_url(text):
         return text
     path = os.path.abspath(folder / os.path.expanduser(text))  # noqa: PTH100, PTH111
@@ -61,10 +66,11 @@ def moved_to(process: Process, folder: Path) -> Process:
     old = process.folder
 
     def rebase(text: str) -> str:
-        stays = (
-            is_url(text) or text.startswith("~") or (folder == old and not Path(text).is_absolute())
-        )
-        return text if stays else relative(located(text, old), folder)
+        if is_url(text):
+            return text
+        if text.startswith("~") or (folder == old and not Path(text).is_absolute()):
+            return text.replace(os.sep, "/")
+        return relative(located(text, old), folder)
 
     return replace(with_paths(process, rebase), folder=folder)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from portwire.operators.access.files import read_bytes
+from portwire.operators.access.files import in_order, read_bytes
 from portwire.operators.access.sources import (
     MOST_MEMBERS,
     checked_zip,
@@ -26,7 +26,7 @@ _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 def files_below(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
     found = {path for pattern in patterns for path in folder.rglob(pattern) if path.is_file()}
-    return sorted(path for path in found if _is_shown(path.relative_to(folder).as_posix()))
+    return in_order(path for path in found if _is_shown(path.relative_to(folder).as_posix()))
 
 
 def folder_tree(folder: Path, patterns: tuple[str, ...]) -> FileTree:

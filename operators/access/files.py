@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from collections.abc import Iterable
 from mmap import mmap
 from pathlib import Path
 
@@ -116,4 +117,9 @@ def files_in(folder: str, recursive: bool = True) -> list[Path]:
     for parent, folders, names in os.walk(folder) if folder and "\0" not in folder else ():
         folders[:] = (n for n in folders if recursive and not n.startswith((".", "__MACOSX")))
         found += (Path(parent, name) for name in names if not name.startswith((".", "~$")))
-    return sorted(path for path in found if path.is_file())
+    return in_order(path for path in found if path.is_file())
+
+
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """The same on every system. Paths themselves compare without case on Windows."""
+    return sorted(paths, key=lambda path: path.parts)

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
-from pathlib import Path
+import re
+import sys
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from portwire.operators.addresses import is_url
@@ -9,6 +11,8 @@ from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 
 THROUGH = Port("thr", PortType.TABLE, "through")
+# There, `a:b.csv` is a hidden part of the file `a`, and `nul.csv` a device.
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *(\.|$)', re.I)
 
 
 class Writer(Operator):
@@ -39,3 +43,5 @@ def require_output_file(file: str) -> None:
         raise PortwireError("No file is chosen. Name the file to write.", "file")
     if is_url(file) or "\0" in file or Path(file).is_dir():
         raise PortwireError(f"'{file}' cannot be written. Name a file on this computer.", "file")
+    if sys.platform == "win32" and _NOT_ON_WINDOWS.search(name := PureWindowsPath(file).name):
+        raise PortwireError(f"Windows allows no file called '{name}'. Choose another name.", "file")

@@ -1,0 +1,65 @@
+"""Windows and macOS, as far as their path rules and names can be put in Linux's place."""
+
+import ntpath
+import nturl2path
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
+
+import pytest
+from making import chain
+
+from portwire.operators.access import writer
+from portwire.operators.access.files import in_order
+from portwire.ports.errors import PortwireError
+from portwire.process import paths
+from portwire.process.model import ROOT, Process
+
+HOME = PureWindowsPath(r"C:\Users\Zoë\my work")
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    monkeypatch.setattr(paths, "os", SimpleNamespace(path=ntpath, sep="\\"))
+    monkeypatch.setattr(paths, "Path", PureWindowsPath)
+    monkeypatch.setattr("urllib.request.url2pathname", nturl2path.url2pathname)
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder", "written"),
+    [
+        (r"data\a.csv", HOME, "data/a.csv"),
+        (r"c:\users\zoë\MY WORK\data\a.csv", HOME, "data/a.csv"),
+        ("data/a.csv", HOME.parent / "other", "../my work/data/a.csv"),
+        ("data/a.csv", PureWindowsPath("D:/"), r"C:\Users\Zoë\my work\data\a.csv"),
+        (r"\\server\share\a.csv", HOME, r"\\server\share\a.csv"),
+    ],
+)
+def test_a_process_saved_on_windows_means_the_same_file(windows, typed, folder, written):
+    process = chain(Process(folder=HOME), ROOT, [("Read", "retrieve", {"file": typed})])
+    assert paths.moved_to(process, folder).nodes["Read"].parameters["file"] == written
+    assert PureWindowsPath(paths.located(written, folder)) == HOME / typed
+
+
+def test_a_file_url_on_windows(windows):
+    assert paths.located("file:///D:/caf%C3%A9%20x/a.csv", HOME) == r"D:\café x\a.csv"
+    for remote in ("file://host/a.csv", "file:////host/a.csv", "file:///%2Fhost/a.csv"):
+        assert paths.located(remote, HOME) == remote
+
+
+def test_a_file_url_here(tmp_path):
+    path = tmp_path / "café x" / "a.csv"
+    assert Path(paths.located(path.as_uri(), Path.cwd())) == path
+
+
+def test_files_come_in_the_same_order_on_windows():
+    names = ["B.txt", "a/z.txt", "a b/c.txt", "a.txt"]
+    assert [path.as_posix() for path in in_order(map(PureWindowsPath, names[::-1]))] == names
+
+
+def test_names_that_windows_reserves_are_refused_there(monkeypatch):
+    monkeypatch.setattr(writer, "sys", SimpleNamespace(platform="win32"))
+    for name in ("NUL", "aux.csv", "com1.tar.gz", "at 12:30.csv", "why?.csv"):
+        with pytest.raises(PortwireError, match="Windows allows no file"):
+            writer.require_output_file(str(HOME / name))
+    for name in ("console.csv", "null.csv", "a.aux"):
+        writer.require_output_file(str(HOME / name))
