@@ -1,18 +1,17 @@
 """A screen for driving the editor that neither needs nor disturbs a desktop."""
 
 import os
-import runpy
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+
+from portwire.gui.system import missing_packages
 
 _servers = []
 
 
 def can_load_qt():
-    launcher = runpy.run_path(str(Path(__file__).parents[1] / "run.py"))
-    return not launcher["missing_qt_packages"](x11=True)
+    return not missing_packages("xcb")
 
 
 def start_virtual_screen():

@@ -1,12 +1,14 @@
 """Starting the editor."""
 
+import atexit
 import signal
+import subprocess
 import sys
 import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from portwire.gui.storage import settings
@@ -15,6 +17,7 @@ from portwire.gui.window import Window
 from portwire.process.model import Process
 
 USUAL_SIZE = QSize(1560, 940)
+PRECOMPILE_AFTER_MS = 1500
 
 
 def open_window() -> Window:
@@ -44,4 +47,13 @@ def start(file: Path | None, changed: Process | None, run: bool) -> int:
             bench.document.edit("Command-line options", changed)
         if bench and run:
             bench.session.run()
+    QTimer.singleShot(PRECOMPILE_AFTER_MS, _precompile)
     return application.exec()
+
+
+def _precompile() -> None:
+    """It ends at once if it has been done, and otherwise at the latest with the editor."""
+    command = [sys.executable, "-P", "-m", "portwire.precompiling", "--background"]
+    none, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    process = subprocess.Popen(command, stdin=none, stdout=none, stderr=none, creationflags=hidden)
+    atexit.register(process.kill)
