@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy.sparse import issparse
+from scipy.sparse import issparse, sparray, spmatrix
 
 from portwire.engine.context import RunContext
 from portwire.operators.access.from_pandas import (
@@ -31,11 +31,10 @@ from portwire.ports.table import Array, Series, Table
 from portwire.ports.values import Value
 
 if TYPE_CHECKING:
-    from scipy.sparse import sparray, spmatrix
-
     from portwire.interface.result import Result
 
-Data: TypeAlias = "Result | pd.DataFrame | Series | Array | sparray | spmatrix | Sequence[Any] | Mapping[Any, Any]"
+Sparse = sparray | spmatrix
+Data: TypeAlias = "Result | pd.DataFrame | Series | Array | Sparse | Iterable[Any]"
 """What an operator takes at an input."""
 TEXT = "text"
 """The column that a plain list of strings becomes."""
@@ -94,8 +93,9 @@ def converted(
     if isinstance(data, get_args(Value)):
         return data, Origin()
     if issparse(data):
-        names = names_of([""] * data.shape[-1] if columns is None else columns)
-        return Table.of({}, data.shape[0], [block_of(data, names)]), Origin()
+        shape = np.shape(data)
+        names = names_of([""] * shape[-1] if columns is None else columns)
+        return Table.of({}, shape[0], [block_of(data, names)]), Origin()
     frame = as_frame(data, columns)
     table = table_of_frame(frame, RunContext(), guess_text)
     originals = {

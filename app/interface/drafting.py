@@ -19,6 +19,7 @@ from portwire.interface.signatures import identifier, keywords, main_output, num
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import Kind, specs
+from portwire.operators.scripting.trust import vouch_for
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import unused_name
@@ -148,6 +149,8 @@ class Sheet:
         }
         values = {own: as_typed(known[own], value) for own, value in given.items()}
         for own, rows in values.items():
+            if known[own].kind is Kind.SCRIPT:  # it stands in the caller's own code
+                vouch_for(str(rows))
             for column in (f.name for f in known[own].fields if f.kind is Kind.INNER_PARAMETER):
                 varied.update(str(row.get(column)) for row in rows if isinstance(row, dict))
         return with_switches(call.kind, values, [p for p in known if f"{name}.{p}" in varied])

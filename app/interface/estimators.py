@@ -268,7 +268,8 @@ class Tagger(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _labels(self, y: Any) -> tuple[Column, Any]:
         if _is_matrix(y):
-            marks = csr_array(csr_array(y) != 0)
+            marks: Any = csr_array(y, dtype=bool, copy=True)
+            marks.eliminate_zeros()
             self.classes_ = np.arange(marks.shape[1])
         elif y is None or any(isinstance(tags, str) for tags in y):
             raise PortwireError("y must hold a list of tags for each row. Split the strings first.")

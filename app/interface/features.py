@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from portwire.interface.data import as_frame, converted
-from portwire.interface.handing_in import value_of
 from portwire.interface.result import Result
 from portwire.operators.access.from_pandas import block_of
 from portwire.operators.replaying import OPTIONAL
@@ -20,7 +19,6 @@ from portwire.ports.errors import PortwireError, counted, quoted
 from portwire.ports.model import Model
 from portwire.ports.schema import REGULAR, Column, ColumnType
 from portwire.ports.table import Table
-from portwire.ports.values import as_table
 
 
 @dataclass(frozen=True)
@@ -63,28 +61,24 @@ class Features:
     def table(self, data: Any) -> Table:
         """A frame's columns go by name, and those of anything else by position."""
         if isinstance(data, Result):
-            return as_table(value_of(data)[0]).whole()  # type: ignore[arg-type]
+            return self._as_trained(data._table.whole())
         has_names = isinstance(data, pd.DataFrame) and not isinstance(data.columns, pd.RangeIndex)
         if has_names or not (self.columns or self.blocks):
             return self._as_trained(_plain_table(data))
-        data = data if issparse(data) else as_frame(data)
-        if data.shape[-1] != (width := len(self.columns) + sum(map(len, self.blocks.values()))):
+        is_sparse = issparse(data)
+        cells: Any = csr_array(cast(Any, data)) if is_sparse else as_frame(data)
+        if cells.shape[-1] != (width := len(self.columns) + sum(map(len, self.blocks.values()))):
             raise PortwireError(
                 f"The model takes {counted(width, 'column')} ({quoted(self.names)}), and X has "
-                f"{data.shape[-1]:,}. Give it a data frame with those columns."
+                f"{cells.shape[-1]:,}. Give it a data frame with those columns."
             )
-        start = len(self.columns)
-        data = csr_array(data) if issparse(data) else data
-        head = data[:, :start].toarray() if issparse(data) else data.iloc[:, :start]
-        table = _plain_table(pd.DataFrame(head).set_axis([c.name for c in self.columns], axis=1))
+        by_place, start = cells if is_sparse else cells.iloc, len(self.columns)
+        head = pd.DataFrame(cells[:, :start].toarray()) if is_sparse else by_place[:, :start]
+        table = _plain_table(head.set_axis([column.name for column in self.columns], axis=1))
         blocks = []
         for name, words in self.blocks.items():
-            stop = start + len(words)
-            part = (
-                data[:, start:stop] if issparse(data) else data.iloc[:, start:stop].to_numpy(float)
-            )
-            blocks.append(block_of(part, words, name))
-            start = stop
+            blocks.append(block_of(by_place[:, start : start + len(words)], words, name))
+            start += len(words)
         return self._as_trained(table.with_blocks(blocks))
 
     def _as_trained(self, table: Table) -> Table:

@@ -51,7 +51,7 @@ def function_of(kind: type[Operator]) -> Callable[..., Result]:
 
 
 def _call_of(kind: type[Operator], arguments: Mapping[str, Any]) -> Call:
-    inputs = {}
+    inputs: dict[str, Any] = {}
     for port in (port for port in kind.inputs if identifier(port.name) in arguments):
         given = arguments[identifier(port.name)]
         if port.many:

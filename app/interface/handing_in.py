@@ -13,7 +13,7 @@ from portwire.engine.imports import coverage_of
 from portwire.engine.preparing import prepare
 from portwire.interface.data import Origin, as_documents, content_key, converted
 from portwire.interface.result import Held, Result
-from portwire.operators.access.reading import _as_set
+from portwire.operators.access.overruling import as_set
 from portwire.operators.access.retrieve import Retrieve
 from portwire.operators.parameters import explain
 from portwire.ports.errors import PortwireError
@@ -54,8 +54,8 @@ def table(
     value, origin = value_of(data) if isinstance(data, Result) else converted(data, columns)
     if not isinstance(value, Table):
         raise PortwireError("That is no table in memory. Use op.set_role and op.change_type.")
-    named = {label: "label", id: "id", **(roles or {})}
-    all_roles = {str(name): role for name, role in named.items() if name is not None}
+    named = [(label, "label"), (id, "id"), *(roles or {}).items()]
+    all_roles = {str(name): role for name, role in named if name is not None}
     texts = dict.fromkeys([text] if isinstance(text, str) else text, "text")
     all_types = {str(name): kind for name, kind in {**texts, **(types or {})}.items()}
     held = {column.name: column.role for column in value.schema.columns}
@@ -72,7 +72,7 @@ def table(
 
 def as_retrieved(table: Table, settings: Retrieve) -> Table:
     """With the types and roles that a Retrieve lists."""
-    return _as_set(table, settings, "," if settings.decimal_character == "," else ".")
+    return as_set(table, settings, "," if settings.decimal_character == "," else ".")
 
 
 def flows_of(process: Process, inputs: Any, cache: bool) -> tuple[dict[str, Flow], Origin]:

@@ -64,7 +64,7 @@ def block_of(matrix: Any, names: Sequence[str] | pd.Index[str], name: str = WORD
         raise PortwireError("A sparse matrix cannot hold NaN or infinity. Replace those values.")
     values.sum_duplicates()
     values.eliminate_zeros()
-    return Block(name, pd.Index(names, dtype="str"), values)
+    return Block(name, pd.Index(list(names), dtype="str"), values)
 
 
 def _is_word(values: Series) -> bool:
@@ -87,9 +87,9 @@ def _column(
     name: str, values: Series, options: GuessOptions, notes: Notes
 ) -> tuple[Column, Series]:
     if isinstance(values.dtype, pd.SparseDtype):
-        values = values.sparse.to_dense()
+        values = pd.Series(np.asarray(values))
     if isinstance(values.dtype, pd.PeriodDtype):
-        values = values.dt.to_timestamp()
+        values = pd.Series(values.dt.to_timestamp())
     if values.dtype.kind == "m":
         values = values.dt.total_seconds()
     if values.dtype.kind == "f":

@@ -38,7 +38,8 @@ def _block_frame(table: Table, block: Block) -> pd.DataFrame:
     matrix, names = block.matrix, table.block_names(block)
     if is_full(matrix):
         return pd.DataFrame(matrix.toarray(), columns=names, copy=False)
-    frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(matrix, columns=names)
+    accessor: Any = pd.DataFrame.sparse  # its stub has no methods
+    frame: pd.DataFrame = accessor.from_spmatrix(matrix, columns=names)
     return frame
 
 
