@@ -170,7 +170,9 @@ class Session(QObject):
         return call
 
     def _give_up(self, call: Call) -> None:
-        if self.link.is_pending(call):
+        if self.link.is_compiling:  # which says nothing of how slow the work is
+            QTimer.singleShot(UNASKED_LIMIT_MS, self, partial(self._give_up, call))
+        elif self.link.is_pending(call):
             self._count_running_as_dear()
             self.link.interrupt(call)
 

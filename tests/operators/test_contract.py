@@ -59,6 +59,12 @@ def outputs(kind):
     return [f"Subject:{port.name}{' 1' * port.many}" for port in kind.outputs]
 
 
+def every_output(kind):
+    outcome = portwire.run(around(kind), ports=outputs(kind), cache=False)
+    assert not outcome.failed, outcome.problems
+    return [outcome.results[port] for port in outputs(kind)]
+
+
 def stored(value):
     stream = io.BytesIO()
     codec.write(value.whole() if isinstance(value, AnyTable) else value, stream)
@@ -97,14 +103,13 @@ def test_gives_the_same_result_on_any_number_of_threads(kind, monkeypatch):
     found = []
     for threads in ("1", "3"):
         monkeypatch.setenv("PORTWIRE_THREADS", threads)
-        found.append([stored(result(around(kind), port)) for port in outputs(kind)])
+        found.append(list(map(stored, every_output(kind))))
     assert found[0] == found[1]
 
 
 @each_operator
 def test_results_survive_the_codec(kind):
-    for port in outputs(kind):
-        value = result(around(kind), port)
+    for value in every_output(kind):
         stream = io.BytesIO()
         codec.write(value, stream)
         assert stored(codec.read(stream)) == stored(value)

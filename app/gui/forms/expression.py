@@ -63,7 +63,8 @@ class ExpressionField(Paragraph):
                 self._insert(self.popup.currentIndex())
                 return True
             if event.key() == Qt.Key.Key_Space and event.modifiers() & (
-                Qt.KeyboardModifier.ControlModifier
+                # Meta is the Ctrl key of a Mac, whose ⌘Space belongs to the system.
+                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
             ):
                 self._offer(asked=True)
                 return True
