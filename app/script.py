@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from portwire.engine.imports import coverage_of
-from portwire.engine.schedule import Plan, macros_set_in, schedule
+from portwire.engine.schedule import Plan, schedule
 from portwire.engine.scripts import require_trusted
+from portwire.interface.macro_variables import constant_macros, varied_in
 from portwire.interface.signatures import (
     BOX,
     STEPS,
@@ -74,16 +75,18 @@ class _Script:
     def __init__(self, process: Process) -> None:
         self.process = process
         self.boxes = coverage_of(process).operators
-        self.taken = set(_RESERVED)
+        wired = {wire.source.port for wire in process.graph.wires if wire.source.node == EDGE}
+        self.inputs = list(map(identifier, sorted(wired, key=port_number)))
+        self.taken = {*_RESERVED, *self.inputs}
         for node in self.boxes:
             sources = (w.source for graph in node.subprocesses for w in graph.wires_at[EDGE])
             most = max((port_number(source.port) for source in sources), default=0)
             self.taken.update(map(identifier, numbered_sources(_kind(node), most)))
         self.variables = {macro: self.new_name(macro, "macro") for macro in process.macros}
-        self.inlined = {name: self.variables[name] for name in _constant(process, self.boxes)}
+        self.inlined = {name: self.variables[name] for name in constant_macros(process, self.boxes)}
         self.names = {node.name: self.new_name(node.name, node.operator) for node in self.boxes}
         self.functions: dict[str, str] = {}
-        self.varied = {address for node in self.boxes for address in _varied(node)}
+        self.varied = {address for node in self.boxes for address in varied_in(node)}
         addresses = {*self.varied, *(m for n in self.boxes for m in mentioned(n.parameters))}
         self.addressed = {address.rpartition(".")[0] for address in addresses} - {""}
 
@@ -105,6 +108,7 @@ class _Script:
                 laid_out(after(f"{self.variables[name]} = ", literal(_plain(value), {})))
                 for name, value in process.macros.items()
             ),
+            "\n".join(f"{name} = None  # put your data frame here" for name in self.inputs),
             laid_out(self.session(folder)),
             "\n".join(body).strip("\n"),
             laid_out(Brackets("results = [", list(sinks.values()), "]"))
@@ -280,46 +284,3 @@ def _plain(text: str) -> str | float:
             if len(text) < 16 and text[-1:].isdigit() and str(number(text)) == text:
                 return number(text)
     return text
-
-
-def _varied(node: Node) -> Iterator[str]:
-    """The macros and the inner parameters that a box lists for its rounds."""
-    for spec in specs(_kind(node)).values():
-        rows = typed(spec, node.parameters.get(spec.name))
-        for field in (f for f in spec.fields if f.kind is Kind.INNER_PARAMETER):
-            yield from (str(r.get(field.name)) for r in rows or () if isinstance(r, dict))
-
-
-def _constant(process: Process, boxes: list[Node]) -> set[str]:
-    """The macros for which a Python variable can stand. The others stay macros."""
-    used: set[str] = set()
-    live = {name for name, value in process.macros.items() if set(value) & set("%{}")}
-    changed = {name for node in process.graph.nodes for name in macros_set_in(node)}
-    for node in boxes:
-        kind = _kind(node)
-        if kind.all_macros_switch and node.parameters.get(kind.all_macros_switch):
-            return set()
-        changed.update(_varied(node))
-        if kind.inner_sinks and "macro" in specs(kind):
-            own = node.parameters.get("macro", specs(kind)["macro"].default)
-            changed |= {str(own), f"{own}_name"}
-        deciding = {name for spec in specs(kind).values() for name in spec.when}
-        for name, value in node.parameters.items():
-            used.update(mentioned(value))
-            is_odd = any(
-                "%{" in MACRO.sub("", text) or any("\n" in m for m in MACRO.findall(text))
-                for text in _texts(value)
-            )
-            if name in (*kind.binds_macros, *deciding) or is_odd:
-                live.update(mentioned(value))
-    if any(MACRO.search(name) for name in changed):  # any of them may be set
-        return set()
-    return (used & process.macros.keys()) - live - changed
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)

@@ -3,11 +3,13 @@
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
 from command import portwire
 from making import result
 
+from portwire import session
 from portwire.examples import FOLDER
 from portwire.ports.documents import Documents, Field, strings
 from portwire.process import file_format
@@ -34,12 +36,25 @@ def test_every_link_leads_somewhere():
             assert (page.parent / target).exists(), (page.name, target)
 
 
-def test_the_commands_and_the_python_example_run(monkeypatch):
+def test_the_commands_run(monkeypatch):
     monkeypatch.chdir(ROOT)
     for line in blocks("command-line.md", "sh")[0].splitlines():
         assert portwire(*shlex.split(line)[1:]).exit_code == 0
-    exec(blocks("command-line.md", "python")[0], names := {})
-    assert "kappa" in names["outcome"].results["res 1"].criteria
+
+
+def test_the_python_page_runs(tmp_path, monkeypatch):
+    shutil.copytree(FOLDER, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    with session():
+        exec("\n".join(blocks("python.md", "python")), names := {})
+    assert names["search"].best_score_ > 0.9
+    for line in blocks("python.md", "sh")[0].splitlines():
+        program, *arguments = shlex.split(line)
+        if program == "portwire":
+            assert portwire(*arguments).exit_code == 0
+        else:
+            with session():
+                assert runpy.run_path(*arguments)["results"]
 
 
 def test_the_sample_file_and_the_sample_operator_work():

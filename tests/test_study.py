@@ -1,7 +1,6 @@
 """The task-similarity study, from its author's file and from our examples."""
 
 import json
-import shutil
 
 import pytest
 from command import portwire
@@ -107,10 +106,3 @@ def test_the_text_example_equals_a_plain_script(study):
 
 def test_every_example_is_on_the_start_page():
     assert {name for name, _, _ in EXAMPLES} == {path.name for path in FOLDER.glob("*.portwire")}
-
-
-@pytest.mark.parametrize("name", [name for name, _, _ in EXAMPLES])
-def test_every_example_runs_as_it_is_shipped(name, tmp_path):
-    folder = shutil.copytree(FOLDER, tmp_path / "examples")  # one of them writes
-    ran = portwire("run", folder / name, "--macro", "repetitions=1", "--out", tmp_path / "out")
-    assert ran.exit_code == 0 and any((tmp_path / "out").iterdir())

@@ -82,3 +82,10 @@ def with_switches(
     for name in given:
         switch_on(known[name], name)
     return values
+
+
+def varied_by(spec: Spec, rows: Any) -> list[str]:
+    """The macros and inner parameters that a loop's or a search's parameter lists."""
+    names = [field.name for field in spec.fields if field.kind is Kind.INNER_PARAMETER]
+    rows = rows if isinstance(rows, list) else []
+    return [str(row.get(name)) for name in names for row in rows if isinstance(row, dict)]

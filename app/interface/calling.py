@@ -15,12 +15,13 @@ from portwire.engine.frame import Frame
 from portwire.engine.given import GivenEvaluation
 from portwire.engine.reports import Problem
 from portwire.engine.schedule import KEPT, schedule
+from portwire.interface.calls import Call, Drawn
 from portwire.interface.data import Origin
-from portwire.interface.drafting import Call, Draft, Drawn, Sheet
+from portwire.interface.drafting import Draft, Sheet, sinks_of
 from portwire.interface.result import NoValue, Result
 from portwire.interface.session import Session, raise_errors, tell
 from portwire.ports.values import Value
-from portwire.process.model import EDGE, ROOT, Node, Outlet, Process
+from portwire.process.model import ROOT, Node, Outlet, Process
 from portwire.process.wiring import port_number
 
 
@@ -43,7 +44,7 @@ class Computed:
     name: str
     ports: list[str]
     origin: Origin
-    seed: int
+    session: Session
 
     def value_at(self, port: str) -> Value:
         evaluation, outlet = self.evaluation, Outlet(self.name, port)
@@ -85,7 +86,7 @@ def computed(sheet: Sheet, drawn: Result, session: Session) -> tuple[Result, lis
     ports = [port for port in box.ports if port_number(port) < 2]
     ports += sorted((port for port in flowing if port_number(port) > 1), key=port_number)
     origin = reduce(or_, draft.origins, Origin())
-    done = Computed(evaluation, box.name, ports, origin, session.seed)
+    done = Computed(evaluation, box.name, ports, origin, session.settings())
     return Result(done, drawn._port, is_whole_call=True), list(evaluation.problems)
 
 
@@ -94,12 +95,7 @@ def _wanted(node: Node, box: Drawn) -> set[str]:
 
     A validation's model is the exception: its training is a round of its own.
     """
-    fed = {
-        wire.target.port
-        for graph in node.subprocesses
-        for wire in graph.wires_at[EDGE]
-        if not wire.target.node
-    }
+    fed = sinks_of(node)
     writes = any(inner.kind and inner.kind.writes for inner in node.enabled())
     later = {"mod"} if node.kind and node.kind.validates and not writes else set()
     return {port for port in box.ports if port in fed or port_number(port) > 1} - later

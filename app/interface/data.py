@@ -55,15 +55,18 @@ class Origin:
     def frame(self, table: Table) -> pd.DataFrame:
         """With the index and the kinds of value that the rows came with."""
         frame = frame_of(table)
-        for name in table.schema.names:
-            frame[name] = self.restored(name, frame[name])
+        attrs, frame.attrs = frame.attrs, {}
+        for column in table.schema.columns if self.originals else ():
+            if column.type is ColumnType.NOMINAL:
+                frame[column.name] = self.restored(column.name, frame[column.name])
         columns = (table.schema.find(name) for name in self.index)
         held = [c.name for c in columns if c and c.role != REGULAR and not frame[c.name].hasnans]
         if held:
             levels = [_level(frame.pop(name), self.index[name]) for name in held]
             frame.index = levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
             for name in held:
-                del frame.attrs[DESCRIPTIONS][name]
+                del attrs[DESCRIPTIONS][name]
+        frame.attrs = attrs
         return frame
 
     def restored(self, name: str, values: Series) -> Series:
@@ -94,14 +97,14 @@ def converted(
         return data, Origin()
     if issparse(data):
         shape = np.shape(data)
-        names = names_of([""] * shape[-1] if columns is None else columns)
+        names = names_of(range(shape[-1]) if columns is None else columns)
         return Table.of({}, shape[0], [block_of(data, names)]), Origin()
     frame = as_frame(data, columns)
     table = table_of_frame(frame, RunContext(), guess_text)
     originals = {
-        name: _by_spelling(values)
-        for name, (_, values) in zip(names_of(frame.columns), frame.items(), strict=True)
-        if _hides_values(values) and name in table.frame
+        name: _by_spelling(dtype)
+        for name, dtype in zip(names_of(frame.columns), frame.dtypes, strict=True)
+        if _hides_values(dtype) and name in table.frame
     }
     table, index = _with_index(table, frame.index)
     return table, Origin(index, originals)
@@ -132,19 +135,17 @@ def as_frame(data: Any, columns: Sequence[Any] | None = None) -> pd.DataFrame:
     if frame.shape[1] == 1 and pd.api.types.infer_dtype(frame.iloc[:, 0]) == "string":
         frame = frame.set_axis([TEXT] if is_unnamed else names_of(frame.columns), axis=1)
         frame.attrs = {DESCRIPTIONS: {frame.columns[0]: [ColumnType.TEXT, REGULAR, " "]}}
-        return frame
-    return frame.set_axis(names_of([""] * frame.shape[1]), axis=1) if is_unnamed else frame
+    return frame
 
 
-def _hides_values(values: Series) -> bool:
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        return values.cat.categories.dtype.kind in "biuf"
-    return values.dtype.kind == "b"
+def _hides_values(dtype: Any) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return dtype.categories.dtype.kind in "biuf"
+    return bool(dtype.kind == "b")
 
 
-def _by_spelling(values: Series) -> Series:
-    is_boolean = values.dtype.kind == "b"
-    distinct = pd.Series([False, True] if is_boolean else values.cat.categories)
+def _by_spelling(dtype: Any) -> Series:
+    distinct = pd.Series([False, True] if dtype.kind == "b" else dtype.categories)
     spelled = table_of_frame(distinct.to_frame(TEXT), RunContext()).frame[TEXT]
     return distinct.set_axis(as_text(spelled))
 

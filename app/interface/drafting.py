@@ -7,14 +7,15 @@ operators that it calls add boxes, and the engine then runs those as often as it
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from portwire.interface.arguments import as_typed, with_switches
-from portwire.interface.result import NoValue, Result
+from portwire.interface.arguments import as_typed, varied_by, with_switches
+from portwire.interface.calls import Call, Drawn, Steps, Waiting, step
+from portwire.interface.result import Result
 from portwire.interface.signatures import identifier, keywords, main_output, numbered_sources
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
@@ -31,68 +32,8 @@ from portwire.process.wiring import port_number
 if TYPE_CHECKING:
     from portwire.engine.evaluation import Flow
     from portwire.interface.data import Origin
-    from portwire.ports.values import Value
-
-Steps: TypeAlias = Callable[..., Any] | Result | Sequence[Callable[..., Any] | Result]
-"""A function from a sub-process's inputs to its results, or steps that follow each other."""
 
 open_sheet: ContextVar[Sheet | None] = ContextVar("open_sheet", default=None)
-
-
-@dataclass(frozen=True)
-class Call:
-    kind: type[Operator]
-    parameters: Mapping[str, Any] = field(default_factory=dict)
-    inputs: Mapping[str, Any] = field(default_factory=dict)
-    steps: Steps | None = None
-    name: str = ""
-
-    def fed(self, value: Any) -> Call:
-        return replace(self, inputs={self.kind.inputs[0].name: value, **self.inputs})
-
-
-class _WithoutValue:
-    reason: str
-
-    def value_at(self, port: str) -> Value:
-        raise NoValue(self.reason)
-
-    @property
-    def origin(self) -> Origin:
-        raise NoValue(self.reason)
-
-    @property
-    def seed(self) -> int:
-        raise NoValue(self.reason)
-
-
-class Waiting(_WithoutValue):
-    """A call without its first input: a step for a list."""
-
-    ports = ()
-
-    def __init__(self, call: Call) -> None:
-        self.call = call
-        self.reason = (
-            f"{call.kind.title}, a step that waits for its input {call.kind.inputs[0].name}"
-        )
-
-
-class Drawn(_WithoutValue):
-    """A box inside a sub-process, or that sub-process's left edge."""
-
-    reason = (
-        "Inside steps, a port has no value yet: the function only wires operators. Look at the "
-        "result outside, or use op.execute_python"
-    )
-
-    def __init__(self, sheet: Sheet, name: str, outputs: Sequence[Port]) -> None:
-        self.sheet, self.name, self.outputs = sheet, name, outputs
-        self.ports = [port.name + " 1" * port.many for port in outputs]
-
-    def type_at(self, name: str) -> PortType:
-        stem = name.rpartition(" ")[0] if port_number(name) else name
-        return next(port.type for port in self.outputs if port.name == stem)
 
 
 @dataclass
@@ -151,8 +92,7 @@ class Sheet:
         for own, rows in values.items():
             if known[own].kind is Kind.SCRIPT:  # it stands in the caller's own code
                 vouch_for(str(rows))
-            for column in (f.name for f in known[own].fields if f.kind is Kind.INNER_PARAMETER):
-                varied.update(str(row.get(column)) for row in rows if isinstance(row, dict))
+            varied.update(varied_by(known[own], rows))
         return with_switches(call.kind, values, [p for p in known if f"{name}.{p}" in varied])
 
     def _wire(self, data: Any, target: End, port: Port) -> None:
@@ -209,8 +149,8 @@ class Sheet:
                 "A step is a function, or an operator that is called without its input, such as "
                 f"op.tokenize(). This is a {type(steps).__name__}."
             )
-        for step in steps:
-            values = [self.through(step, values[:1])]
+        for own in steps:
+            values = [self.through(own, values[:1])]
         return values[0] if values else None
 
     def _at_sinks(self, returned: Any, kind: type[Operator]) -> dict[str, Any]:
@@ -253,26 +193,23 @@ def _sink_named(text: str, kind: type[Operator]) -> str:
     raise PortwireError(f"Inside {kind.title} there is no port '{text}'. {suggestion(name, known)}")
 
 
+def sinks_of(node: Node) -> list[str]:
+    """The ports on its right edge that something reaches."""
+    wires = (wire for graph in node.subprocesses for wire in graph.wires_at[EDGE])
+    return [wire.target.port for wire in wires if wire.target.node == EDGE]
+
+
 def _numbered_outputs(node: Node, call: Call) -> list[str]:
-    """Beyond the first of each kind, as far as they can be told before a run."""
-    sinks = [
-        wire.target.port
-        for graph in node.subprocesses
-        for wire in graph.wires_at[EDGE]
-        if not wire.target.node
-    ]
+    """Beyond the first: one for each part of a split, or else for each port that feeds them."""
+    feeding = sinks_of(node) or list(call.inputs)
+    parts = node.parameters.get("partitions")
     outputs = []
     for port in (port for port in call.kind.outputs if port.many):
-        own = [name for name in (sinks or call.inputs) if name.startswith(port.name)]
-        if not any(
-            inner.name == port.name for inner in (*call.kind.inner_sinks, *call.kind.inputs)
-        ):
-            own = sinks or list(call.inputs)
-        last = max(map(port_number, own), default=0)
-        last = len(node.parameters.get("partitions", "")) or node.parameters.get(
-            "results_each", last
-        )
-        outputs += [f"{port.name} {n}" for n in range(2, last + 1 if type(last) is int else 0)]
+        own = [name for name in feeding if name.startswith(port.name)]
+        is_named = any(other.name == port.name for other in call.kind.inner_sinks)
+        last = max(map(port_number, own if is_named else feeding), default=0)
+        last = len(parts) if isinstance(parts, list) else last
+        outputs += [f"{port.name} {number}" for number in range(2, last + 1)]
     return outputs
 
 
@@ -285,10 +222,6 @@ def _arguments_of(steps: Steps) -> tuple[int, int]:
     is_open = any(argument.kind is argument.VAR_POSITIONAL for argument in arguments)
     least = sum(argument.default is argument.empty for argument in placed)
     return least, 1000 if is_open else max(least, min(len(placed), 1))
-
-
-def step(key: str, steps: Steps | None = None, /, **parameters: Any) -> Result:
-    return Result(Waiting(Call(catalogue()[key], parameters, steps=steps)))
 
 
 def _usual_steps(kind: type[Operator]) -> Steps:

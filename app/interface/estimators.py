@@ -19,8 +19,9 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from portwire.engine.blocks import holds_words
 from portwire.engine.context import RunContext
 from portwire.interface.calling import computed
+from portwire.interface.calls import Steps
 from portwire.interface.data import Origin
-from portwire.interface.drafting import Draft, Sheet, Steps, label_of, open_sheet, trained
+from portwire.interface.drafting import Draft, Sheet, label_of, open_sheet, trained
 from portwire.interface.features import Features
 from portwire.interface.recipes import steps_of
 from portwire.interface.result import Result

@@ -17,7 +17,7 @@ from portwire.operators.replaying import OPTIONAL
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.errors import PortwireError, counted, quoted
 from portwire.ports.model import Model
-from portwire.ports.schema import REGULAR, Column, ColumnType
+from portwire.ports.schema import REGULAR, WORDS, Column, ColumnType
 from portwire.ports.table import Table
 
 
@@ -30,6 +30,9 @@ class Features:
     roles: Mapping[str, str] = field(default_factory=dict)
     """Of the columns that were no features in the training."""
     label: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<{quoted(self.names, 3)}>"
 
     @property
     def names(self) -> list[str]:
@@ -44,14 +47,17 @@ class Features:
         """From the first steps that name their columns."""
         texts: dict[str, Column] = {}
         encoding: Mapping[str, Any] = {}
+        words: Mapping[str, pd.Index[str]] = {}
         for step in model.walk():
+            if isinstance(own := step.fitted.get("words"), pd.Index | Mapping) and not words:
+                words = {WORDS: own} if isinstance(own, pd.Index) else own
             if encoding := step.fitted.get("space", step.fitted).get("encoding", {}):
                 break
             if step.operator in ("process_documents", "embed_documents", "doc2vec"):
                 texts |= {name: Column(name, ColumnType.TEXT) for name in step.fitted["columns"]}
         nominal = (Column(name, ColumnType.NOMINAL) for name in encoding.get("nominal", ()))
         columns = (*texts.values(), *encoding.get("numeric", ()), *nominal)
-        blocks = {} if texts else encoding.get("words", {})
+        blocks = {} if texts else words or encoding.get("words", {})
         if not model.steps or OPTIONAL not in (first := model.steps[0].fitted):
             return cls(columns, blocks)
         needed = (c for c in first["columns"] if c.name not in first[OPTIONAL])

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from portwire.interface.drafting import Call, Waiting, open_sheet
+from portwire.interface.calls import Call, Waiting
+from portwire.interface.drafting import open_sheet
 from portwire.interface.result import Result
 from portwire.interface.session import current, tell
 from portwire.interface.signatures import (

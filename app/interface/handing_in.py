@@ -13,6 +13,7 @@ from portwire.engine.imports import coverage_of
 from portwire.engine.preparing import prepare
 from portwire.interface.data import Origin, as_documents, content_key, converted
 from portwire.interface.result import Held, Result
+from portwire.interface.session import current
 from portwire.operators.access.overruling import as_set
 from portwire.operators.access.retrieve import Retrieve
 from portwire.operators.parameters import explain
@@ -67,7 +68,7 @@ def table(
         settings = Retrieve.model_validate({"columns": rows})
     except ValidationError as error:
         raise explain(error, Retrieve) from None
-    return Result(Held(as_retrieved(value, settings), origin))
+    return Result(Held(as_retrieved(value, settings), origin, current().settings()))
 
 
 def as_retrieved(table: Table, settings: Retrieve) -> Table:

@@ -25,7 +25,8 @@ def plain_text(value: Value) -> str:
         return _visible(f"Chart ({value.kind}): {value.title}")
     if isinstance(value, Model):
         kinds = ((step.operator, catalogue().get(step.operator)) for step in value.steps)
-        return "Model: " + " > ".join(kind.title if kind else key for key, kind in kinds)
+        titles = (kind.title if kind else key for key, kind in kinds if key != "subprocess")
+        return _visible("Model: " + " > ".join(titles))
     if isinstance(value, Performance):
         lines = (f"  {key}: {value.text(key)}" for key in value.criteria)
         return "\n".join(map(_visible, [f"Performance {value.summary}", *lines]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
+from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from portwire import api
 from portwire.engine.reports import Status
 from portwire.interface.arguments import as_typed
 from portwire.interface.result import Held, Result
-from portwire.interface.session import raise_errors, tell
+from portwire.interface.session import Session, raise_errors, tell
 from portwire.operators.parameters import specs
 from portwire.ports.errors import PortwireError, counted
 from portwire.process import model
@@ -90,7 +91,7 @@ class Results(api.Outcome):
     """What a run gave: a sequence of results, in which any port can also be found by its name."""
 
     origin: Origin
-    seed: int
+    session: Session
 
     def __getitem__(self, port: str | int) -> Result:
         """Such as `0`, `"res 1"` or `"Tokenize:doc"`. What has not run yet is run now."""
@@ -99,7 +100,7 @@ class Results(api.Outcome):
         if address not in outcome.results:
             raise_errors(outcome.problems)
             raise PortwireError(f"Nothing reaches {address}. Wire it, and enable what feeds it.")
-        return Result(Held(outcome.results[address], self.origin, self.seed))
+        return Result(Held(outcome.results[address], self.origin, self.session))
 
     def __len__(self) -> int:
         return len(self.ports)
@@ -116,8 +117,6 @@ class Results(api.Outcome):
         return "\n\n".join([*errors, *shown]) or "Nothing is wired to res, so there is no result."
 
     def _repr_html_(self) -> str | None:
-        from html import escape
-
         errors = [p for p in self.problems if p.severity == "error"]
         parts = [f'<p style="color:#d0342c"><b>Failed:</b> {escape(str(p))}</p>' for p in errors]
         parts += [f"<h4>{escape(port)}</h4>{self[port]._repr_html_()}" for port in self.results]
@@ -165,4 +164,4 @@ def run(
     if not keep_going:
         raise_errors(outcome.problems)
     parts = {field.name: getattr(outcome, field.name) for field in fields(outcome)}
-    return Results(**parts, origin=origin, seed=loaded.seed)
+    return Results(**parts, origin=origin, session=Session(seed=loaded.seed, cluster=cluster))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from portwire.interface.drafting import Steps, open_sheet, step
+from portwire.interface.calls import Steps, step
+from portwire.interface.drafting import open_sheet
 from portwire.interface.result import Result
 from portwire.operators.learning.learner import Learns
 from portwire.operators.macros import substituted

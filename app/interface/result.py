@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from uuid import uuid4
 
+from portwire.interface.session import Session
 from portwire.interface.signatures import identifier
 from portwire.ports.errors import PortwireError, suggestion
-from portwire.process.model import DEFAULT_SEED
+from portwire.ports.runner import Runner
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +34,7 @@ class Box(Protocol):
     def origin(self) -> Origin: ...
 
     @property
-    def seed(self) -> int: ...
+    def session(self) -> Session: ...
 
     def value_at(self, port: str) -> Value: ...
 
@@ -43,8 +44,8 @@ class Held:
 
     ports = ()
 
-    def __init__(self, value: Value, origin: Origin, seed: int = DEFAULT_SEED) -> None:
-        self.value, self.origin, self.seed = value, origin, seed
+    def __init__(self, value: Value, origin: Origin, session: Session) -> None:
+        self.value, self.origin, self.session = value, origin, session
 
     def value_at(self, port: str) -> Value:
         return self.value
@@ -76,18 +77,18 @@ class Result:
         """All rows, or a refusal if they would not fit in memory. Words are sparse columns."""
         from portwire.interface.tables import whole
 
-        table = whole(self._table)
+        table = whole(self._table, self._runner)
         return self._box.origin.frame(table if words else table.with_blocks(()))
 
     def head(self, rows: int = 10) -> pd.DataFrame:
         """The first rows. Of a table on demand, no more are computed than that takes."""
-        return self._box.origin.frame(self._table.page(0, max(rows, 0)))
+        return self._box.origin.frame(self._table.page(0, max(rows, 0), self._runner))
 
     def batches(self) -> Iterator[pd.DataFrame]:
         """All rows in pieces that fit in memory."""
         from portwire.interface.tables import pieces
 
-        return map(self._box.origin.frame, pieces(self._table))
+        return map(self._box.origin.frame, pieces(self._table, self._runner))
 
     def to_scipy(self, block: str | None = None) -> Matrix:
         """A sparse matrix, and the names of its columns.
@@ -97,14 +98,14 @@ class Result:
         """
         from portwire.interface.tables import sparse_matrix
 
-        return sparse_matrix(self._table, block)
+        return sparse_matrix(self._table, block, self._runner)
 
     def to_sklearn(self) -> Any:
         """A model as a fitted classifier, regressor, tagger, clusterer or transformer."""
         from portwire.interface.estimators import estimator_of
         from portwire.ports.model import Model
 
-        return estimator_of(self._as(Model), self._box.origin, self._box.seed)
+        return estimator_of(self._as(Model), self._box.origin, self._box.session.seed)
 
     def to_figure(self, width: int = 900, height: int = 540) -> Figure:
         """A chart as a matplotlib figure of so many pixels."""
@@ -158,13 +159,11 @@ class Result:
             return self._beside(value.items[_place(key, value.names, "item")])
         if isinstance(value, Performance):
             return list(value.criteria.values())[_place(key, list(value.criteria), "criterion")]
-        return column_of(self._table, key, self._box.origin)
+        return column_of(self._table, key, self._box.origin, self._runner)
 
     def __len__(self) -> int:
         """A table's rows, or a collection's items."""
-        from portwire.interface.tables import runner
-
-        return self._table.count(runner())
+        return self._table.count(self._runner)
 
     def __bool__(self) -> bool:
         return True
@@ -198,6 +197,16 @@ class Result:
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *map(identifier, self._box.ports)]
+
+    def __deepcopy__(self, _: object) -> Result:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its own value is pickled, and not the run that made it."""
+        try:
+            return Result, (self._beside(self.value)._box,)
+        except NoValue:
+            return Result, (self._box, self._port)
 
     def __repr__(self) -> str:
         from portwire.interface.plain_text import plain_text
@@ -234,6 +243,12 @@ class Result:
         return uuid4().hex
 
     @property
+    def _runner(self) -> Runner:
+        from portwire.engine.parallel import ThreadRunner
+
+        return ThreadRunner(cluster=self._box.session.cluster)
+
+    @property
     def _table(self) -> AnyTable:
         from portwire.ports.chart import Chart
         from portwire.ports.values import as_table
@@ -252,7 +267,7 @@ class Result:
         return value
 
     def _beside(self, value: Value) -> Result:
-        return Result(Held(value, self._box.origin, self._box.seed))
+        return Result(Held(value, self._box.origin, self._box.session))
 
 
 class NoValue(PortwireError):

@@ -33,6 +33,10 @@ class Session:
     earlier: Session | None = field(default=None, repr=False)
     is_entered: bool = field(default=False, repr=False)
 
+    def settings(self) -> Session:
+        """As they are now, without the values that it keeps alive."""
+        return Session(self.folder, self.seed, dict(self.macros), self.cluster, self.allow_scripts)
+
     def __enter__(self) -> Self:
         self.is_entered = True
         return self
@@ -74,7 +78,8 @@ def session(
 def tell(problems: Iterable[Problem], depth: int) -> None:
     """Print what scripts printed, and warn at the line that is so many calls up."""
     for problem in problems:
-        print(problem.printed, end="")
+        if problem.printed:
+            print(problem.printed.removesuffix("\n"))
         if problem.severity == "warning":
             warnings.warn(str(problem), PortwireWarning, stacklevel=depth + 2)
 

@@ -17,7 +17,7 @@ from os import PathLike
 from typing import Any, Literal
 
 from portwire.interface.data import Data
-from portwire.interface.drafting import Steps
+from portwire.interface.calls import Steps
 from portwire.interface.result import Result
 
 def __getattr__(name: str) -> Callable[..., Result]: ...  # the operators of plug-ins

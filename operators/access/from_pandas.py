@@ -30,7 +30,8 @@ _SEVERAL = (list, tuple, set, frozenset, np.ndarray)
 
 def table_of_frame(frame: pd.DataFrame, notes: Notes, guess_text: bool = True) -> Table:
     """Without the index. Sparse columns become the block of words, and strings are never parsed."""
-    described = frame.attrs.get(DESCRIPTIONS, {})
+    described, frame = frame.attrs.get(DESCRIPTIONS, {}), frame.copy(deep=False)
+    frame.attrs = {}  # or pandas would copy them with each column
     options = GuessOptions(guess_text, "automatic", "", frozenset(), numbers=False, dates=False)
     cells: dict[Column, Any] = {}
     words: dict[str, Any] = {}
@@ -90,6 +91,8 @@ def _column(
         values = pd.Series(np.asarray(values))
     if isinstance(values.dtype, pd.PeriodDtype):
         values = pd.Series(values.dt.to_timestamp())
+    if isinstance(values.dtype, pd.IntervalDtype):
+        values = values.astype("str")
     if values.dtype.kind == "m":
         values = values.dt.total_seconds()
     if values.dtype.kind == "f":

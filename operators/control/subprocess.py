@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.control.ports import INPUTS, OUTPUTS
-from portwire.operators.replaying import OPTIONAL, operator_of, require_columns
+from portwire.operators.replaying import OPTIONAL, Predictor, operator_of, require_columns
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import METADATA, Schema
 
@@ -81,6 +81,8 @@ def _needed_columns(schema: Schema, steps: list[FittedStep], context: Context) -
     """Those from which the regular columns and the blocks at the end are made."""
     from portwire.ports.table import Table
 
+    if steps and isinstance(operator_of(steps[-1]), Predictor):  # its findings are no features
+        steps = steps[:-1]
     table, schemas = Table.outline(schema), []
     for step in steps:
         schemas.append(table.schema)
