@@ -6,6 +6,8 @@ import io
 import math
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
 
@@ -43,47 +45,63 @@ def draw(chart: Chart, canvas: Canvas) -> bytes:
 
 
 def drawing_of(chart: Chart, canvas: Canvas) -> Drawing:
-    with _LOCK, matplotlib.rc_context(_style(canvas)), warnings.catch_warnings(action="ignore"):
-        figure = Figure(
-            (canvas.width / 96, canvas.height / 96), 96 * canvas.scale, layout="constrained"
-        )
-        count = len(chart.panels)
-        across = min(count, math.ceil(math.sqrt(count * canvas.width / canvas.height / 1.5)))
-        if chart.kind == "ranking":  # they need height more than width
-            across = min(count, max(across, canvas.width // 190))
-        is_scale = not any(panel.labels for panel in chart.panels)
-        grid = figure.subplots(
-            -(-count // across),
-            across,
-            squeeze=False,
-            sharex=is_scale,
-            sharey=chart.kind not in ("heat map", "word cloud", "ranking"),
-        )
-        for axes in grid.flat[count:]:
-            axes.remove()
-        for axes in grid.flat[count - across : count]:
-            axes.tick_params(labelbottom=True)
-        figure.suptitle(
-            _short(chart.title, canvas.width // 9), x=0.01, ha="left", fontsize=10, weight="bold"
-        )
-        if chart.note:
-            figure.supxlabel(chart.note, x=0.01, ha="left", fontsize=7.5, alpha=0.7, wrap=True)
-        for axes, panel in zip(grid.flat, chart.panels, strict=False):
-            axes.set_title(_short(panel.title, 40), fontsize=9)
-            _DRAWERS[chart.kind](axes, panel, chart)
-        handles, _ = grid.flat[0].get_legend_handles_labels()
-        if len(handles) > 1:
-            names = [_short(trace.name) for trace in chart.panels[0].traces]
-            legend = figure.legend(handles, names, loc="outside right center", frameon=False)
-            for mark in filter(None, legend.legend_handles) if chart.kind == "scatter" else ():
-                setp(mark, alpha=1, sizes=[24])
+    with _styled(canvas):
+        figure = _figure(chart, canvas)
         picture = io.BytesIO()
         figure.savefig(
             picture, format=canvas.format, metadata={"Date": None} if canvas.format == "svg" else {}
         )
-        shown = zip(grid.flat, chart.panels, strict=False)
+        shown = zip(figure.axes, chart.panels, strict=False)
         words = [word for axes, panel in shown for word in word_spots(axes, panel, chart, canvas)]
     return Drawing(picture.getvalue(), tuple(words))
+
+
+def figure_of(chart: Chart, canvas: Canvas) -> Figure:
+    with _styled(canvas):
+        return _figure(chart, canvas)
+
+
+@contextmanager
+def _styled(canvas: Canvas) -> Iterator[None]:
+    with _LOCK, matplotlib.rc_context(_style(canvas)), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def _figure(chart: Chart, canvas: Canvas) -> Figure:
+    figure = Figure(
+        (canvas.width / 96, canvas.height / 96), 96 * canvas.scale, layout="constrained"
+    )
+    count = len(chart.panels)
+    across = min(count, math.ceil(math.sqrt(count * canvas.width / canvas.height / 1.5)))
+    if chart.kind == "ranking":  # they need height more than width
+        across = min(count, max(across, canvas.width // 190))
+    is_scale = not any(panel.labels for panel in chart.panels)
+    grid = figure.subplots(
+        -(-count // across),
+        across,
+        squeeze=False,
+        sharex=is_scale,
+        sharey=chart.kind not in ("heat map", "word cloud", "ranking"),
+    )
+    for axes in grid.flat[count:]:
+        axes.remove()
+    for axes in grid.flat[count - across : count]:
+        axes.tick_params(labelbottom=True)
+    figure.suptitle(
+        _short(chart.title, canvas.width // 9), x=0.01, ha="left", fontsize=10, weight="bold"
+    )
+    if chart.note:
+        figure.supxlabel(chart.note, x=0.01, ha="left", fontsize=7.5, alpha=0.7, wrap=True)
+    for axes, panel in zip(grid.flat, chart.panels, strict=False):
+        axes.set_title(_short(panel.title, 40), fontsize=9)
+        _DRAWERS[chart.kind](axes, panel, chart)
+    handles, _ = grid.flat[0].get_legend_handles_labels()
+    if len(handles) > 1:
+        names = [_short(trace.name) for trace in chart.panels[0].traces]
+        legend = figure.legend(handles, names, loc="outside right center", frameon=False)
+        for mark in filter(None, legend.legend_handles) if chart.kind == "scatter" else ():
+            setp(mark, alpha=1, sizes=[24])
+    return figure
 
 
 def _style(canvas: Canvas) -> dict[Any, Any]:

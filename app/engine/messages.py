@@ -12,7 +12,7 @@ LANES = {
     **dict.fromkeys(("topics", "contexts", "tokens", "report"), "run"),
     **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
     **dict.fromkeys(("arrange", "statistics", "make_chart", "export", "preview_file"), "scan"),
-    **dict.fromkeys(("comparison", "items", "neighbours"), "scan"),
+    **dict.fromkeys(("comparison", "items", "neighbours", "count"), "scan"),
     **dict.fromkeys(("details", "picture", "copy"), "draw"),
 }
 """The service's methods, and the lane in which each waits its turn."""
@@ -31,8 +31,8 @@ class Cancel(NamedTuple):
 
 
 class Message(NamedTuple):
-    """Any number of news about a request, then one of the other kinds."""
+    """Any number of news about a request, then its end. "compiling" is about no request."""
 
     id: int
-    kind: Literal["news", "answer", "stopped", "gone", "failed"]
+    kind: Literal["compiling", "news", "answer", "stopped", "gone", "failed"]
     content: Any

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from portwire.gui.window import Window
 
 Standard = QKeySequence.StandardKey
+# On macOS, Qt's Ctrl is ⌘, with which Tab switches programs.
+PREVIOUS_TAB = "Meta+Shift+Tab" if sys.platform == "darwin" else "Ctrl+Shift+Tab"
 
 
 @dataclass(frozen=True)
@@ -201,7 +204,7 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         Command(
             "Previous Tab",
-            ("Ctrl+Shift+Tab", Standard.PreviousChild),
+            (PREVIOUS_TAB, Standard.PreviousChild),
             on_window=lambda w: w.step_tab(-1),
             needs_process=False,
         ),

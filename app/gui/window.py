@@ -26,11 +26,13 @@ from portwire.gui.widgets import (
     caption,
     column,
     frame,
+    label,
     row,
     tip,
     tool,
 )
 from portwire.gui.workbench import Workbench
+from portwire.operators.compiling import NOTICE
 from portwire.ports.errors import quoted
 
 LONG_MESSAGE = 60
@@ -72,6 +74,8 @@ class Window(QMainWindow):
         self.offer.setVisible(bool(self.drafts))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(10, 0, 10, 0)
+        self.compile_notice = label(NOTICE, "strong")
+        self.statusBar().addWidget(self.compile_notice)
         self.statusBar().addWidget(self.status, 1)
         self.start.new_asked.connect(self.files.new)
         self.start.open_asked.connect(self.files.choose_and_open)
@@ -198,6 +202,7 @@ class Window(QMainWindow):
                 self.tabs.setTabText(place, text)
                 self.tabs.setTabToolTip(place, tip(str(document.origin or "")))
         self.setWindowTitle(f"{self.bench.document.title} – Portwire" if self.bench else "Portwire")
+        self.compile_notice.setVisible(bool(self.bench and self.bench.session.link.is_compiling))
         self.menus.update()
         self.run_button.setEnabled(self.menus.actions["Run"].isEnabled())
         self.stop_button.setEnabled(self.menus.actions["Stop"].isEnabled())

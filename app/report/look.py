@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from portwire.operators.catalogue import plug_in_icon
 from portwire.operators.contract import Operator
 
 RESOURCES = files("portwire.resources")
@@ -28,6 +29,7 @@ COLOURS = {
     "warning_soft": ("#fff4dc", "#3d331c"),
     "error": ("#d1293d", "#ff8089"),
     "error_soft": ("#ffe9eb", "#45242a"),
+    "note": ("#5f6b7e", "#9ba5b7"),
     "marked": ("#ffe58f", "#6b5712"),
     # Port types.
     "table": ("#4c6ef5", "#7b94ff"),
@@ -59,6 +61,7 @@ COLOURS = {
     "embedding": ("#9c4fd6", "#c58cf2"),
     "mining": ("#6741d9", "#a590fa"),
     "control": ("#667085", "#98a2b3"),
+    "scripting": ("#1184b0", "#4fbde8"),
     # Notes and frames.
     "yellow": ("#e0a800", "#e0b53a"),
     "green": ("#2f9e44", "#51cf66"),
@@ -81,7 +84,9 @@ def look_of(kind: type[Operator] | None) -> tuple[str, str]:
 def icon_source(name: str) -> bytes:
     """SVG whose strokes are in `currentColor`."""
     path = RESOURCES / "icons" / f"{name}.svg"
-    return (path if path.is_file() else RESOURCES / "icons" / "unknown.svg").read_bytes()
+    if path.is_file():
+        return path.read_bytes()
+    return plug_in_icon(name) or (RESOURCES / "icons" / "unknown.svg").read_bytes()
 
 
 def count_text(rows: int) -> str:

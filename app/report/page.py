@@ -86,7 +86,8 @@ def _result(record: Record, port: str, hide: Hide, problems: list[Problem]) -> R
     about = source.node
     if source.node in process.nodes:
         ports = visible_ports(process, process.levels[source.node], source.node)
-        if found := ports.find(source.port, is_input=False):
+        found = ports.find(source.port, is_input=False)
+        if found and found.title not in (found.type, "example set", "output"):
             about = f"{source.node}: {found.title}"
     try:
         return Result(port, about, None if value is None else value_body(value, IN_REPORT, hide))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
+from xml.etree.ElementTree import tostring
 
+from defusedxml.ElementTree import fromstring
 from markupsafe import Markup
 
 from portwire.engine.reports import Problem
@@ -135,11 +137,16 @@ def process_svg(
     )
 
 
+@cache
 def icon(name: str, tint: str) -> Markup:
     """As a group, 24 wide and high."""
-    source = icon_source(name).decode().strip().replace("currentColor", colour_code(tint))
-    group = re.sub(r' (xmlns|viewBox)="[^"]*"', "", source.removeprefix("<svg"))
-    return Markup(f"<g{group.removesuffix('</svg>')}</g>")
+    group = fromstring(icon_source(name).replace(b"currentColor", colour_code(tint).encode()))
+    for element in group.iter():
+        element.tag = element.tag.rpartition("}")[2]  # HTML knows no prefixes
+    size = float(group.attrib.pop("viewBox", "0 0 24 24").replace(",", " ").split()[2])
+    group.tag = "g"
+    group.set("transform", f"scale({24 / size:g})")
+    return Markup(tostring(group, "unicode"))
 
 
 def operator_icon(kind: type[Operator] | None) -> Markup:

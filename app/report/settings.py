@@ -17,7 +17,7 @@ class Setting(NamedTuple):
 
 
 def settings_of(node: Node) -> list[Setting]:
-    """Those that count. A placeholder has whichever were typed."""
+    """Those that count, but for defaults that are off or empty."""
     known = specs(node.kind) if node.kind else {}
     return _settings(node.parameters, known)
 
@@ -33,7 +33,7 @@ def _settings(values: Mapping[str, Any], known: Mapping[str, Spec]) -> list[Sett
         is_secret = is_secret_value(name, values) or (not spec and is_secret_name(name))
         if name == PASSWORD_VARIABLE:
             value = only_variable_name(str(value))
-        if not (is_default and value in ("", [])):
+        if not (is_default and (value is False or value in ("", []))):
             text = HIDDEN if is_secret else _text(value, spec)
             found.append(Setting(spec.label if spec else name, text or "(empty)", is_default))
     return found

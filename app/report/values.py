@@ -35,6 +35,7 @@ from portwire.report.rendering import Hide, printable, render
 MOST_CLASSES = 20
 MOST_CRITERIA = 60
 MOST_COMPARED = 60
+ROWS_AMONG_MANY = 10
 LARGEST_VECTOR_BYTES = 40_000
 """A chart with more data is drawn as pixels, since each of its points would take a line of SVG."""
 
@@ -70,6 +71,7 @@ class Part:
     picture: str = ""
     """A data URL."""
     picture_text: str = ""
+    picture_width: int = 0
     problem: str = ""
 
 
@@ -81,12 +83,14 @@ def value_html(value: Value) -> str:
 def value_body(value: Value, limits: Limits, hide: Hide = str) -> Markup:
     """Without the styles."""
     facets = facets_of(value)
+    if isinstance(value, Model | Collection):
+        limits = limits._replace(rows=min(limits.rows, ROWS_AMONG_MANY))
     if isinstance(value, Model) and len(facets) > 1:
         del facets["Steps"]  # its summary names them
     parts = [
         _titled(title, make, limits, hide) for title, make in islice(facets.items(), limits.parts)
     ]
-    if isinstance(value, Model | Collection):
+    if isinstance(value, Model | Collection | Chart):
         summary = _summary(value)
     else:
         summary, parts[0] = parts[0].summary, replace(parts[0], title="", summary="")
@@ -95,7 +99,9 @@ def value_body(value: Value, limits: Limits, hide: Hide = str) -> Markup:
     return render("value.html", hide, kind=kind, summary=summary, parts=parts, more=more)
 
 
-def _summary(value: Model | Collection) -> str:
+def _summary(value: Model | Collection | Chart) -> str:
+    if isinstance(value, Chart):
+        return value.kind
     if isinstance(value, Collection):
         return counted(len(value.items), "item")
     titles = [operator_of(step).title for step in value.steps[:12]]
@@ -112,7 +118,9 @@ def _titled(title: str, make: Callable[[], Value], limits: Limits, hide: Hide) -
 def _part(value: Value, limits: Limits, hide: Hide) -> Part:
     if isinstance(value, Chart):
         about = f"{value.kind.capitalize()}: {value.title}"
-        return Part(picture=_picture(value, hide), picture_text=about)
+        return Part(
+            picture=_picture(value, hide), picture_text=about, picture_width=_size_of(value)[0]
+        )
     if isinstance(value, Performance):
         keys = islice(value.criteria, MOST_CRITERIA)
         criteria = [(key.replace("_", " "), value.text(key)) for key in keys]
@@ -190,6 +198,14 @@ def _matrix(confusion: Confusion) -> Grid:
     return replace(_shown(sheet, span, [span], sheet.columns), note=note)
 
 
+def _size_of(chart: Chart) -> tuple[int, int]:
+    """Two plain curves fit side by side."""
+    if len(chart.panels) > 1:
+        return 900, 300 + 50 * min(len(chart.panels), 12)
+    is_plain = chart.kind == "line" and sum(len(panel.traces) for panel in chart.panels) == 1
+    return (470, 320) if is_plain else (900, 460)
+
+
 def _picture(chart: Chart, hide: Hide) -> Markup:
     from portwire.engine.drawing import draw
 
@@ -214,8 +230,7 @@ def _picture(chart: Chart, hide: Hide) -> Markup:
         panels=panels,
     )
     is_vector = chart.nbytes < LARGEST_VECTOR_BYTES and chart.kind != "word cloud"
-    height = 420 if len(panels) == 1 else 420 + 40 * min(len(panels), 12)
-    data = draw(chart, Canvas(840, height, format="svg" if is_vector else "png"))
+    data = draw(chart, Canvas(*_size_of(chart), format="svg" if is_vector else "png"))
     return Markup(
         f"data:image/{'svg+xml' if is_vector else 'png'};base64,{b64encode(data).decode()}"
     )
