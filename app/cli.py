@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -14,7 +13,9 @@ import typer
 
 from portwire import api, terminal
 from portwire.engine.imports import classes_of, coverage_of
+from portwire.engine.plug_ins import broken_plug_ins
 from portwire.engine.reports import Problem
+from portwire.gui import system
 from portwire.operators.catalogue import catalogue
 from portwire.operators.parameters import specs
 from portwire.ports.errors import PortwireError, suggestion
@@ -63,15 +64,12 @@ def edit(
 ) -> None:
     """Open the editor."""
     with _reported(as_json=False):
-        names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-        if sys.platform == "linux" and not any(map(os.environ.get, names)):
-            raise PortwireError("There is no display for the editor. Use portwire run FILE.")
+        if obstacle := system.obstacle():
+            raise PortwireError(obstacle)
         try:
             from portwire.gui.start import start
         except ImportError as error:
-            message = (
-                f"Qt cannot be loaded ({error}). Run python3 run.py: it names what is missing."
-            )
+            message = f"Qt cannot be loaded ({error}). Install what that names, or PySide6 anew."
             raise PortwireError(message) from None
         changed = _load(file, macro, setting, bind) if file and (macro or setting or bind) else None
         raise typer.Exit(start(file, changed, run))
@@ -223,6 +221,7 @@ def operators(as_json: Json = False) -> None:
     """List the operators; with --json, their ports and parameters too."""
     if not as_json:
         terminal.print_operators(catalogue().values())
+        terminal.print_problems(broken_plug_ins(), traceback=False)
         return
     described = [
         {
@@ -235,7 +234,9 @@ def operators(as_json: Json = False) -> None:
         | {"parameters": list(map(asdict, specs(kind).values()))}
         for kind in catalogue().values()
     ]
-    terminal.print_json({"operators": described})
+    terminal.print_json(
+        {"operators": described, "problems": list(map(_problem_data, broken_plug_ins()))}
+    )
 
 
 def _pairs(texts: list[str] | None, option: str) -> dict[str, str]:

@@ -160,6 +160,8 @@ class Operator(Parameters):
     """A small case, in a sentence or two, for the help."""
     version: ClassVar[int] = 1
     """Raise it when results change, so that none is served from a cache."""
+    plug_in: ClassVar[str] = ""
+    """The package that it comes from, if that is not Portwire. The catalogue sets it."""
     keywords: ClassVar[tuple[str, ...]] = ()
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Further palette entries: a title that people know, and the parameters that it means."""
@@ -220,6 +222,8 @@ class Operator(Parameters):
 
     @classmethod
     def group(cls) -> str:
+        if cls.plug_in:
+            return f"Plug-in: {cls.plug_in}"
         return cls.__module__.rsplit(".", 2)[-2] if "." in cls.__module__ else "other"
 
     @classmethod

@@ -108,8 +108,11 @@ class RunContext(ThreadRunner, Reporter):
 
     def __getstate__(self) -> dict[str, Any]:
         """On a cluster's worker it has one thread, and has said nothing yet."""
-        kept = ("stop", "shared", "subprocess", "wanted")
-        return vars(self.detached()) | {name: getattr(self, name) for name in kept}
+        kept = ("stop", "key", "seed", "shared", "subprocess", "wanted", "caches")
+        return {name: getattr(self, name) for name in kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(RunContext(threads=1, **state)))
 
     def news(self) -> list[Problem]:
         return self.warnings.copy()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -30,6 +29,7 @@ from portwire.engine.reports import Problem, State, Status, Stopped
 from portwire.engine.rounds import Inner, InnerFailure
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
+from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Operator, Values
 from portwire.ports.errors import PortwireError, about_trust
 from portwire.ports.schema import Schema
@@ -154,7 +154,7 @@ class Evaluation:
             self._run.memo.clear()
 
     def _step(self, step: Step, frame: Frame, wanted: set[str]) -> None:
-        name, key, started = step.node.name, "", time.perf_counter()
+        name, key, started = step.node.name, "", compiling.clock()
         context = None
         try:
             operator, own = self._prepared(step, frame)
@@ -170,7 +170,7 @@ class Evaluation:
                 if isinstance(context.subprocess, Inner):
                     context.subprocess.require_steps()
                 earlier, result = result, execute(operator, inputs, context, self._run.may_write)
-                result.seconds = time.perf_counter() - started
+                result.seconds = compiling.clock() - started
                 if earlier:  # it had only the outputs that were wanted then
                     result.outputs = earlier.outputs | result.outputs
                     result.read |= earlier.read
@@ -185,7 +185,7 @@ class Evaluation:
             self._fail(name, key, error, context.warnings if context else [])
             return
         self._results[name] = key, result
-        self._run.seconds[name] += time.perf_counter() - started
+        self._run.seconds[name] += compiling.clock() - started
         frame.define(result.macros)
         frame.keep(result.kept, key)
         names = [] if step.makes_model else macros_set_in(step.node)
@@ -294,7 +294,7 @@ class Evaluation:
             or flow.value.known_rows is not None
         ):
             return
-        name, (key, result), started = outlet.node, self._results[outlet.node], time.perf_counter()
+        name, (key, result), started = outlet.node, self._results[outlet.node], compiling.clock()
         self.observe(Status(name, key, State.RUNNING))
         try:
             flow.value.count(
@@ -306,7 +306,7 @@ class Evaluation:
             del self.flows[outlet]
             self._fail(name, key, error)
             return
-        self._run.seconds[name] += (elapsed := time.perf_counter() - started)
+        self._run.seconds[name] += (elapsed := compiling.clock() - started)
         result.seconds += elapsed
         self._fresh.setdefault(name, set()).add(outlet.port)
         self._report_done(name, cached=False)

@@ -11,9 +11,11 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from portwire.engine.reporter import Reporter
+from portwire.ports.runner import StaysHere
 from portwire.ports.table import Array, Table
 
 
@@ -25,7 +27,7 @@ def packed(value: object, known: Sequence[object] = ()) -> Array:
 
 
 def packed_shared(value: object) -> tuple[Array, list[object]]:
-    """With its tables and reporters, which both ends will then know."""
+    """With its tables, word lists and reporters, which both ends will then know."""
     stream = io.BytesIO()
     packer = _Packer(stream, ())
     packer.dump(value)
@@ -51,12 +53,12 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if id(value) in self._places:
             return _known, (self._places[id(value)],)
-        if isinstance(value, Table | Reporter):
+        if isinstance(value, Table | pd.Index | Reporter):
             self.met.append(value)
         elif isinstance(value, threading.Event):
             return _stop, ()
-        elif isinstance(value, Path):  # the other end may have another kind of path
-            return Path, (value.as_posix(),)
+        elif isinstance(value, Path):  # on the other machine it would name another file, or none
+            raise StaysHere
         elif isinstance(value, pa.Array) and value.get_total_buffer_size() > 2 * value.nbytes:
             return pa.concat_arrays([value]).__reduce__()  # a slice would take all its source
         elif type(value).__name__ == "CPUDispatcher":  # by name, or numba would compile it anew

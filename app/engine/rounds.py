@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -18,6 +17,7 @@ from portwire.engine.reports import Problem, Stopped
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import KEPT, Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.engine.sides import Side, side_of
+from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Round, Values
 from portwire.ports.errors import PortwireError
 from portwire.ports.model import Model
@@ -33,6 +33,9 @@ class InnerFailure(PortwireError):
     def __init__(self, problem: Problem) -> None:
         super().__init__(str(problem), fixes=problem.fixes)
         self.problem = problem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InnerFailure, (self.problem,)
 
 
 @dataclass
@@ -235,7 +238,7 @@ class _Level:
     causes: dict[Outlet | str, Causes] = field(default_factory=dict)
 
     def run(self, step: Step, wanted: set[str]) -> None:
-        name, shared, started = step.node.name, self.inner.shared, time.perf_counter()
+        name, shared, started = step.node.name, self.inner.shared, compiling.clock()
         if shared.stop.is_set():
             raise Stopped
         try:
@@ -260,7 +263,7 @@ class _Level:
             self.changed |= {*result.macros, *result.kept}
         self.inner.context.read |= result.read
         self.inner.context.hear_from(name, result.warnings)
-        shared.seconds[name] += time.perf_counter() - started
+        shared.seconds[name] += compiling.clock() - started
 
     def _settings(self, nodes: Iterable[Node], macros: Iterable[str], draws: bool) -> Causes:
         frame = self.frame

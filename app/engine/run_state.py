@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -23,10 +24,6 @@ from portwire.ports.runner import StaysHere
 from portwire.process.model import Node, Process
 
 
-def _room() -> int:
-    return psutil.virtual_memory().available // 4
-
-
 @dataclass
 class Run(Reporter):
     process: Process
@@ -36,7 +33,7 @@ class Run(Reporter):
     runs_processes: Any = None
     memo: Memo = field(default_factory=Memo)
     seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
-    room: int = field(default_factory=_room)
+    room: int = field(default_factory=lambda: psutil.virtual_memory().available // 4)
     """The bytes that results may still take while they wait for a later round."""
     stand_ins: Mapping[str, Operator] | None = None
     """Only on a cluster: for operators that read a file, those that hold its content."""
@@ -69,7 +66,7 @@ class Run(Reporter):
         return operator
 
     def for_cluster(self, nodes: Iterable[Node], frame: Frame, holder: RunContext) -> Run:
-        """With no more of the process than these boxes need."""
+        """Raises `StaysHere` if one of the boxes cannot run there."""
         stand_ins = {}
         for node in nodes:
             if (kind := node.kind) and (kind.stays_here or kind.writes or kind.may_write):
@@ -80,11 +77,12 @@ class Run(Reporter):
                     holder.read |= readings_of(operator)
                     stand_ins[repr(operator)] = operator.without_files(said)
                     holder.hear_from(node.name, said.warnings)
-        process = Process(seed=self.process.seed, folder=self.process.folder)
-        return replace(self, process=process, runs_processes=None, stand_ins=stand_ins)
+        return replace(self, stand_ins=stand_ins)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, seconds=defaultdict(float), room=_room())
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The rest of the process, where passwords may stand, stays at home."""
+        seed, folder = self.process.seed, str(self.process.folder)
+        return _arrived, (seed, folder, self.stop, self.memo, self.stand_ins)
 
     def news(self) -> dict[str, float]:
         told, self.seconds = self.seconds, defaultdict(float)
@@ -93,3 +91,9 @@ class Run(Reporter):
     def hear(self, news: dict[str, float]) -> None:
         for name, seconds in news.items():
             self.seconds[name] += seconds
+
+
+def _arrived(
+    seed: int, folder: str, stop: threading.Event, memo: Memo, stand_ins: Mapping[str, Operator]
+) -> Run:
+    return Run(Process(seed=seed, folder=Path(folder)), stop, memo=memo, stand_ins=stand_ins)

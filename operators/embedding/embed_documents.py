@@ -24,7 +24,7 @@ class EmbedDocuments(TextVectors):
     only new texts take time.
 
     The model comes from a folder, or is downloaded once from the Hugging Face hub if you choose
-    that. Your texts never leave the computer.
+    that. Your texts go to no service.
     """
 
     key = "embed_documents"
@@ -33,6 +33,7 @@ class EmbedDocuments(TextVectors):
         "'The app crashes at launch' and 'Program dies on start' share no word, but get similar "
         "vectors."
     )
+    stays_here = True  # with its cache and its download; the texts do travel
     keywords = ("embedding", "sentence", "semantic", "transformer", "bert", "minilm", "onnx")
     block = "embedding"
 

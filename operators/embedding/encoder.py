@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 
 from portwire.operators.embedding.dense import unit_rows
-from portwire.operators.embedding.model_files import ModelFiles
+from portwire.operators.embedding.model_files import Contents, ModelFiles
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array
 
@@ -25,14 +25,14 @@ _loading = Lock()
 class Reading:
     """All that decides a text's vector."""
 
-    files: ModelFiles
+    files: ModelFiles | Contents
     digest: str
     piece_tokens: int
     pieces: int
 
 
 class _Encoder:
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles | Contents) -> None:
         # The runtime reports to its maker unless it is told not to before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
@@ -45,7 +45,7 @@ class _Encoder:
             files.network, options, ["CPUExecutionProvider"]
         )
         self.inputs = [wanted.name for wanted in self.session.get_inputs()]
-        self.tokenizer = Tokenizer.from_file(str(files.tokenizer)).compile()
+        self.tokenizer = Tokenizer.from_str(files.tokenizer_text).compile()
         self.marks = list(self.tokenizer.encode("", padding=None, truncation=None).ids)
 
     def pieces(self, text: str, size: int, most: int) -> list[list[int]]:
@@ -75,7 +75,7 @@ class _Encoder:
 
 
 @lru_cache(maxsize=1)
-def _loaded(files: ModelFiles, digest: str) -> _Encoder:
+def _loaded(files: ModelFiles | Contents, digest: str) -> _Encoder:
     return _Encoder(files)
 
 

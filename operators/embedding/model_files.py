@@ -4,22 +4,41 @@ import hashlib
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.runner import StaysHere
 
 NETWORKS = ("onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
+
+
+class Contents(NamedTuple):
+    """A model as it reaches a cluster's workers."""
+
+    network: bytes
+    tokenizer_text: str
 
 
 class ModelFiles(NamedTuple):
     network: Path
     tokenizer: Path
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if any(self.network.parent.glob(f"{self.network.name}?data")):  # weights in another file
+            raise StaysHere
+        return Contents, (self.network.read_bytes(), self.tokenizer_text)
+
+    @property
+    def tokenizer_text(self) -> str:
+        return self.tokenizer.read_text("utf-8")
+
     @property
     def digest(self) -> str:
         """Names the model by its contents, wherever it lies."""
-        return "".join(_digest(path, path.stat().st_ctime_ns, path.stat().st_size) for path in self)
+        return "".join(
+            _digest(p, (s := p.stat()).st_mtime_ns, s.st_ctime_ns, s.st_size) for p in self
+        )
 
 
 @lru_cache(maxsize=16)

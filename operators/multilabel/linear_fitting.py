@@ -34,17 +34,13 @@ FEWEST_TO_RERANK = 50
 
 @dataclass
 class _Pulse:
-    """Lets a long chunk of `map` hear Stop. Sent to another process, it does nothing."""
+    """Lets a long chunk of `map` hear Stop."""
 
-    report: Callable[[float], None] | None = None
+    report: Callable[[float], None]
     share: float = 0.0
 
     def __call__(self) -> None:
-        if self.report:
-            self.report(self.share)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Pulse, ()
+        self.report(self.share)
 
 
 def fit(settings: LinearTagger, table: Table, training: Training, context: Context) -> Fit:
@@ -124,7 +120,7 @@ def _joined(parts: list[Solution]) -> tuple[csr_array[Any], Array]:
 def _require_room(matrix: csr_array[Any], training: Training, context: Context) -> None:
     rows, features = matrix.shape
     blocks = -(-len(training.tags) // LANES)
-    working = min(context.threads, 6 * blocks) * (rows + features) * LANES * 4
+    working = min(context.cores, 6 * blocks) * (rows + features) * LANES * 4
     kept = min(MOST_WEIGHTS, features * len(training.tags))
     require_memory(
         working + 32 * kept,

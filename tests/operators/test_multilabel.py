@@ -1,5 +1,4 @@
 import io
-import pickle
 import threading
 from dataclasses import replace
 
@@ -204,7 +203,6 @@ def test_stop_is_heard_inside_a_chunk(monkeypatch):
     with pytest.raises(Stopped):
         apply("linear_tagger", {}, RunContext(stop, threads=1), tra=tagged(*drawn()))
     assert len(calls) == 1
-    assert pickle.loads(pickle.dumps(linear_fitting._Pulse(RunContext().progress))).report is None
 
 
 @pytest.mark.parametrize(("at_least", "at_most"), [(0, 0), (1, 0), (0, 2), (2, 3)])
