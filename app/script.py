@@ -35,6 +35,7 @@ from portwire.operators.access.atomic import replacing
 from portwire.operators.contract import Operator
 from portwire.operators.macros import MACRO, mentioned
 from portwire.operators.parameters import Kind, Spec, applies, specs, typed, unknown_parameter
+from portwire.operators.scripting.trust import require_trust
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import PortType
 from portwire.process.model import DEFAULT_SEED, EDGE, ROOT, End, Node, Outlet, Process
@@ -187,6 +188,8 @@ class _Script:
             arguments.append(after(f"{STEPS}=", self.steps(node, plan, ahead)))
         for place, (name, spec) in enumerate(keywords(kind).items()):
             if self.matters(node, spec):
+                if spec.kind is Kind.SCRIPT and not self.process.allows_scripts:
+                    require_trust(str(node.parameters[spec.name]))  # a macro may yet choose it
                 value = literal(_shortened(spec, node.parameters[spec.name]), self.inlined)
                 is_obvious = not place and not kind.inputs and spec.kind is Kind.FILE
                 arguments.append(value if is_obvious else after(f"{name}=", value))

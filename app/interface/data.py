@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, TypeAlias, cast, get_args
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy.sparse import issparse, sparray, spmatrix
+from scipy.sparse import sparray, spmatrix
 
 from portwire.engine.context import RunContext
 from portwire.operators.access.from_pandas import (
@@ -95,8 +95,8 @@ def converted(
     """`columns` names those of a matrix."""
     if isinstance(data, get_args(Value)):
         return data, Origin()
-    if issparse(data):
-        shape = np.shape(data)
+    if isinstance(data, Sparse):
+        shape = cast(Any, data).shape
         names = names_of(range(shape[-1]) if columns is None else columns)
         return Table.of({}, shape[0], [block_of(data, names)]), Origin()
     frame = as_frame(data, columns)
@@ -122,7 +122,7 @@ def as_frame(data: Any, columns: Sequence[Any] | None = None) -> pd.DataFrame:
                 f"A {type(data).__name__} cannot go into a port. Give it a data frame, a matrix, a "
                 "list of texts, or an operator's result."
             )
-        data = pa.table(data).to_pandas() if hasattr(data, "columns") else pd.Series(data)
+        data = pa.table(data).to_pandas() if hasattr(data, "columns") else np.asarray(data)
     try:
         frame = pd.DataFrame(data, copy=False)
         if columns is not None:

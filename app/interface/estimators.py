@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, Regressor
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.utils import TransformerTags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import assert_all_finite, check_is_fitted, column_or_1d
 
 from portwire.engine.blocks import holds_words
 from portwire.engine.context import RunContext
@@ -22,7 +22,7 @@ from portwire.interface.calling import computed
 from portwire.interface.calls import Steps
 from portwire.interface.data import Origin
 from portwire.interface.drafting import Draft, Sheet, label_of, open_sheet, trained
-from portwire.interface.features import Features
+from portwire.interface.features import Features, UnfitData
 from portwire.interface.recipes import steps_of
 from portwire.interface.result import Result
 from portwire.interface.session import current, tell
@@ -67,9 +67,11 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         kept = tuple(c for c in table.schema.columns if c.role != "label" and c.name != own)
         table = table.with_schema(replace(table.schema, columns=kept))
         features = Features.of_table(table)
+        if not len(table) or not features.names:
+            raise UnfitData("X is empty. Give it rows and columns to learn from.")
         if (labels := self._labels(y)) is not None:
             if len(labels[1]) != len(table):
-                raise PortwireError(f"X has {len(table):,} rows, but y has {len(labels[1]):,}.")
+                raise UnfitData(f"X has {len(table):,} rows, but y has {len(labels[1]):,}.")
             name = unused_name(own or "label", table.schema.names)
             table = table.with_column(replace(labels[0], name=name, role="label"), labels[1])
         sheet, model = self._drafted(table)
@@ -114,6 +116,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.settings = {**(self.settings or {}), **inner} if inner else self.settings
         return self
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.transformer_tags = TransformerTags(preserves_dtype=[])
@@ -123,7 +128,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _labels(self, y: Any) -> tuple[Column, Any] | None:
         """As a table holds them. Steps such as a weighting may need them, too."""
-        if y is None or np.ndim(y) != 1:
+        if y is None or _is_matrix(y):
             return None
         [(column, values)] = (
             Features().table(pd.DataFrame({"y": pd.Series(y).array})).cells().items()
@@ -201,7 +206,7 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
         return self._found(X, "prediction").to_numpy(float, copy=True)
 
     def _labels(self, y: Any) -> tuple[Column, Any]:
-        return Column("", ColumnType.REAL), column_or_1d(y, warn=True).astype(float)
+        return Column("", ColumnType.REAL), _numbers(y)
 
 
 class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
@@ -221,8 +226,8 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _labels(self, y: Any) -> tuple[Column, Any]:
         y = column_or_1d(y, warn=True)
-        if pd.isna(y).any():
-            raise PortwireError("y has missing values. Leave those rows out.")
+        if pd.isna(y).any() or (y.dtype.kind == "f" and np.isinf(y).any()):
+            raise UnfitData("y holds NaN or infinity. Leave those rows out.")
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         self._spellings = pd.Index(list(map(str, self.classes_)), dtype="str")
@@ -273,13 +278,19 @@ class Tagger(ClassifierMixin, _Estimator):  # type: ignore[misc]
             marks.eliminate_zeros()
             self.classes_ = np.arange(marks.shape[1])
         elif y is None or any(isinstance(tags, str) for tags in y):
-            raise PortwireError("y must hold a list of tags for each row. Split the strings first.")
+            raise UnfitData("y must hold a list of tags for each row. Split the strings first.")
         else:
             binarizer = MultiLabelBinarizer(sparse_output=True)
             marks, self.classes_ = csr_array(binarizer.fit_transform(y)), binarizer.classes_
         self._spellings = pd.Index(list(map(str, self.classes_)), dtype="str")
         cells = label_cells(self._spellings, marks.indptr, marks.indices, LABEL_SEPARATOR)
         return Column("", ColumnType.LABEL_SET, separator=LABEL_SEPARATOR), cells
+
+
+def _numbers(y: Any) -> Array:
+    numbers: Array = column_or_1d(y, warn=True).astype(float)
+    assert_all_finite(numbers, input_name="y")
+    return numbers
 
 
 def _is_matrix(y: Any) -> bool:

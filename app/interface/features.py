@@ -21,6 +21,10 @@ from portwire.ports.schema import REGULAR, WORDS, Column, ColumnType
 from portwire.ports.table import Table
 
 
+class UnfitData(PortwireError, ValueError):
+    """Those who call an estimator expect a ValueError."""
+
+
 @dataclass(frozen=True)
 class Features:
     """The columns of data without names, in order."""
@@ -62,7 +66,8 @@ class Features:
             return cls(columns, blocks)
         needed = (c for c in first["columns"] if c.name not in first[OPTIONAL])
         roles = {c.name: c.role for c in first["columns"] if c.role not in (REGULAR, "label")}
-        return cls(tuple(texts.get(c.name, c) for c in needed), blocks, roles)
+        label = next((c.name for c in first["columns"] if c.role == "label"), None)
+        return cls(tuple(texts.get(c.name, c) for c in needed), blocks, roles, label)
 
     def table(self, data: Any) -> Table:
         """A frame's columns go by name, and those of anything else by position."""
@@ -74,9 +79,9 @@ class Features:
         is_sparse = issparse(data)
         cells: Any = csr_array(cast(Any, data)) if is_sparse else as_frame(data)
         if cells.shape[-1] != (width := len(self.columns) + sum(map(len, self.blocks.values()))):
-            raise PortwireError(
-                f"The model takes {counted(width, 'column')} ({quoted(self.names)}), and X has "
-                f"{cells.shape[-1]:,}. Give it a data frame with those columns."
+            raise UnfitData(
+                f"X has {counted(cells.shape[-1], 'column')}, but the model takes {width:,}: "
+                f"{quoted(self.names)}. Give it a data frame with those columns."
             )
         by_place, start = cells if is_sparse else cells.iloc, len(self.columns)
         head = pd.DataFrame(cells[:, :start].toarray()) if is_sparse else by_place[:, :start]
@@ -104,8 +109,8 @@ def _plain_table(data: Any) -> Table:
     if isinstance(data, pd.DataFrame | pd.Series):
         data = data.reset_index(drop=True)
     if isinstance(data, np.ndarray) and data.ndim == 1 and data.dtype.kind in "biuf":
-        raise PortwireError("X has one dimension. Give it a row for each case: X.reshape(-1, 1).")
+        raise UnfitData("X has one dimension. Give it a row for each case: X.reshape(-1, 1).")
     table = converted(data)[0]
     if not isinstance(table, Table):
-        raise PortwireError("X is no table. Give it a data frame, a matrix or a list of texts.")
+        raise UnfitData("X is no table. Give it a data frame, a matrix or a list of texts.")
     return table

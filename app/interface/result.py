@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from io import BytesIO
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from uuid import uuid4
 
@@ -113,7 +114,10 @@ class Result:
         from portwire.engine.views import Canvas
         from portwire.ports.chart import Chart
 
-        return figure_of(self._as(Chart), Canvas(width, height, scale=1))
+        figure = figure_of(self._as(Chart), Canvas(width, height, scale=1))
+        # Without pyplot, a notebook would show only its name.
+        vars(figure)["_repr_png_"] = partial(_png_of, figure)
+        return figure
 
     @property
     def criteria(self) -> dict[str, float | None]:
@@ -272,6 +276,11 @@ class Result:
 
 class NoValue(PortwireError):
     """A step, or a port that nothing has reached."""
+
+
+def _png_of(figure: Figure) -> bytes:
+    figure.savefig(picture := BytesIO(), format="png")
+    return picture.getvalue()
 
 
 def _place(name: str, known: Sequence[str], what: str) -> int:

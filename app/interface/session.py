@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from portwire.engine.reports import Problem
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import PortwireError, about_trust
 from portwire.process.model import DEFAULT_SEED
 
 if TYPE_CHECKING:
@@ -87,6 +87,8 @@ def tell(problems: Iterable[Problem], depth: int) -> None:
 def raise_errors(problems: Iterable[Problem]) -> None:
     if errors := [problem for problem in problems if problem.severity == "error"]:
         error = PortwireError("\n".join(map(str, errors)), errors[0].parameter, errors[0].fixes)
+        if about_trust(error.fixes):
+            error.add_note("In Python, pass allow_scripts=True to pw.run or pw.session.")
         if "failed unexpectedly" in errors[0].message:
             error.add_note(errors[0].traceback)
         raise error

@@ -32,14 +32,21 @@ def table_of_frame(frame: pd.DataFrame, notes: Notes, guess_text: bool = True) -
     """Without the index. Sparse columns become the block of words, and strings are never parsed."""
     described, frame = frame.attrs.get(DESCRIPTIONS, {}), frame.copy(deep=False)
     frame.attrs = {}  # or pandas would copy them with each column
+    names = names_of(frame.columns)
+    if names and not described and all(own in (np.float64, np.float32) for own in frame.dtypes):
+        numbers = np.array(frame, np.float64, order="F")  # all at once, as there may be thousands
+        reals = (Column(name, ColumnType.REAL) for name in names)
+        return Table(pd.DataFrame(numbers, columns=names, copy=False), reals)
     options = GuessOptions(guess_text, "automatic", "", frozenset(), numbers=False, dates=False)
     cells: dict[Column, Any] = {}
     words: dict[str, Any] = {}
-    for name, (_, values) in zip(names_of(frame.columns), frame.items(), strict=True):
+    for name, (_, values) in zip(names, frame.items(), strict=True):
         if _is_word(values) and name not in described:
             words[name] = values.array
             continue
-        column, stored = _column(name, values, options, notes)
+        is_text = name in described and described[name][0] == ColumnType.TEXT
+        own = replace(options, as_written=frozenset([name])) if is_text else options
+        column, stored = _column(name, values, own, notes)
         if name in described:
             column, stored = _as_described(column, stored, *described[name])
         cells[column] = stored.copy()

@@ -45,7 +45,7 @@ def test_a_trained_regression_takes_frames_arrays_and_sparse_matrices():
         assert model.predict(data) == pytest.approx(expected, rel=1e-4)
     scores = cross_val_score(LinearRegression(), frame, y, cv=2)
     assert cross_val_score(model, frame.assign(y=y), y, cv=2) == pytest.approx(scores, rel=1e-4)
-    with pytest.raises(pw.PortwireError, match="takes 10 columns"):
+    with pytest.raises(ValueError, match="13 columns, but the model takes 10"):
         model.predict(X)
 
 

@@ -105,7 +105,10 @@ def test_the_inputs_of_a_process_are_variables(tmp_path):
 def test_what_cannot_or_may_not_run_is_refused(tmp_path):
     path, foreign = tmp_path / "out.py", {"script": "def rm_main(): print('foreign')"}
     scripted = built(Process(), ROOT, [("Script", "execute_python", foreign)])
+    (tmp_path / "empty.py").touch()
+    hidden = edits.set_parameters(scripted, "Script", {"script_file": "%{file}"})
     for process, target, words in (
+        (replace(hidden, macros={"file": "empty.py"}, folder=tmp_path), path, "not trusted"),
         (edits.add(Process(), ROOT, Node("Odd", "absent")), path, "'Odd'. Replace or disable"),
         (scripted, path, "not trusted"),
         (Process(), tmp_path / "tokenize.py", "would hide"),
