@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import zipfile
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -19,11 +20,14 @@ from portwire.ports.collection import Collection
 from portwire.ports.documents import Documents, Field
 from portwire.ports.errors import PortwireError
 from portwire.ports.model import FittedStep, Model
+from portwire.ports.on_demand import itself
 from portwire.ports.pair_table import Carried, Comparison, Layout, Noted, PairTable, Part
 from portwire.ports.pairs import ListedPairs, Pairs
 from portwire.ports.performance import Confusion, Performance
+from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Column, ColumnType, Schema
-from portwire.ports.table import AnyTable, Table
+from portwire.ports.soundness import is_sound
+from portwire.ports.table import AnyTable, Table, stacked
 from portwire.ports.weights import Weights
 from portwire.ports.word_list import WordList
 
@@ -62,18 +66,19 @@ def can_write(value: object) -> bool:
     return isinstance(value, Table) or not isinstance(value, AnyTable)
 
 
-def write(value: object, stream: IO[bytes]) -> None:
+def write(value: object, stream: IO[bytes], runner: Runner = INLINE) -> None:
     """Write a value, or plain data that holds values."""
     with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(
-            "value.json", json.dumps({"version": VERSION, "value": _Writer(archive).tree(value)})
-        )
+        tree = _Writer(archive, runner).tree(value)
+        archive.writestr("value.json", json.dumps({"version": VERSION, "value": tree}))
 
 
 def read(stream: IO[bytes]) -> Any:
     with zipfile.ZipFile(stream) as archive:
         if any(member.compress_type != zipfile.ZIP_STORED for member in archive.filelist):
             raise ValueError("it is compressed")  # ours never are, so none can be a bomb
+        if sum(member.file_size for member in archive.filelist) > stream.seek(0, os.SEEK_END):
+            raise ValueError("its parts overlap")
         record = json.loads(archive.read("value.json"))
         if record["version"] > VERSION:
             raise PortwireError("It was stored by a newer Portwire. Update Portwire.", "file")
@@ -83,8 +88,8 @@ def read(stream: IO[bytes]) -> Any:
 class _Writer:
     """Turns each object into `[tag, *parts]`, and each array into a member of the archive."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.archive = archive
+    def __init__(self, archive: zipfile.ZipFile, runner: Runner) -> None:
+        self.archive, self.runner = archive, runner
         self.indexes: dict[int, tuple[object, str]] = {}
         """By identity, with the index itself so that no other object can get its id."""
 
@@ -119,6 +124,8 @@ class _Writer:
             case PairTable():
                 pairs = Pairs.joined([value.selection.batch(i) for i in range(len(value.sizes))])
                 return self.tagged("pairs", value.comparison, pairs, value.layout.noted(pairs))
+            case AnyTable():
+                return ["stacked", *map(self.tree, value.map_batches(itself, None, self.runner))]
             case _ if is_dataclass(value):
                 named = {field.name: getattr(value, field.name) for field in fields(value)}
                 return self.tagged(type(value).__name__, named)
@@ -144,10 +151,25 @@ class _Writer:
         return name
 
 
-def _read(tree: Any, archive: zipfile.ZipFile, indexes: dict[str, Any]) -> Any:
+def _read(tree: Any, archive: zipfile.ZipFile, members: dict[str, Any]) -> Any:
+    """`members` has those that were read: each serves once, unless it is an index."""
     if not isinstance(tree, list):
         return tree
-    tag, *parts = (_read(part, archive, indexes) for part in tree)
+    tag, *parts = (_read(part, archive, members) for part in tree)
+    if not is_sound(value := _built(tag, parts, archive, members)):
+        raise ValueError("its parts do not fit each other")
+    return value
+
+
+def _member(name: str, archive: zipfile.ZipFile) -> pa.Table:
+    table = pa.ipc.open_stream(data := archive.read(name)).read_all()
+    if len(table) > 8 * len(data):
+        raise ValueError("it is compressed")
+    table.validate(full=True)
+    return table
+
+
+def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[str, Any]) -> Any:
     match tag:
         case "type":
             return ColumnType(parts[0])
@@ -157,28 +179,30 @@ def _read(tree: Any, archive: zipfile.ZipFile, indexes: dict[str, Any]) -> Any:
             return tuple(parts)
         case "dict":
             return dict(parts)
-        case "index" if parts[0] in indexes:
-            return indexes[parts[0]]
-        case "array" | "strings" | "series" | "index":
-            table = pa.ipc.open_stream(archive.read(parts[0])).read_all()
-            table.validate(full=True)
-            if tag in ("array", "strings"):
-                values = table["values"].combine_chunks()
-                return (
-                    values.to_numpy(zero_copy_only=False, writable=True)
-                    if tag == "array"
-                    else values
-                )
-            series = table.to_pandas()["values"]
+        case "array" | "strings" | "series" | "index" if parts[0] in members:
+            if tag != "index" or members[parts[0]] is None:
+                raise ValueError("its parts overlap")
+            return members[parts[0]]
+        case "array" | "strings":
+            members[parts[0]] = None
+            values = _member(parts[0], archive)["values"].combine_chunks()
+            return (
+                values.to_numpy(zero_copy_only=False, writable=True) if tag == "array" else values
+            )
+        case "series" | "index":
+            series = _member(parts[0], archive).to_pandas()["values"]
             if isinstance(series.dtype, pd.CategoricalDtype):  # an empty dictionary loses its type
                 series = series.cat.rename_categories(series.cat.categories.astype("str"))
-            return (
-                series if tag == "series" else indexes.setdefault(parts[0], pd.Index(series.array))
-            )
+            members[parts[0]] = pd.Index(series.array) if tag == "index" else None
+            return series if tag == "series" else members[parts[0]]
         case "shaped":
             return parts[0].reshape(parts[1])
         case "table":
+            if any(len(cells) != parts[1] for cells in parts[0].values()):
+                raise ValueError("a column has another length")  # pandas would repeat a value
             return Table.of(*parts)
+        case "stacked":
+            return stacked(parts)
         case "pairs":
             comparison, pairs, layout = parts
             return PairTable(comparison, ListedPairs(Pairs(*pairs)), layout)
