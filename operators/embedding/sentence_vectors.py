@@ -20,7 +20,7 @@ def sentence_vectors(texts: Sequence[str], reading: Reading, context: Context) -
     settings = f"{reading.digest} {reading.piece_tokens} {reading.pieces} "
     # The empty text tells the width before any dear work is done.
     keys = {text: hashlib.sha256((settings + text).encode()).digest() for text in ("", *texts)}
-    cache = VectorCache()
+    cache = VectorCache(context.caches)
     known = cache.find(keys.values())
 
     def add(chunks: Sequence[Sequence[str]]) -> None:

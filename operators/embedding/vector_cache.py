@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from zlib import crc32
 
 from portwire.operators.cache_folder import cache_root
 
@@ -14,6 +15,7 @@ _TABLES = """
     create table if not exists vectors (key blob primary key, used real, vector blob);
     create index if not exists by_use on vectors (used);
 """
+_VECTOR = "select cast(vector as blob) from vectors where key=?"
 _BYTES_IN_USE = """
     select (page_count - freelist_count) * page_size
     from pragma_page_count, pragma_freelist_count, pragma_page_size
@@ -27,7 +29,8 @@ _DROP_OLDEST_TENTH = """
 class VectorCache:
     """Those that were used longest ago go first. A fault costs time, never the result."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_on: bool = True) -> None:
+        self.is_on = is_on
         self.path = cache_root() / "vectors.sqlite"
         self.fault = ""
 
@@ -36,7 +39,9 @@ class VectorCache:
 
         def read(database: sqlite3.Connection) -> None:
             for key in keys:
-                found.update(database.execute("select key, vector from vectors where key=?", [key]))
+                for (kept,) in database.execute(_VECTOR, [key]):
+                    if kept and kept == _with_checksum(key, vector := kept[:-4]):
+                        found[key] = vector
             now = time.time()  # noting every use would rewrite the file on every run
             uses = ((now, key, now - DAY) for key in found)
             database.executemany("update vectors set used=? where key=? and used<?", uses)
@@ -46,7 +51,7 @@ class VectorCache:
 
     def keep(self, vectors: Mapping[bytes, bytes]) -> None:
         def write(database: sqlite3.Connection) -> None:
-            rows = ((key, time.time(), vector) for key, vector in vectors.items())
+            rows = ((key, time.time(), _with_checksum(key, own)) for key, own in vectors.items())
             database.executemany("replace into vectors values (?, ?, ?)", rows)
             while database.execute(_BYTES_IN_USE).fetchone()[0] > MOST_BYTES:
                 if not database.execute(_DROP_OLDEST_TENTH).rowcount:
@@ -55,12 +60,17 @@ class VectorCache:
         self._transact(write)
 
     def _transact(self, work: Callable[[sqlite3.Connection], None]) -> None:
-        if self.fault:
+        if self.fault or not self.is_on:
             return
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=30)) as database, database:
                 database.executescript(_TABLES)
                 work(database)
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
             self.fault = str(error)
+
+
+def _with_checksum(key: bytes, vector: bytes) -> bytes:
+    """SQLite does not notice a changed byte."""
+    return vector + crc32(key + vector).to_bytes(4)

@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 from making import apply, cells, numbers, table
+from needs import link
 from scipy.spatial.distance import cdist
 from sklearn.preprocessing import normalize
 
@@ -43,7 +44,7 @@ def files():
 
 @pytest.fixture
 def folder(files, tmp_path):
-    (tmp_path / "model.onnx").symlink_to(files.network)
+    link((tmp_path / "model.onnx"), files.network)
     shutil.copy(files.tokenizer, tmp_path)
     return tmp_path
 
@@ -136,6 +137,11 @@ def test_the_cache_is_bounded_and_drops_the_oldest(monkeypatch):
         cache.keep({b"%d" % key: bytes(1500) for key in range(start, start + 10)})
     assert cache.path.stat().st_size < 150_000 and not cache.fault
     assert list(cache.find([b"0", b"299"])) == [b"299"]
+
+
+def test_a_run_without_the_cache_keeps_no_vector():
+    assert embed(["a"], RunContext(caches=False)).any()
+    assert not (cache_root() / "vectors.sqlite").exists()
 
 
 def test_a_damaged_cache_costs_only_time():
