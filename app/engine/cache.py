@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import psutil
 
+from portwire.engine.installation import installation
+from portwire.engine.readings import Reading
 from portwire.engine.reports import Problem
 from portwire.operators.access.atomic import replacing
 from portwire.operators.cache_folder import cache_root
 from portwire.ports import codec
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.values import Value
 
 DEAR_SECONDS = 0.5
 DISK_BYTES = 4 << 30
-ABANDONED_SECONDS = 3600
+MOST_RESULTS = 1000
+"""In memory. Even the smallest has a weight that its `nbytes` does not tell."""
 
 
 @dataclass
@@ -35,6 +39,8 @@ class Result:
     seconds: float = 0.0
     kept: dict[str, Value | None] = field(default_factory=dict)
     """What it remembered, or forgot. Such a result stays out of the disk cache."""
+    read: frozenset[Reading] = frozenset()
+    """By it, or by the boxes inside it."""
 
 
 def cache_folder() -> Path:
@@ -55,6 +61,8 @@ class Cache:
         )
         self.disk_bytes = disk_bytes
         self._recent: OrderedDict[str, Result] = OrderedDict()
+        self._sizes: dict[str, dict[int, int]] = {}
+        """By key, the bytes of each value. Measuring is slow, so only a use has it done again."""
         self._lock = threading.Lock()
 
     def get(self, key: str) -> Result | None:
@@ -67,19 +75,24 @@ class Cache:
         with self._lock:
             self._recent[key] = result
             self._recent.move_to_end(key)
+            self._sizes.pop(key, None)
 
     def trim(self) -> None:
         """Forget the oldest results until the rest fit. A value that is handed on counts once."""
         with self._lock:
-            seen: set[int] = set()
-            total = 0
-            for key, result in reversed(list(self._recent.items())):
-                total += sum(
-                    value.nbytes for value in result.outputs.values() if id(value) not in seen
-                )
-                if total > self.memory_bytes and seen:
-                    del self._recent[key]
-                seen.update(map(id, result.outputs.values()))
+            newest_first = list(reversed(self._recent.items()))
+        seen: set[int] = set()
+        total = 0
+        for place, (key, result) in enumerate(newest_first):
+            if (sizes := self._sizes.get(key)) is None:
+                values = (*result.outputs.values(), *result.kept.values())
+                sizes = self._sizes[key] = {id(v): v.nbytes for v in values if v is not None}
+            total += sum(size for value, size in sizes.items() if value not in seen)
+            seen.update(sizes)
+            if place >= MOST_RESULTS or (total > self.memory_bytes and place):
+                with self._lock:
+                    self._recent.pop(key, None)
+                    self._sizes.pop(key, None)
 
     def keep_on_disk(self, key: str, result: Result, ports: Collection[str]) -> None:
         """If it was dear. The cache is only a help: when it cannot be written, it is not."""
@@ -87,12 +100,14 @@ class Cache:
         if self.folder is None or result.seconds < DEAR_SECONDS or result.kept or not outputs:
             return
         size = sum(value.nbytes for value in outputs.values())
-        with suppress(OSError, PortwireError):
+        warnings = json.dumps(list(map(asdict, result.warnings)), default=str)
+        record = outputs, warnings, result.macros, result.seconds, tuple(result.read)
+        with suppress(OSError, MemoryError, PortwireError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if size < min(self.disk_bytes, shutil.disk_usage(self.folder).free) // 2:
-                warnings = [astuple(replace(problem, fixes=())) for problem in result.warnings]
                 with replacing(self.folder / f"{key}.result", durable=False) as stream:
-                    codec.write((outputs, warnings, result.macros, result.seconds), stream)
+                    stream.write(_signature())
+                    codec.write(record, stream)
                 self._trim_disk(self.folder)
 
     def _read(self, key: str) -> Result | None:
@@ -101,19 +116,33 @@ class Cache:
         path = self.folder / f"{key}.result"
         try:
             with path.open("rb") as stream:
-                outputs, warnings, macros, seconds = codec.read(stream)
+                if stream.read(len(_signature())) != _signature():
+                    return None
+                outputs, warnings, macros, seconds, read = codec.read(stream)
             os.utime(path)
-            return Result(outputs, [Problem(*problem) for problem in warnings], macros, seconds)
+            problems = list(map(_problem, json.loads(warnings)))
+            readings = frozenset(map(Reading._make, read))
+            return Result(outputs, problems, macros, seconds, read=readings)
         except Exception:  # absent or damaged: it is computed again
             return None
 
     def _trim_disk(self, folder: Path) -> None:
-        for draft in folder.glob(".*.part"):
-            if draft.stat().st_mtime < time.time() - ABANDONED_SECONDS:
-                draft.unlink(missing_ok=True)
         files = [(path.stat(), path) for path in folder.glob("*.result")]
         size = 0
         for found, path in sorted(files, key=lambda file: -file[0].st_mtime):
             size += found.st_size
             if size > self.disk_bytes:
                 path.unlink(missing_ok=True)
+
+
+def _signature() -> bytes:
+    """Starts each file, since other code or another library may give another result."""
+    return json.dumps(installation()).encode()
+
+
+def _problem(record: dict[str, Any]) -> Problem:
+    fixes = (
+        Fix(**fix | {name: tuple(fix[name]) for name in ("fill", "move_inside")})
+        for fix in record.pop("fixes")
+    )
+    return Problem(**record, fixes=tuple(fixes))

@@ -13,6 +13,7 @@ from portwire.engine.messages import LANES, Cancel, Message, Request
 from portwire.engine.reports import Problem, Stopped
 from portwire.engine.service import Service
 from portwire.engine.views import Gone
+from portwire.operators.compiling import compiling
 
 
 class Worker:
@@ -24,6 +25,7 @@ class Worker:
         self._service = Service()
         self._lanes = {lane: ThreadPoolExecutor(1) for lane in {*LANES.values(), "disk"}}
         self._stops: dict[int, threading.Event] = {}
+        compiling.announce = partial(self._send, 0, "compiling")
 
     def serve(self, requests: BufferedReader) -> None:
         while requests.peek(1):
@@ -36,7 +38,7 @@ class Worker:
 
     def _work(self, request: Request) -> None:
         send = partial(self._send, request.id)
-        job = Job(self._stops[request.id], partial(send, "news"))
+        job = Job(self._stops[request.id], partial(send, "news"), cluster=self._service.cluster)
         try:
             if job.stop.is_set():
                 raise Stopped
@@ -61,8 +63,11 @@ def main() -> None:
     # Whatever a library prints must not get into the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Nor may it read the requests. On Windows, loading one would hang while we wait for them.
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
-        Worker(answers).serve(os.fdopen(0, "rb"))
+        Worker(answers).serve(requests)
     finally:
         os._exit(0)  # the editor is gone, so running work is of no use
 

@@ -49,12 +49,20 @@ class WorkerLink(QObject):
         self._calls: dict[int, Call] = {}
         self._ids = count(1)
         self._is_closed = False
+        self._in_compiler = False
+        # Bridges the gaps between kernels.
+        self._compiled = QTimer(self, singleShot=True, interval=300)
+        self._compiled.timeout.connect(self.busy_changed)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._exited.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_idle(self) -> bool:
         return not self._calls
+
+    @property
+    def is_compiling(self) -> bool:
+        return bool(self._calls) and (self._in_compiler or self._compiled.isActive())
 
     @property
     def is_working(self) -> bool:
@@ -122,6 +130,10 @@ class WorkerLink(QObject):
         return emit
 
     def _deliver(self, message: Message) -> None:
+        if message.kind == "compiling":
+            self._in_compiler = message.content
+            self._compiled.start()
+            self.busy_changed.emit()
         if message.id not in self._calls:
             return
         if message.kind == "news":
@@ -142,6 +154,7 @@ class WorkerLink(QObject):
         if self.client:
             self.client.kill()
         calls, self._calls, self.client = self._calls, {}, None
+        self._in_compiler = False
         self.lost.emit(crashed)
         for call in calls.values():
             call.on_end(Message(call.id, "stopped", None))

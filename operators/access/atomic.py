@@ -3,22 +3,29 @@
 import os
 import secrets
 import shutil
+import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
 from portwire.ports.errors import PortwireError
+
+DRAFT_SUFFIX = ".portwire-part"
+ABANDONED_SECONDS = 3600
 
 
 @contextmanager
 def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> Iterator[BinaryIO]:
     """`durable` waits for the disk, so that the file also survives a power cut."""
     target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}{DRAFT_SUFFIX}")
     try:
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(target.parent)
         with draft.open("xb") as stream:
             try:
                 yield stream
@@ -32,9 +39,27 @@ def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> It
             finally:
                 with suppress(OSError):
                     stream.close()
-                draft.unlink(missing_ok=True)
+                _remove(draft)
     except OSError as error:
+        is_refused = isinstance(error, PermissionError)  # on Windows, also while it is open
+        remedy = "Close it in other programs" if is_refused else "Free some space"
         raise PortwireError(
             f"'{path}' cannot be written: {error.strerror or error}. Nothing there was changed. "
-            "Choose another folder, or free some space."
+            f"{remedy}, or choose another folder."
         ) from None
+
+
+@lru_cache
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a writer that was killed. Once is enough, as listing a large folder is slow."""
+    with suppress(OSError):
+        for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
+            if draft.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+                _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        if not draft.is_symlink():
+            draft.chmod(stat.S_IWRITE)  # Windows keeps a read-only file
+        draft.unlink()

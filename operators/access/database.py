@@ -238,9 +238,10 @@ def _connected(settings: Connects, read_only: bool) -> Iterator[sa.Connection]:
         cause = cause.replace(password, HIDDEN) if password else cause  # before it may be cut
         cause = re.sub(r'DECLARE "\w+" CURSOR FOR |\s+\^$', "", cause)  # not the user's own SQL
         cause = " ".join(cause.split())[:400].rstrip(".")
+        is_full = re.search(r"disk is full|disk I/O|No space left", cause)
+        remedy = "Free some space" if is_full else "Check the address, the password and the names"
         raise PortwireError(
-            f"The database refused: {cause}. Nothing was changed. "
-            "Check the address, the password and the names."
+            f"The database refused: {cause}. Nothing was changed. {remedy}."
         ) from None
     finally:
         if made:
