@@ -163,9 +163,8 @@ class Sheet:
             is_drawn = isinstance(value, Result) and isinstance(value._box, Drawn)
             given = value._box.type_at(value._port) if is_drawn else PortType.ANY
             free = [p for p in kind.inner_sinks if p.many or p.name not in sinks]
-            fitting = [p for p in free if p.type is given] + [
-                p for p in free if p.type.accepts(given)
-            ]
+            fitting = [p for p in free if p.type is given is not PortType.ANY]
+            fitting += [p for p in free if p.type.accepts(given)]
             if not fitting:
                 wanted = ", ".join(port.type.with_article for port in kind.inner_sinks)
                 raise PortwireError(

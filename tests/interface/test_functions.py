@@ -95,6 +95,17 @@ def test_steps_may_unpack_outputs_and_use_values_from_outside():
     assert [len(item) for item in (*more, *fewer)] == [12] * 3 + [8] * 3
 
 
+def test_a_value_of_any_type_goes_to_the_first_port():
+    def steps(rows):
+        few = op.filter_range(rows, last_example=2, box="Few")
+        return op.set_macro(op.extract_performance(few, attribute="n"))
+
+    assert (
+        len(op.optimize_parameters(ROWS, steps=steps, parameters={"Few.last_example": [2, 3]}).tri)
+        == 2
+    )
+
+
 def test_a_validation_fits_all_its_steps_in_each_fold(titles):
     def spelled_out(tra, tes):
         words = op.process_documents(tra)
