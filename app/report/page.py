@@ -55,7 +55,10 @@ def report_html(record: Record, title: str, progress: Callable[[float], None]) -
     inputs = inputs_of(record.read, progress)
     inputs = [found._replace(place=_place(found, process.folder)) for found in inputs]
     if any(found.obstacle == CHANGED for found in inputs):
-        message = "An input has changed since it was read, so it has no checksum. See Inputs."
+        message = (
+            "An input has changed since it was read, so the results are not those of its present "
+            "content, and it has no checksum. See Inputs."
+        )
         problems.append(Problem("", "warning", message))
     plan = schedule(process.graph, ROOT)
     holders = (n.name for top in process.graph.nodes for n in top.enabled() if n.subprocesses)

@@ -15,7 +15,7 @@ Hide = Callable[[str], str]
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-def render(template: str, hide: Hide = str, **values: object) -> Markup:
+def render(template: str, hide: Hide = str, /, **values: object) -> Markup:
     return Markup(_environment().get_template(template).render(hide=hide, **values))
 
 

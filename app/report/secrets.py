@@ -52,8 +52,7 @@ class Secrets:
         return cls(_secrets_in(typed, process.macros))
 
     def hide(self, text: str) -> str:
-        for start, stop in sorted(_merged(_places(text)), reverse=True):
-            text = text[:start] + HIDDEN + text[stop:]
+        text = HIDDEN.join(_outside_places(text))
         for secret in self._known:
             if secret[:SHORTEST] in text:
                 text = _without(secret, text)
@@ -87,14 +86,14 @@ def _places(text: str) -> Iterator[tuple[int, int]]:
             yield value.start() + marks, end - marks
 
 
-def _merged(places: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
-    for start, stop in sorted(places):
-        if merged and start <= merged[-1][1]:
-            start, earlier_stop = merged.pop()
-            stop = max(stop, earlier_stop)
-        merged.append((start, stop))
-    return merged
+def _outside_places(text: str) -> Iterator[str]:
+    """Places may overlap."""
+    end = 0
+    for start, stop in sorted(_places(text)):
+        if start > end:
+            yield text[end:start]
+        end = max(end, stop)
+    yield text[end:]
 
 
 def _secrets_in(typed: object, macros: Mapping[str, str]) -> Iterator[str]:
@@ -123,4 +122,4 @@ def _without(secret: str, text: str) -> str:
         return HIDDEN if secret.startswith(match[0]) else match[0]
 
     # Long cells and messages are shortened, perhaps in the middle of it.
-    return re.sub(rf"{re.escape(secret[:SHORTEST])}[^…'\s]{{0,300}}(?=[…'])", cut_short, text)
+    return re.sub(rf"{re.escape(secret[:SHORTEST])}[^…']{{0,300}}(?=[…'])", cut_short, text)

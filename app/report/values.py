@@ -19,8 +19,8 @@ from portwire.engine.sheets import (
     Sheet,
     TableSheet,
 )
-from portwire.engine.showcase import _size as size_text
-from portwire.engine.views import Bold, Canvas, Cell, Heading, Underlined
+from portwire.engine.showcase import size_text
+from portwire.engine.views import Bold, Canvas, Cell, Heading, Tile, Underlined
 from portwire.operators.evaluation.comparison import grid_of, is_comparison
 from portwire.operators.replaying import operator_of
 from portwire.ports.chart import Chart
@@ -29,6 +29,7 @@ from portwire.ports.documents import Documents
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.model import Model
 from portwire.ports.performance import Confusion, Performance
+from portwire.ports.schema import REGULAR
 from portwire.ports.values import Value, as_table, port_type_of
 from portwire.report.rendering import Hide, printable, render
 
@@ -132,13 +133,16 @@ def _part(value: Value, limits: Limits, hide: Hide) -> Part:
     table = as_table(value)
     if is_comparison(table.schema):
         compared = ComparisonSheet(grid_of(table.whole()))
-        return Part(grid=_grid(compared, MOST_COMPARED, MOST_COMPARED))
+        return Part(grid=_grid(compared, MOST_COMPARED, MOST_COMPARED), summary="mean ± deviation")
     table.count()
     sheet = TableSheet(table)
-    own = len(table.schema.columns)
-    # The columns of a block are mostly zeros, so its heaviest words stand for them.
-    columns = [range(min(own, limits.columns)), range(own, len(sheet.headings))]
-    grid = _shown(sheet, _rows(sheet, limits.rows), columns, len(sheet.headings))
+    own = table.schema.columns
+    # Labels and predictions come before other columns. A block's heaviest words stand for it.
+    chosen = sorted(range(len(own)), key=lambda place: own[place].role == REGULAR)[: limits.columns]
+    places = [*sorted(chosen), *range(len(own), len(sheet.headings))]
+    head = TableSheet(table.page(0, len(rows := _rows(sheet, limits.rows))))
+    tiles = [head.tile(rows, range(place, place + 1)) for place in places]
+    grid = _shown(sheet, tiles or [head.tile(rows, range(0))], len(sheet.headings))
     return Part(summary=size_text(value, sheet), grid=grid)
 
 
@@ -147,11 +151,12 @@ def _rows(sheet: Sheet, usual: int) -> range:
 
 
 def _grid(sheet: Sheet, rows: int, columns: int) -> Grid:
-    return _shown(sheet, _rows(sheet, rows), [range(min(sheet.columns, columns))], sheet.columns)
+    tile = sheet.tile(_rows(sheet, rows), range(min(sheet.columns, columns)))
+    return _shown(sheet, [tile], sheet.columns)
 
 
-def _shown(sheet: Sheet, rows: range, spans: list[range], columns: int) -> Grid:
-    tiles = [sheet.tile(rows, span) for span in spans if span] or [sheet.tile(rows, range(0))]
+def _shown(sheet: Sheet, tiles: list[Tile], columns: int) -> Grid:
+    """The tiles stand side by side."""
     headings = [heading for tile in tiles for heading in tile.headings]
     lines = [
         (
@@ -166,7 +171,7 @@ def _shown(sheet: Sheet, rows: range, spans: list[range], columns: int) -> Grid:
         )
         for row, label in enumerate(tiles[0].labels)
     ]
-    missing = {"more row": sheet.rows - len(rows), "more column": columns - len(headings)}
+    missing = {"more row": sheet.rows - len(lines), "more column": columns - len(headings)}
     left_out = " and ".join(counted(count, noun) for noun, count in missing.items() if count)
     note = " ".join(filter(None, (left_out and f"… {left_out}.", sheet.note)))
     return Grid(sheet.corner, headings, lines, note)
@@ -195,7 +200,7 @@ def _matrix(confusion: Confusion) -> Grid:
     )
     span = range(len(shown) + 1)
     note = f"The {len(shown)} commonest of {count:,} classes." * (count > len(shown))
-    return replace(_shown(sheet, span, [span], sheet.columns), note=note)
+    return replace(_shown(sheet, [sheet.tile(span, span)], sheet.columns), note=note)
 
 
 def _size_of(chart: Chart) -> tuple[int, int]:

@@ -2,10 +2,14 @@
 
 import hashlib
 import random
+import re
+import shlex
+import shutil
 import sqlite3
 from base64 import b64decode, b64encode
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -72,6 +76,19 @@ def test_the_command_writes_a_page_that_needs_nothing_else(tmp_path):
     allowed = b64encode(hashlib.sha256(style.text().encode()).digest()).decode()
     policy = page.css_first("meta[http-equiv]").attributes["content"]
     assert policy.startswith("default-src 'none';") and f"'sha256-{allowed}'" in policy
+
+
+def test_the_manuals_command_and_code_run(tmp_path, monkeypatch):
+    (tmp_path / "examples").mkdir()
+    for name in ("task-similarity-text.portwire", "made-up-tasks.csv"):
+        shutil.copy(FOLDER / name, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs" / "reports.md").read_text("utf-8")
+    line, code = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
+    assert portwire(*shlex.split(line)[1:]).exit_code == 0
+    assert "<h1>task-similarity-text</h1>" in Path("study.html").read_text("utf-8")
+    exec(code, {})
+    assert "<h1>Similar tasks</h1>" in Path("study.html").read_text("utf-8")
 
 
 def test_a_wrong_place_is_refused_before_the_run(tmp_path):

@@ -54,6 +54,11 @@ def test_the_size_is_bounded_and_what_is_left_out_is_counted():
     assert "3,000 items" in page(many).text()
 
 
+def test_a_wide_table_keeps_its_label_in_view():
+    rows = table({**{f"c{n}:real": [n] for n in range(40)}, "y:nominal:label": ["yes"]})
+    assert grid(page(rows))[1] == ["1", *map(str, range(19)), "yes"]
+
+
 @pytest.mark.parametrize(
     ("value", "rows"),
     [
