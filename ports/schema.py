@@ -1,8 +1,9 @@
 """What is known of a table without its rows."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
 from portwire.ports.errors import Fix, PortwireError, suggestion
 
@@ -42,6 +43,8 @@ class Column:
     two_valued: bool = False
     separator: str = " "
     """What stands between the labels in a cell of a label set."""
+    fit: str = field(default="", compare=False)
+    """Of a fitted component: its numbers can be compared only with those of the same fit."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,11 @@ class Schema:
         return [column for column in self.columns if column.role == REGULAR]
 
     def find(self, name: str) -> Column | None:
-        return next((column for column in self.columns if column.name == name), None)
+        return self._by_name.get(name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
 
     def with_role(self, role: str) -> Column | None:
         return next((column for column in self.columns if column.role == role), None)
@@ -92,7 +99,8 @@ class Schema:
         return replace(self, columns=(*kept, *added))
 
     def only(self, names: Collection[str]) -> "Schema":
-        return Schema(tuple(column for column in self.columns if column.name in names))
+        wanted = set(names)
+        return Schema(tuple(column for column in self.columns if column.name in wanted))
 
     def replacing(self, column: Column) -> "Schema":
         columns = tuple(column if old.name == column.name else old for old in self.columns)
