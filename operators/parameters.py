@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
@@ -66,7 +66,6 @@ _PLAIN_KINDS: dict[object, Kind] = {
 class Parameters(BaseModel):
     """Typed parameters: an operator's, or those in one row of a list parameter."""
 
-    plug_in: ClassVar[str] = ""
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
@@ -123,7 +122,7 @@ class Spec:
     default: Any
     help: str
     choices: tuple[str, ...]
-    """All the values of a choice; suggestions for any other kind."""
+    """All the values of a choice; patterns for a file; suggestions for any other kind."""
     when: Mapping[str, Any]
     rare: bool
     fields: tuple[Spec, ...]

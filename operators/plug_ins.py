@@ -89,7 +89,7 @@ def _checked(kind: object) -> type[Operator]:
     kind.model_rebuild()
     try:
         json.dumps(defaults(kind))
-    except (StopIteration, LookupError, TypeError, AttributeError):
+    except (RuntimeError, LookupError, TypeError, AttributeError):
         raise PortwireError(
             "Each of its fields must be declared with parameter(), and have a type that forms show."
         ) from None

@@ -7,7 +7,10 @@ from portwire.engine.reports import Problem, Stopped
 from portwire.operators.catalogue import plug_ins
 from portwire.operators.contract import Operator
 from portwire.ports.errors import PortwireError
+from portwire.ports.runner import StaysHere
 from portwire.ports.schema import Schema
+
+_NO_FAULTS = (PortwireError, Stopped, StaysHere, MemoryError)
 
 
 def broken_plug_ins() -> list[Problem]:
@@ -20,7 +23,7 @@ def blaming(operator: Operator) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        if not operator.plug_in or isinstance(error, PortwireError | Stopped | MemoryError):
+        if not operator.plug_in or isinstance(error, _NO_FAULTS):
             raise
         from portwire.operators.plug_ins import described
 

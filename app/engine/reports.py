@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from portwire.ports.errors import Fix, PortwireError, counted
+from portwire.ports.errors import Fix, PortwireError, counted, quoted
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,12 @@ class Problem:
             return cls(operator, "error", str(error), *where, error.printed)
         if isinstance(error, MemoryError):
             message = "It ran out of memory. Give it fewer rows or columns."
+        elif isinstance(error, OSError) and error.strerror:
+            what = quoted([error.filename]) if error.filename else "A file"
+            message = (
+                f"{what} cannot be used: {error.strerror}. Check the path, your rights to it and "
+                "the free space."
+            )
         else:
             message = (
                 f"It failed unexpectedly ({type(error).__name__}: {str(error)[:300]}). This is a "

@@ -23,7 +23,7 @@ from portwire.ports.errors import Fix
 
 MOST_CARDS = 30
 LONGEST_LINK = 34
-MOST_PRINTED_LINES = 8
+MOST_PRINTED_LINES = 10
 """That are seen without scrolling."""
 
 
@@ -56,6 +56,7 @@ class ProblemCards(QWidget):
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts: list[QWidget] = [message]
         if problem.printed:
+            parts += [label("Until then it printed:", "muted")] * (problem.severity == "error")
             parts.append(_printed(problem.printed))
         if self._on_visit and problem.operator:
             parts.insert(0, _link(problem.operator, partial(self._on_visit, problem.operator)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -51,7 +51,7 @@ class Sidebar(QFrame):
         self.name.editingFinished.connect(self._rename)
         self.about = label("", "muted", wrap=True)
         self.about.setContentsMargins(6, 0, 0, 0)
-        self._form_area, self._help_area = scrolling(QWidget()), scrolling(QWidget())
+        self._form_area, self._help_area = scrolling(self.form), scrolling(QWidget())
         self.problems = ProblemCards(self.fix, editor.go_to)
         self._all_clear = label(
             "No problems. The process is checked after every edit.", "muted", wrap=True
@@ -91,7 +91,9 @@ class Sidebar(QFrame):
             self._ask_for_trust(problem.operator, fix.script)
             return
         if fix.choose_file:
-            if not (path := self.choose_file()):
+            kind = self.editor.process.nodes[problem.operator].kind
+            patterns = spec.choices if (spec := kind and specs(kind).get(fix.choose_file)) else ()
+            if not (path := self.choose_file(Kind.FILE, patterns)):
                 return
             fix = Fix(fix.label, {fix.choose_file: path})
         self.editor.apply(
@@ -116,9 +118,9 @@ class Sidebar(QFrame):
             self.editor.apply("Change import settings", lambda _: dialog.draft)
         dialog.deleteLater()
 
-    def choose_file(self, kind: Kind = Kind.FILE) -> str:
+    def choose_file(self, kind: Kind = Kind.FILE, patterns: Sequence[str] = ()) -> str:
         folder = self.editor.process.folder
-        path = ask_for_path(self, folder, kind)
+        path = ask_for_path(self, folder, kind, patterns)
         return relative(path, folder) if path and self.editor.document.path else path
 
     def _show_selection(self) -> None:

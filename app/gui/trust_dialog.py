@@ -32,7 +32,7 @@ class TrustDialog(QDialog):
         trust.setAutoDefault(False)
         cancel.setDefault(True)
         cancel.setFocus()
-        self.resize(760, min(300 + 16 * self.editor.blockCount(), parent.window().height() - 60))
+        self.resize(760, min(230 + 16 * self.editor.blockCount(), parent.window().height() - 60))
 
 
 def _visible(character: str) -> str:

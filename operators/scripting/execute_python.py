@@ -39,7 +39,7 @@ class ExecutePython(Operator):
     all_macros_switch = "use_macros"
 
     script: Script = parameter(TEMPLATE, when={"script_file": ""})
-    script_file: InputFile = parameter("", "A .py file to run in its place.")
+    script_file: InputFile = parameter("", "A .py file to run in its place.", suggestions=("*.py",))
     use_macros: bool = parameter(
         False,
         "rm_main gets a last argument macros: a dict to read and to change.",
@@ -89,6 +89,12 @@ class ExecutePython(Operator):
                 text, tables, self.macros, self.use_macros, context.folder, context.seed, may_write
             )
             reply, printed = run_script(call, context)
+            if context.wants("out") and not (
+                reply.error or any(t is not None for t in reply.tables)
+            ):
+                reply.error = PortwireError(
+                    "No result: rm_main returns no table. End it with return data."
+                )
             if reply.error:
                 reply.error.printed = printed
                 raise reply.error
@@ -96,8 +102,6 @@ class ExecutePython(Operator):
             context.show_printed(printed)
         for warning in reply.warnings:
             context.warn(warning)
-        if context.wants("out") and all(table is None for table in reply.tables):
-            raise PortwireError("No result: rm_main returns no table. End it with return data.")
         kept = {name: self.macros.get(name) for name in macros_set_by(text) * self.use_macros}
         for name, value in (kept | reply.macros).items():
             context.set_macro(name, value)

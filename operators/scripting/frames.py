@@ -21,6 +21,7 @@ from portwire.ports.table import Series, Table
 
 ATTRIBUTE = "attribute"
 """RapidMiner's name for the regular role."""
+_INHERITED = "_inherited_metadata"
 TYPES = {
     **{name: name for name in (*ColumnType, "binominal")},
     **dict.fromkeys(("polynominal", "polynomial", "file_path", "string"), "nominal"),
@@ -36,7 +37,8 @@ class Frames:
         # Any frame has `rm_metadata`, also one that the script derives. This process is its own.
         metadata = cached_property(self._metadata)
         metadata.__set_name__(pd.DataFrame, "rm_metadata")
-        pd.DataFrame.rm_metadata = metadata  # type: ignore[attr-defined]
+        for name, member in (("rm_metadata", metadata), ("__finalize__", _inheriting)):
+            setattr(pd.DataFrame, name, member)
 
     def given(self) -> list[pd.DataFrame]:
         frames = list(map(_plain_frame, self._tables))
@@ -53,7 +55,9 @@ class Frames:
 
     def _metadata(self, frame: pd.DataFrame) -> dict[str, tuple[str, str]]:
         known = _columns_of(self._sources(frame))
-        return {name: _described(known[name][0]) for name in frame.columns if name in known}
+        stated = {name: _described(column) for name, (column, _) in known.items()}
+        stated |= vars(frame).get(_INHERITED, {})
+        return {name: pair for name, pair in stated.items() if name in frame.columns}
 
     def _sources(self, frame: pd.DataFrame) -> list[Table]:
         """The inputs, with the one that it is most likely made from first."""
@@ -90,6 +94,18 @@ class Frames:
             schema = schema.assigning(column.name, column.role)
         blocks = _regrouped([*table.blocks, *full], sources)
         return Table.of(dict(zip(schema.columns, cells.values(), strict=True)), len(frame), blocks)
+
+
+def _inheriting(frame: pd.DataFrame, source: object, *more: Any, **named: Any) -> Any:
+    """pandas calls it on each frame that it derives from another, or from several."""
+    inherited: dict[str, Any] = {}
+    for parent in reversed(getattr(source, "__dict__", {}).get("input_objs", [source])):
+        own = getattr(parent, "__dict__", {})
+        if isinstance(stated := own.get("rm_metadata", own.get(_INHERITED)), dict):
+            inherited |= stated
+    vars(frame)[_INHERITED] = inherited
+    base: Any = super(pd.DataFrame, frame)
+    return base.__finalize__(source, *more, **named)
 
 
 def _plain_frame(table: Table) -> pd.DataFrame:

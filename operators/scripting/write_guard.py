@@ -7,12 +7,13 @@ import os
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import platformdirs
 
 from portwire.operators.scripting.source import FILE_NAME
@@ -38,6 +39,7 @@ class WriteGuard:
         self._harmless = {Path(os.devnull), platformdirs.user_cache_path()}
         tempfile.gettempdir()  # finding it writes a file
         sys.addaudithook(self._hear)
+        pd.DataFrame.to_parquet = _announced(pd.DataFrame.to_parquet)  # type: ignore[method-assign]
 
     @contextmanager
     def holding(self, is_on: bool) -> Iterator[None]:
@@ -84,6 +86,17 @@ class WriteGuard:
 
     def _is_harmless(self, path: Path) -> bool:
         return "__pycache__" in path.parts or not self._harmless.isdisjoint((path, *path.parents))
+
+
+def _announced(write: Callable[..., Any]) -> Callable[..., Any]:
+    """`to_parquet` opens its file in compiled code, where Python does not hear of it."""
+
+    def announcing(frame: object, path: object = None, **named: Any) -> Any:
+        if isinstance(path, str | os.PathLike):
+            sys.audit("open", Path(path, "part") if Path(path).is_dir() else path, "w", os.O_WRONLY)
+        return write(frame, path, **named)
+
+    return announcing
 
 
 def _named(paths: tuple[Any, ...]) -> list[Path]:

@@ -1,15 +1,13 @@
 """What every registered operator must do. A new one needs a line in contract_cases at most."""
 
 import io
-import sqlite3
-import zipfile
-from contextlib import closing
 from importlib.resources import files
 
 import pytest
 from command import heavy_imports
-from contract_cases import TASKS, gathered
-from making import chain, result
+from contract_cases import TASKS
+from making import result
+from subjects import around, lay_out_things_to_read, outputs, stored
 
 import portwire
 from portwire import api
@@ -17,13 +15,9 @@ from portwire.engine.check import check
 from portwire.operators.catalogue import built_in
 from portwire.operators.parameters import specs
 from portwire.ports import codec
-from portwire.ports.port import PortType
 from portwire.ports.table import AnyTable
 from portwire.process import edits, file_format
 from portwire.process.model import ROOT, End, Outlet, Process
-
-SETTINGS, AROUND = gathered("SETTINGS"), gathered("AROUND")
-ROLES = [{"column": "Project", "role": "label"}, {"column": "Category", "role": "prediction"}]
 
 each_operator = pytest.mark.parametrize("kind", built_in().values(), ids=list(built_in()))
 
@@ -31,45 +25,13 @@ each_operator = pytest.mark.parametrize("kind", built_in().values(), ids=list(bu
 @pytest.fixture(autouse=True)
 def things_to_read(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "documents").mkdir()
-    (tmp_path / "documents" / "a.txt").write_text("A made-up note.")
-    with closing(sqlite3.connect("in.sqlite")) as database:
-        database.execute("create table tasks as select 1 as id, 'made up' as title")
-
-
-def around(kind, path=TASKS):
-    """A process in which the operator, called Subject, has all that it needs."""
-    subject = ("Subject", kind.key, SETTINGS.get(kind.key, {}))
-    texts = [{"column": "Title", "type": "text"}, {"column": "ID", "type": "integer"}]
-    read = ("Read", "retrieve", {"file": str(path), "columns": ROLES + texts})
-    if kind.key in AROUND:
-        return AROUND[kind.key](read, subject)
-    if not kind.inputs:
-        return chain(Process(), ROOT, [subject])
-    if kind.inputs[0].type is PortType.DOCUMENTS:
-        process = chain(Process(), ROOT, [read, ("Words", "process_documents", {})])
-        return chain(process, "Words", [("Split", "tokenize", {}), subject], End("", "doc"))
-    process = chain(Process(), ROOT, [read, subject])
-    if kind.inner_sinks:
-        return chain(process, "Subject", [("Split", "tokenize", {})], End("", "doc"))
-    return process
-
-
-def outputs(kind):
-    return [f"Subject:{port.name}{' 1' * port.many}" for port in kind.outputs]
+    lay_out_things_to_read(tmp_path)
 
 
 def every_output(kind):
     outcome = portwire.run(around(kind), ports=outputs(kind), cache=False)
     assert not outcome.failed, outcome.problems
     return [outcome.results[port] for port in outputs(kind)]
-
-
-def stored(value):
-    stream = io.BytesIO()
-    codec.write(value.whole() if isinstance(value, AnyTable) else value, stream)
-    with zipfile.ZipFile(stream) as archive:
-        return [archive.read(name) for name in archive.namelist()]
 
 
 @each_operator

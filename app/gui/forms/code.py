@@ -21,15 +21,12 @@ Move, Mode = QTextCursor.MoveOperation, QTextCursor.MoveMode
 
 
 class CodeEditor(QPlainTextEdit):
-    def __init__(self, same_text_as: CodeEditor | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.marked_line: int | None = None
         self._numbers = _LineNumbers(self)
         self.setFont(fixed_font())
-        if same_text_as:
-            self.setDocument(same_text_as.document())
-        else:
-            PythonColours(self.document())
+        self._colours = PythonColours(self.document())
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance(INDENT))
         self.blockCountChanged.connect(self._make_room)
         self.updateRequest.connect(self._repaint_numbers)
@@ -62,6 +59,7 @@ class CodeEditor(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, cursor = event.key(), self.textCursor()
         has_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         start = QTextCursor(cursor)
         start.setPosition(cursor.selectionStart())
         start.movePosition(Move.StartOfBlock, Mode.KeepAnchor)
@@ -70,7 +68,7 @@ class CodeEditor(QPlainTextEdit):
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Escape and self.window().windowType() != Qt.WindowType.Dialog:
             self.focusNextChild()  # since Tab indents
-        elif key == Qt.Key.Key_Backtab:
+        elif key == Qt.Key.Key_Backtab or (key == Qt.Key.Key_Tab and has_shift):
             self._change_lines(lambda line: re.sub(r"^( {1,4}|\t)", "", line))
         elif key == Qt.Key.Key_Tab and cursor.hasSelection():
             self._change_lines(lambda line: line and INDENT + line)

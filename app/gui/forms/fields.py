@@ -48,7 +48,7 @@ class Surroundings:
     inner_parameters: Sequence[str] = ()
     is_cramped: bool = False
     """Help then shows as tooltips."""
-    choose_file: Callable[[Kind], str] = lambda kind: ""
+    choose_file: Callable[[Kind, Sequence[str]], str] = lambda kind, patterns: ""
     suggest: Callable[[str, Callable[[list[str]], None]], None] = lambda column, deliver: None
     try_expression: Callable[[str, Formulas, Callable[[Trial], None]], None] = lambda *_: None
     fix: Callable[[Problem, Fix], None] = lambda *_: None
@@ -56,12 +56,16 @@ class Surroundings:
     stop: Callable[[], None] = lambda: None
 
 
-def ask_for_path(parent: QWidget, folder: Path, kind: Kind = Kind.FILE) -> str:
+def ask_for_path(
+    parent: QWidget, folder: Path, kind: Kind = Kind.FILE, patterns: Sequence[str] = ()
+) -> str:
+    """Without `patterns` such as `*.py`, it lists data files."""
     if kind is Kind.FOLDER:
         return QFileDialog.getExistingDirectory(parent, "Choose a folder", str(folder))
     ask = QFileDialog.getOpenFileName if kind is Kind.FILE else QFileDialog.getSaveFileName
     hide_patterns = QFileDialog.Option.HideNameFilterDetails
-    return ask(parent, "Choose a file", str(folder), DATA_FILES, options=hide_patterns)[0]
+    kinds = f"Matching files ({' '.join(patterns)});;All files (*)" if patterns else DATA_FILES
+    return ask(parent, "Choose a file", str(folder), kinds, options=hide_patterns)[0]
 
 
 class Field(QWidget):
@@ -165,7 +169,7 @@ class FilePath(Typed):
         super().__init__(spec, around, self.browse)
 
     def _choose(self) -> None:
-        if path := self.around.choose_file(self.spec.kind):
+        if path := self.around.choose_file(self.spec.kind, self.spec.choices):
             self.show_value(path)
             self.edited.emit(path)
 

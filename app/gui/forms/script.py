@@ -64,16 +64,26 @@ class ScriptField(Field):
 
     def enlarge(self) -> None:
         self.large = window = ScriptWindow(self)
-        window.editor.setTextCursor(self.editor.textCursor())
+        window.editor.setPlainText(self._shown)
+        window.editor.go_to(self.editor.textCursor().blockNumber() + 1)
+        window.editor.textChanged.connect(self._on_typing_in_window)
         window.finished.connect(self._on_closed)
         window.open()
         self.show_problems(self._problems)
 
     def _on_closed(self) -> None:
         if self.large:
-            self.editor.setTextCursor(self.large.editor.textCursor())
+            self.editor.go_to(self.large.editor.textCursor().blockNumber() + 1)
+            self.editor.mark(self.large.editor.marked_line)
             self.large.deleteLater()
         self.large = None
+
+    def _on_typing_in_window(self) -> None:
+        if self.large and (new := self.large.editor.code) != self._shown:
+            self._is_loading = True
+            self.editor.setPlainText(new)
+            self._is_loading = False
+            self._on_typing()
 
     def _on_typing(self) -> None:
         if self._is_loading or (new := self.editor.code) == self._shown:  # or only colours changed
@@ -96,7 +106,7 @@ class ScriptWindow(QDialog):
     def __init__(self, field: ScriptField) -> None:
         super().__init__(field)
         self.setWindowTitle(field.spec.label)
-        self.editor = CodeEditor(same_text_as=field.editor)
+        self.editor = CodeEditor()
         self.editor.setAccessibleName(field.spec.label)
         self.cards = ProblemCards(field.around.fix)
         run, stop = field.around.run, field.around.stop
