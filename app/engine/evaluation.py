@@ -33,6 +33,7 @@ from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Operator, Values
 from portwire.ports.errors import PortwireError, about_trust
 from portwire.ports.schema import Schema
+from portwire.ports.streamed import Contradiction
 from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, row_count
 from portwire.process.model import ROOT, Outlet, Process
@@ -64,6 +65,8 @@ class Evaluation:
     """By key, what a check could not have foretold."""
     callers: tuple[Path, ...] = ()
     """The process files whose Execute Process led here."""
+    counts_files: bool = True
+    """Off: of a large file's table only the first page is found. The caller scans the rest."""
     _results: dict[str, tuple[str, Result]] = field(default_factory=dict)
     _fresh: dict[str, set[str]] = field(default_factory=dict)
     _transient: set[str] = field(default_factory=set)
@@ -89,6 +92,7 @@ class Evaluation:
         self.steps(plan, plan.everything, Frame.of(self.process), plan.sinks.values())
         for outlet in plan.sinks.values():
             self._count_rows(outlet)
+        self._report_remarks()
         return plan.sinks
 
     def refresh(self, names: Iterable[str]) -> None:
@@ -116,6 +120,7 @@ class Evaluation:
         if not origin.inside:
             self.steps(plan, plan.needed_for([origin.node]), frame, [origin])
             self._count_rows(origin)
+            self._report_remarks()
         return self.flows.get(origin)
 
     def enter(self, level: str) -> tuple[Plan, Frame] | None:
@@ -296,15 +301,17 @@ class Evaluation:
             return
         name, (key, result), started = outlet.node, self._results[outlet.node], compiling.clock()
         self.observe(Status(name, key, State.RUNNING))
+        runner = ThreadRunner(self.stop, self._progress(name, key), cluster=self.process.cluster)
         try:
-            flow.value.count(
-                ThreadRunner(self.stop, self._progress(name, key), cluster=self.process.cluster)
-            )
+            if flow.value.is_from_file and not self.counts_files:
+                flow.value.find_first_page(runner.here)
+            else:
+                flow.value.count(runner)
         except Stopped:
             raise
         except Exception as error:
-            del self.flows[outlet]
             self._fail(name, key, error)
+            del self.flows[outlet]
             return
         self._run.seconds[name] += (elapsed := compiling.clock() - started)
         result.seconds += elapsed
@@ -321,6 +328,22 @@ class Evaluation:
         problems = self._note(name, result.warnings)
         self._end(Status(name, key, State.DONE, None, result.seconds, cached, rows, problems))
 
+    def _report_remarks(self) -> None:
+        """The warnings that the later rows of large files have brought."""
+        for outlet, flow in self.flows.items():
+            if (
+                isinstance(flow.value, AnyTable)
+                and flow.value.remarks
+                and outlet == self._first_outlet_of(flow.value)
+            ):
+                if known := self._results.get(outlet.node):
+                    remarks = (Problem("", "warning", text, "file") for text in flow.value.remarks)
+                    known[1].warnings = list(dict.fromkeys([*known[1].warnings, *remarks]))
+                    self._note(outlet.node, known[1].warnings)
+
+    def _first_outlet_of(self, value: object) -> Outlet | None:
+        return next((outlet for outlet, flow in self.flows.items() if flow.value is value), None)
+
     def report_rows(self) -> None:
         """Tell the row counts that only a later operator's scan has found."""
         for name in self._results:
@@ -331,6 +354,8 @@ class Evaluation:
         self, name: str, key: str, error: Exception, warnings: Iterable[Problem] = ()
     ) -> None:
         found = error.problem if isinstance(error, InnerFailure) else Problem.of(name, error)
+        if isinstance(error, Contradiction) and (maker := self._first_outlet_of(error.table)):
+            found = Problem.of(maker.node, error.remedy)
         self._end(Status(name, key, State.FAILED, problems=self._note(name, [*warnings, found])))
 
     def _end(self, status: Status) -> None:

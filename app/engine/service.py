@@ -143,11 +143,16 @@ class Service(Showcase):
     def contexts(self, job: Job, process: Process, holder: str, word: str) -> Details:
         """Of a word that a Process Documents made."""
         from portwire.engine.word_contexts import contexts_of
+        from portwire.operators.text.recipe import Recipe
 
         level = process.levels[holder]
         source = Outlet.of(process.graph_at(level).sources[End(holder, "exa")], level)
         outlets = source, Outlet(holder, "exa"), Outlet(holder, "mod")
         texts, vectors, model = (self._computed(job, process, outlet) for outlet in outlets)
+        if as_table(texts).is_from_file and set(vectors.schema.names) >= set(
+            Recipe.of(model).columns
+        ):
+            texts = vectors  # it has the text at hand
         texts = as_table(texts).whole(job.runner).with_blocks(vectors.blocks)
         return contexts_of(word, texts, model, RunContext(job.stop, wanted=()))
 
@@ -161,7 +166,10 @@ class Service(Showcase):
         flow = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
         if flow is None:
             return []
-        rows = as_table(flow.value).sample(100_000, job.runner)
+        if (table := as_table(flow.value)).is_from_file:
+            rows = table.page(0, min(table.count_until(1, job.runner), 10_000))
+        else:
+            rows = table.sample(100_000, job.runner)
         if (found := rows.schema.find(column)) and found.type is ColumnType.LABEL_SET:
             rows = row_per_label(rows, found, job.runner)
         values = rows.series(column).dropna()
@@ -226,7 +234,9 @@ class Service(Showcase):
             job.tell(status)
 
         self.cluster = job.cluster = process.cluster
-        evaluation = self._latest = Evaluation(process, self._cache, observe, job.stop)
+        evaluation = self._latest = Evaluation(
+            process, self._cache, observe, job.stop, counts_files=False
+        )
         job.afterwards = evaluation.keep_on_disk
         try:
             outcome = work(evaluation)
