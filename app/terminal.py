@@ -49,10 +49,11 @@ def print_json(document: object) -> None:
 def print_problems(problems: Iterable[Problem], traceback: bool, stderr: bool = True) -> None:
     console = _console(stderr)
     for problem in problems:
-        label = Text(
-            f"{problem.severity}: ", "bold red" if problem.severity == "error" else "bold yellow"
-        )
+        style = {"error": "bold red", "warning": "bold yellow", "note": "bold"}[problem.severity]
+        label = Text(f"{problem.severity}: ", style)
         console.print(Text.assemble(label, _plain(str(problem))), soft_wrap=True)
+        for line in problem.printed.splitlines():
+            console.print(_plain("  " + line.expandtabs()), soft_wrap=True)
         if traceback and problem.traceback:
             console.print(Text(problem.traceback), soft_wrap=True)
 

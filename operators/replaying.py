@@ -71,6 +71,10 @@ def replayed(model: Model, value: Any, context: Context) -> Any:
     return value
 
 
+def predicts(model: Model) -> bool:
+    return bool(model.steps) and isinstance(operator_of(model.steps[-1]), Predictor)
+
+
 def applied(model: Model, asked: Asked, table: Table, context: Context) -> Table:
     """If the last step predicts, the rows stay as they came, and get only its findings."""
     if not model.steps or not isinstance(last := operator_of(model.steps[-1]), Predictor):

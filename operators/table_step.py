@@ -19,15 +19,15 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.parameters import parameter
-from portwire.operators.tables.selection import ChoosesFittingColumns, has_type
+from portwire.operators.tables.selection import ChoosesFittingColumns, SelectsColumns, has_type
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import Column, ColumnType, unused_name
+from portwire.ports.schema import Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports import model
-    from portwire.ports.table import AnyTable, Series, Table
+    from portwire.ports.table import AnyTable, Series, Table, Uses
 
 STRETCH = 250_000
 """The rows of a text column that one thread changes at a time."""
@@ -60,19 +60,30 @@ class RowWiseStep(TableStep):
     inputs = (TABLE_IN,)
     in_model = "replayed"
 
+    def uses(self, schema: Schema) -> Uses | None:
+        """The columns that it reads and changes, if it can tell."""
+        return None
+
     def run(self, inputs: Values, context: Context) -> Values:
-        return {"exa": row_wise(inputs["exa"], self.apply, context), "ori": inputs["exa"]}
+        table = inputs["exa"]
+        if isinstance(self, SelectsColumns) and self.depends_on_values:
+            table = table.whole(context)
+        rows = row_wise(table, self.apply, context, self.uses(table.schema))
+        return {"exa": rows, "ori": inputs["exa"]}
 
 
 def row_wise(
-    table: AnyTable, step: Callable[[Table, Context], Table], context: Context
+    table: AnyTable,
+    step: Callable[[Table, Context], Table],
+    context: Context,
+    uses: Uses | None = None,
 ) -> AnyTable:
     """The batches of an on-demand table outlive the run, so their steps do not get its context."""
     from portwire.ports.table import Table
 
     if isinstance(table, Table):
         return step(table, context)
-    return table.mapped(partial(_with_context, step, context.detached()))
+    return table.mapped(partial(_with_context, step, context.detached()), uses)
 
 
 def _with_context(step: Callable[[Table, Context], Table], context: Context, table: Table) -> Table:
@@ -91,6 +102,7 @@ class StringStep(RowWiseStep, ChoosesFittingColumns):
 
         from portwire.operators.tables.conversion import mapped_labels, mapped_strings
 
+        changed = {}
         for column in self.fitting(table, "nominal"):
             values = table.frame[column.name]
             if column.type is ColumnType.LABEL_SET:
@@ -100,8 +112,8 @@ class StringStep(RowWiseStep, ChoosesFittingColumns):
                 values = pd.concat(runner.here.map(mapped_strings, parts, self.changed))
             else:
                 values = mapped_strings(values, self.changed)
-            table = table.with_column(column, values)
-        return table
+            changed[column] = values
+        return table.with_changed(changed)
 
 
 class FittedStep(TableStep, ChoosesFittingColumns):

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from portwire.ports.block import Block
-from portwire.ports.runner import INLINE, Result, Runner, Shared
+from portwire.ports.runner import INLINE, Result, Runner, Shared, stays_here
 from portwire.ports.schema import Column, ColumnType, Schema, unknown_column
 
 if TYPE_CHECKING:
@@ -43,15 +45,42 @@ class RowFilter(Protocol):
         """A lower (or upper) bound that every kept row meets, and what is left to test."""
 
 
+class Uses(NamedTuple):
+    """What a row-wise step does with columns. With it, a large file's others need not be read."""
+
+    reads: Collection[str] | None
+    """None for all."""
+    writes: Collection[str] = ()
+    """Those that it changes. New ones need not be named."""
+    may_fail: bool = False
+
+
 class AnyTable(ABC):
     """A table in memory or computed on demand. Row-wise steps keep it the kind it is."""
 
     schema: Schema
+    is_from_file = False
+    """Its batches are read from a large file, and each has nominal dictionaries of its own."""
+    remarks: Sequence[str] = ()
+    """Warnings that only reading its later rows has brought."""
 
     @property
     @abstractmethod
     def known_rows(self) -> int | None:
         """The number of rows, if that takes no scan."""
+
+    @property
+    def leading_rows(self) -> int:
+        """The rows at its start that are counted so far."""
+        return self.known_rows or 0
+
+    def count_until(self, rows: int, runner: Runner = INLINE) -> int:
+        """`leading_rows`, once there are so many or no more."""
+        return self.count(runner)
+
+    def find_first_page(self, runner: Runner) -> None:
+        """Count enough rows to show."""
+        self.count(runner)
 
     @property
     @abstractmethod
@@ -76,6 +105,12 @@ class AnyTable(ABC):
     ) -> Iterator[Result]:
         """Yield `function(batch, shared)` in row order. Only `columns` need be in a batch."""
 
+    def map_rows(
+        self, function: Callable[[Table, Shared], Result], shared: Shared, runner: Runner
+    ) -> Iterator[Result]:
+        """As `map_batches`, for those who need no dictionaries: empty batches may be spared."""
+        return self.map_batches(function, shared, runner)
+
     @abstractmethod
     def with_schema(self, schema: Schema) -> AnyTable:
         """With these columns alone, in this order, with these roles."""
@@ -84,12 +119,25 @@ class AnyTable(ABC):
     def converted(self, column: Column, conversion: Conversion) -> AnyTable:
         """With one column's values converted to the type that `column` names."""
 
+    def all_converted(self, conversions: Mapping[Column, Conversion]) -> AnyTable:
+        table = self
+        for column, conversion in conversions.items():
+            table = table.converted(column, conversion)
+        return table
+
     @abstractmethod
     def where(self, row_filter: RowFilter) -> AnyTable: ...
 
     @abstractmethod
-    def mapped(self, step: Callable[[Table], Table]) -> AnyTable:
+    def mapped(self, step: Callable[[Table], Table], uses: Uses | None = None) -> AnyTable:
         """With a step applied that treats each row by itself, and keeps them all."""
+
+    @abstractmethod
+    def take(self, rows: Array, runner: Runner = INLINE) -> Table: ...
+
+    def picked(self, rows: Array, runner: Runner = INLINE) -> AnyTable:
+        """The rows at these positions, which ascend. Those of a large file stay on demand."""
+        return self.take(rows, runner)
 
     def sample(self, rows: int, runner: Runner = INLINE) -> Table:
         """All rows of a table in memory; of a larger on-demand one, about so many."""
@@ -128,7 +176,7 @@ class Table(AnyTable):
     @classmethod
     def outline(cls, schema: Schema) -> Table:
         """Without rows. Running a step on it foretells the step's schema."""
-        values = {column: missing(column.type, 0) for column in schema.columns}
+        values = {column: _no_cells(column.type) for column in schema.columns}
         return cls.of(values, 0, map(Block.empty, schema.blocks))
 
     def __len__(self) -> int:
@@ -184,16 +232,18 @@ class Table(AnyTable):
 
     def with_column(self, column: Column, values: Any) -> Table:
         """In the place of the column of that name, or else at the end."""
-        cells = {old.name: (old, own) for old, own in self.cells().items()} | {
-            column.name: (column, values)
-        }
-        return self.with_cells(dict(cells.values()))
+        return self.with_changed({column: values})
+
+    def with_changed(self, values: Mapping[Column, Any]) -> Table:
+        """As `with_column` for each. In a loop, that would rebuild the table for each."""
+        both = (*self.cells().items(), *values.items())
+        return self.with_cells(dict({column.name: (column, own) for column, own in both}.values()))
 
     def take(self, rows: Array | slice, runner: Runner = INLINE) -> Table:
         """Position -1 gives a row of missing values."""
         blocks = [block.take(rows) for block in self.blocks]
-        if isinstance(rows, slice):
-            frame = self.frame.iloc[rows]
+        if isinstance(rows, slice) or (len(rows) <= FEW_ROWS and rows.min(initial=0) >= 0):
+            frame = self.frame.iloc[rows] if isinstance(rows, slice) else self.frame.take(rows)
             frame.index = pd.RangeIndex(len(frame))
             return Table(frame, self.schema.columns, blocks)
         arrays = [self.frame[name].array for name in self.schema.names]
@@ -201,8 +251,16 @@ class Table(AnyTable):
         taken = (runner if len(rows) > FEW_ROWS else INLINE).map(_take, arrays, job)
         return Table.of(dict(zip(self.schema.columns, taken, strict=True)), len(rows), blocks)
 
-    def mapped(self, step: Callable[[Table], Table]) -> Table:
+    def mapped(self, step: Callable[[Table], Table], uses: Uses | None = None) -> Table:
         return step(self)
+
+    def compacted(self) -> Table:
+        """Without the entries of its nominal dictionaries that no row has."""
+        cells = self.cells()
+        for column in self.schema.columns:
+            if column.type is ColumnType.NOMINAL and not column.two_valued:
+                cells[column] = cells[column].cat.remove_unused_categories()
+        return self.with_cells(cells)
 
     def with_blocks(self, blocks: Iterable[Block]) -> Table:
         return Table(self.frame, self.schema.columns, blocks)
@@ -230,9 +288,10 @@ class Table(AnyTable):
         return Table(self.frame[schema.names], schema.columns, blocks)
 
     def converted(self, column: Column, conversion: Conversion) -> Table:
-        frame = self.frame.copy(deep=False)
-        frame[column.name] = conversion(self.frame[column.name]).array
-        return Table(frame, self.schema.replacing(column).columns, self.blocks)
+        return self.all_converted({column: conversion})
+
+    def all_converted(self, conversions: Mapping[Column, Conversion]) -> Table:
+        return self.with_changed({c: own(self.frame[c.name]) for c, own in conversions.items()})
 
     def where(self, row_filter: RowFilter) -> Table:
         return self.take(np.flatnonzero(row_filter.mask(self)))
@@ -300,6 +359,7 @@ class _Extended(Table):
         return pd.concat([self._base.frame[kept], added], axis=1)
 
 
+@stays_here
 def _take(array: Any, job: tuple[Array, bool]) -> Any:
     return array.take(job[0], allow_fill=job[1])
 
@@ -308,6 +368,11 @@ def missing(column_type: ColumnType, rows: int) -> Series:
     if column_type is ColumnType.NOMINAL:
         return pd.Series(pd.Categorical.from_codes(np.full(rows, -1), pd.Index([], dtype="str")))
     return pd.Series(index=pd.RangeIndex(rows), dtype=STORAGE[column_type])
+
+
+@cache
+def _no_cells(column_type: ColumnType) -> Any:
+    return missing(column_type, 0).array
 
 
 def column_for(name: str, values: Series) -> Column:
@@ -375,14 +440,35 @@ def stable_order(keys: Array) -> Array:
     return packed
 
 
+def united(parts: list[Series]) -> Series:
+    """Parts of one column, one below the other."""
+    return pd.Series(_united(parts, None))
+
+
+@stays_here
 def _united(parts: list[Series], _: None) -> Any:
     if not isinstance(parts[0].dtype, pd.CategoricalDtype):
         return pd.concat(parts, ignore_index=True)
     first = parts[0].cat
     if not all(part.cat.categories.equals(first.categories) for part in parts):
-        return pd.api.types.union_categoricals(parts)
+        return _with_one_dictionary(parts)
     codes = np.concatenate([part.cat.codes for part in parts])
     return pd.Categorical.from_codes(codes, first.categories, validate=False)
+
+
+def _with_one_dictionary(parts: list[Series]) -> Any:
+    """pandas' own union would make a Python object of each entry."""
+    own = [pa.array(part.cat.categories.array, pa.large_string()) for part in parts]
+    chunks = [
+        chunk for entries in own for chunk in pa.chunked_array(entries or [], entries.type).chunks
+    ]
+    united = pc.dictionary_encode(pa.chunked_array(chunks, pa.large_string())).combine_chunks()
+    places = np.split(united.indices.to_numpy(), np.cumsum(list(map(len, own)))[:-1])
+    codes = [
+        np.append(at, np.int32(-1))[part.cat.codes] for at, part in zip(places, parts, strict=True)
+    ]
+    dictionary = pd.Index(pd.array(united.dictionary, dtype="str"))
+    return pd.Categorical.from_codes(np.concatenate(codes), dictionary, validate=False)
 
 
 def stacked(batches: Sequence[Table], runner: Runner = INLINE) -> Table:

@@ -13,9 +13,10 @@ from portwire.operators.tables.row_filters import Unbounded
 from portwire.ports.errors import counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable, Array, Series, Table, sort_keys
+from portwire.ports.table import AnyTable, Array, Series, Table, sort_keys, stacked
 
 MOST_SORTED_PAIRS = 2_000_000
+MOST_SORTED_FILE_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -54,23 +55,51 @@ def arranged(
     table: AnyTable, search: str, sort: tuple[str, bool] | None, runner: Runner
 ) -> TableSheet:
     """`sort` is a column and whether it descends."""
-    total, notes = table.count(runner), []
-    positions = np.arange(total) if isinstance(table, Table) else None
+    notes = []
+    positions = np.arange(len(table)) if isinstance(table, Table) else None
     if search:
+        source = table
         if isinstance(table, Table):
             positions = np.flatnonzero(Mentions(search).mask(table))
             table = table.take(positions)
         else:
             table = table.where(Mentions(search))
-        notes.append(f"Found in {table.count(runner):,} of {counted(total, 'row')}.")
+        found = table.count(runner)
+        notes.append(f"Found in {found:,} of {counted(source.count(runner), 'row')}.")
     if sort and isinstance(table, PairTable):
         if table.count(runner) > MOST_SORTED_PAIRS:
             notes.append(
                 f"The first {MOST_SORTED_PAIRS:,} of {table.count():,} rows in this order."
             )
         table = table.sorted(*sort, MOST_SORTED_PAIRS, runner)
+    elif sort and table.is_from_file:
+        first, places = _first_in_order(table, sort, runner)
+        if len(first) < table.count():
+            notes.append(f"The first {len(first):,} of {table.count():,} rows in this order.")
+        table, positions = first, None if search else places
     elif sort:
         whole = table.whole(runner)
         order = np.argsort(sort_keys(whole.series(sort[0]), sort[1]), kind="stable")
         table, positions = whole.take(order), None if positions is None else positions[order]
+    table.count(runner)
     return TableSheet(table, positions, " ".join(notes))
+
+
+def _first_in_order(table: AnyTable, sort: tuple[str, bool], runner: Runner) -> tuple[Table, Array]:
+    """With their positions. It takes one scan, and room for those rows alone."""
+    parts, places, seen = [], [], 0
+    for part, order, rows in table.map_rows(_first_of, sort, runner):
+        parts.append(part)
+        places.append(order + seen)
+        seen += rows
+        if sum(map(len, parts)) > 3 * MOST_SORTED_FILE_ROWS:
+            best, order, _ = _first_of(stacked(parts), sort)
+            parts, places = [best], [np.concatenate(places)[order]]
+    best, order, _ = _first_of(stacked(parts), sort)
+    return best, np.concatenate(places)[order]
+
+
+def _first_of(rows: Table, sort: tuple[str, bool]) -> tuple[Table, Array, int]:
+    keys = sort_keys(rows.series(sort[0]), sort[1])
+    order = np.argsort(keys, kind="stable")[:MOST_SORTED_FILE_ROWS]
+    return rows.take(order).compacted(), order, len(rows)

@@ -50,7 +50,8 @@ class TableSheet(Sheet):
     def __init__(self, table: AnyTable, positions: Array | None = None, note: str = "") -> None:
         """`positions` are the numbers that sorted or searched rows had before."""
         self.table, self.positions, self.note = table, positions, note
-        self.rows = table.count()
+        self.rows = table.leading_rows if table.is_from_file else table.count()
+        """Of a large file, those that were counted by then."""
         empty = table.page(0, 0)
         self.words = [empty.block_names(block) for block in empty.blocks]
         self.headings = [heading(column) for column in table.schema.columns]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import itertools
 import os
 import re
 from collections import OrderedDict, deque
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any, get_args
 from weakref import WeakValueDictionary
@@ -54,7 +54,7 @@ class Showcase:
         self._values: WeakValueDictionary[str, Value] = WeakValueDictionary()
         self._sheets: OrderedDict[str, tuple[Sheet, Value]] = OrderedDict()
         self._made: deque[Value] = deque(maxlen=6)
-        self._handles = count()
+        self._handles = itertools.count()
 
     def view(self, job: Job, key: str, facet: str = "") -> View:
         """Of a value that is at hand. Raises `Gone` if it takes computing."""
@@ -94,13 +94,22 @@ class Showcase:
         table = self._table(key)
         shown = TableSheet(table)
         view = replace(
-            view, summary=_size(value, shown), sheet=self._hold(shown, value), schema=table.schema
+            view,
+            summary=size_text(value, shown),
+            sheet=self._hold(shown, value),
+            schema=table.schema,
+            is_counted=shown.rows == table.known_rows,
         )
         view = replace(view, is_comparison=comparison.is_comparison(table.schema))
         if isinstance(table, PairTable):
             score = table.layout.score
             view = replace(view, score_column=score if table.schema.find(score) else "")
         return view
+
+    def count(self, job: Job, key: str) -> View:
+        """The view of a large file's table, once all its rows are counted."""
+        self._table(key).count(job.runner)
+        return self.view(job, key)
 
     def preview(self, job: Job, key: str, rows: int, columns: int) -> tuple[View, Tile | None]:
         view = self.view(job, key)
@@ -210,7 +219,8 @@ class Showcase:
     def _table(self, key: str) -> AnyTable:
         value = self._value(key)
         assert not isinstance(value, Chart)
-        if (table := as_table(value)).known_rows is None:
+        table = as_table(value)
+        if table.known_rows is None and not (table.is_from_file and table.leading_rows):
             raise Gone
         return table
 
@@ -239,12 +249,13 @@ def _beside(performance: Performance) -> AnyTable:
     return next(tables, performance.as_table())
 
 
-def _size(value: Value, sheet: TableSheet) -> str:
+def size_text(value: Value, sheet: TableSheet) -> str:
     if isinstance(value, WordList):
         return f"{counted(sheet.rows, 'word')} from {counted(value.documents, 'document')}"
     words = "".join(f" · {size_of(block)}" for block in sheet.table.page(0, 0).blocks)
     columns = counted(len(sheet.table.schema.columns), "column")
-    return f"{counted(sheet.rows, 'row')} · {columns}{words}"
+    bound = "" if sheet.rows == sheet.table.known_rows else "at least "
+    return f"{bound}{counted(sheet.rows, 'row')} · {columns}{words}"
 
 
 def _inert(cell: object) -> str:

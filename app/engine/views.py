@@ -68,6 +68,8 @@ class View:
     facet: str = ""
     shown: str = ""
     """The key of that one, for drawing and exporting it."""
+    is_counted: bool = True
+    """False if the sheet has only the first rows of a large file."""
 
 
 Style: TypeAlias = Literal[

@@ -1,15 +1,17 @@
 """A table in pieces of a size that is safe to write out."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from portwire.ports.errors import PortwireError
-from portwire.ports.runner import INLINE, Runner
+from portwire.ports.on_demand import itself
+from portwire.ports.runner import INLINE, Runner, Shared, stays_here
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable, Table
 
 PIECE_CELLS = 1 << 22
+FEW_WORDS = 1000
 
 
 def all_names(table: AnyTable, runner: Runner) -> list[str]:
@@ -22,23 +24,32 @@ def all_names(table: AnyTable, runner: Runner) -> list[str]:
 
 
 def require_disk(table: AnyTable, path: Path, runner: Runner) -> None:
-    least = 2 * table.count(runner) * len(all_names(table, runner))
+    rows = table.leading_rows if table.is_from_file else table.count(runner)  # spares it a scan
+    least = 2 * rows * len(all_names(table, runner))
     if least > shutil.disk_usage(path.absolute().parent).free:
         raise PortwireError(
             f"'{path.name}' would take at least {least / 1e9:,.0f} GB, more than the disk has "
-            "free. "
-            "Filter the rows or prune the words first, or use Store."
+            "free. Filter the rows or prune the words first, or use Store."
         )
 
 
 def batches(table: AnyTable, runner: Runner) -> Iterator[Table]:
     """At least one, even if it has no rows."""
     height = max(1, PIECE_CELLS // max(len(all_names(table, runner)), 16))
-    for batch in table.map_batches(_itself, None, runner):
+    for batch in table.map_rows(itself, None, runner):
         starts = range(0, max(len(batch), 1), height)
         yield from (runner if isinstance(table, Table) else INLINE).map(
             _piece, starts, (batch, height)
         )
+
+
+def written(
+    table: AnyTable, write: Callable[[Table, Shared], bytes], shared: Shared, runner: Runner
+) -> Iterator[bytes]:
+    """Each batch as bytes. A large file's are made where they are read, unless they are wide."""
+    if table.is_from_file and len(all_names(table, runner)) - len(table.schema.names) < FEW_WORDS:
+        return table.map_rows(write, shared, runner)
+    return (write(batch, shared) for batch in batches(table, runner))
 
 
 def dense_batches(table: AnyTable, runner: Runner) -> Iterator[Table]:
@@ -60,9 +71,6 @@ def rows_of(batch: Table) -> Iterator[tuple[object, ...]]:
     )
 
 
-def _itself(batch: Table, _: None) -> Table:
-    return batch
-
-
+@stays_here
 def _piece(start: int, job: tuple[Table, int]) -> Table:
     return job[0].page(start, start + job[1])

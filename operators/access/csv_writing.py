@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from portwire.operators.access.batches import all_names, batches
+from portwire.operators.access.batches import all_names, written
 from portwire.operators.tables.conversion import as_strings
 from portwire.ports.block import Block
 from portwire.ports.runner import Runner
@@ -19,7 +19,7 @@ def csv_pieces(table: AnyTable, runner: Runner, separator: str = ",") -> Iterato
     header = io.StringIO()
     csv.writer(header, delimiter=separator).writerow(all_names(table, runner))
     yield header.getvalue().removesuffix("\r\n").encode() + b"\n"
-    yield from (_lines(batch, separator) for batch in batches(table, runner))
+    yield from written(table, _lines, separator, runner)
 
 
 def _lines(table: Table, separator: str) -> bytes:

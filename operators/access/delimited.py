@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -28,7 +30,7 @@ from portwire.operators.access.quoting import mend_quotes, record_ends, without_
 from portwire.operators.access.sources import Source
 from portwire.operators.contract import Notes
 from portwire.ports.errors import PortwireError, counted
-from portwire.ports.runner import Runner
+from portwire.ports.runner import Runner, stays_here
 
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
@@ -36,55 +38,88 @@ if TYPE_CHECKING:
 MOST_COLUMNS = 200_000
 LARGEST_BLOCK = 2**31 - 1
 LAYOUT_BYTES = 4 << 20
+SEPARATOR_HINT = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])')
+"""Excel's way to name it."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a text becomes plain CSV, and then cells."""
+
+    comment_characters: str
+    pattern: str = ""
+    """Between the fields of a line, if it takes rewriting."""
+    quote: str = ""
+    layout: Layout | None = None
+    """None for a text that is read line by line."""
+
+    def plain(self, data: memoryview, text_of: Callable[[memoryview], str]) -> memoryview:
+        """Each line stays where it is."""
+        if self.comment_characters.strip():
+            data = memoryview(without_comments(text_of(data), self.comment_characters).encode())
+        if self.pattern:
+            data = memoryview(as_plain_csv(text_of(data), self.pattern, self.quote).encode())
+        return data
 
 
 def read_cells(
     source: Source, kind: str, settings: Retrieve, notes: Notes, runner: Runner
 ) -> tuple[pa.Table, str | None]:
-    """The cells and their separator; None for a text that is read line by line.
+    """The cells and their separator; None for a text that is read line by line."""
+    dialect, data = find_dialect(source, kind, settings, notes)
+    if (layout := dialect.layout) is None:
+        return lines_of(decode(data, "utf-8", notes, source.complete, keep_mark=True)), None
+    if not source.complete:
+        head = decode(data, "utf-8", notes, complete=False, keep_mark=True)
+        data = memoryview(_whole_records(head, layout).encode())
+    ends = record_ends(data, layout.separator, layout.use_quotes, runner)
+    if ends is None:  # only a file that needs mending is first made a string
+        data = mended(data, layout, notes)
+    # Cutting here spares Arrow its own search for quoted line breaks.
+    first, *rest = (data[a : b + 1] for a, b in pairwise([0, *(ends or []), len(data)]))
+    try:
+        cells = pa.concat_tables(runner.map(split_piece, [padded(first, layout), *rest], layout))
+        cells = cells.slice(int(settings.first_row_as_names))
+        return named(cells, header_of(cells, layout, settings, notes)), layout.separator
+    except pa.ArrowInvalid:
+        raise malformed(data, layout, notes) from None
 
-    A sound file goes to Arrow as it is. Only one that needs mending is first made a string.
-    """
+
+def find_dialect(
+    source: Source, kind: str, settings: Retrieve, notes: Notes
+) -> tuple[Dialect, memoryview]:
+    """With the data as plain CSV, from its header on."""
     data = memoryview(source.data)[3 * (source.data[:3] == b"\xef\xbb\xbf") :]
     data = data[: len(data) - (source.data[-1:] == b"\x1a")]
     separator = separator_for(settings.column_separators)
-    if hint := re.match(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])', data):  # Excel's way to name it
+    if hint := SEPARATOR_HINT.match(data):
         separator, data = separator or hint[1].decode("latin-1"), data[hint.end() :]
 
     def text_of(part: memoryview, is_end: bool = True) -> str:
         return decode(part, "utf-8", notes, source.complete and is_end, keep_mark=True)
 
-    if settings.comment_characters.strip():
-        data = memoryview(without_comments(text_of(data), settings.comment_characters).encode())
+    dialect, use_quotes = Dialect(settings.comment_characters), settings.use_quotes
+    if kind != "lines" and (settings.separator_pattern or settings.quotes_character != '"'):
+        pattern = settings.separator_pattern or re.escape(separator or ",")
+        dialect = replace(dialect, pattern=pattern, quote=settings.quotes_character * use_quotes)
+        separator, use_quotes = ",", True
+    data = dialect.plain(data, text_of)
     if kind == "lines":
-        return _lines(text_of(data)), None
-    use_quotes, pattern = settings.use_quotes, settings.separator_pattern
-    if pattern or settings.quotes_character != '"':
-        pattern = pattern or re.escape(separator or ",")
-        plain = as_plain_csv(text_of(data), pattern, settings.quotes_character * use_quotes)
-        data, separator, use_quotes = memoryview(plain.encode()), ",", True
+        return dialect, data
     head = text_of(data[:LAYOUT_BYTES], len(data) <= LAYOUT_BYTES)
     layout = find_layout(
         head, separator, data_suffix(source.name), settings.starting_row, use_quotes
     )
     if layout.separator == NO_SEPARATOR and kind == "text":
         notes.guessed("format", "lines")
-        return _lines(text_of(data)), None
+        return dialect, data
     _report(layout, notes)
-    start = len(head[: layout.offset].encode())
-    data = (
-        data[start:]
-        if source.complete
-        else memoryview(_whole_records(text_of(data[start:]), layout).encode())
-    )
-    ends = record_ends(data, layout.separator, use_quotes, runner)
-    if ends is None:
-        data = memoryview(mend_quotes(text_of(data), layout, notes).encode())
-    try:
-        cells = pa.concat_tables(runner.map(_split, _pieces(data, ends or [], layout), layout))
-        return _named(cells, layout, settings, notes), layout.separator
-    except pa.ArrowInvalid:
-        raise _malformed(text_of(data), layout) from None
+    return replace(dialect, layout=layout), data[len(head[: layout.offset].encode()) :]
+
+
+def mended(data: memoryview, layout: Layout, notes: Notes) -> memoryview:
+    text = decode(data, "utf-8", notes, keep_mark=True)
+    return memoryview(mend_quotes(text, layout, notes).encode())
 
 
 def _report(layout: Layout, notes: Notes) -> None:
@@ -107,7 +142,7 @@ def _report(layout: Layout, notes: Notes) -> None:
         warn_of_title(layout.line, layout.title, notes)
 
 
-def _lines(text: str) -> pa.Table:
+def lines_of(text: str) -> pa.Table:
     lines = [line for line in re.split(r"\r\n|\r|\n", text) if line and not line.isspace()]
     return pa.table({"text": pa.array(lines, pa.large_string())})
 
@@ -118,17 +153,20 @@ def _whole_records(head: str, layout: Layout) -> str:
     return head[: starts[-1]] if len(starts) > 1 else head
 
 
-def _pieces(data: memoryview, ends: list[int], layout: Layout) -> list[memoryview]:
-    """Whole records. Cutting here spares Arrow its own search for quoted line breaks."""
-    # Both sides keep the line break, or Arrow would drop a byte-order mark that starts a row.
-    first, *rest = (data[start : end + 1] for start, end in pairwise([0, *ends, len(data)]))
+def padded(first: memoryview, layout: Layout) -> memoryview:
+    """With a header as wide as the rows, which may end in separators."""
     padding = layout.separator.encode() * (layout.width - len(layout.header))
     end = layout.header_bytes
-    return [memoryview(b"".join([first[:end], padding, first[end:], b"\n"])), *rest]
+    return memoryview(b"".join([first[:end], padding, first[end:], b"\n"]))
 
 
-def _split(piece: memoryview, layout: Layout) -> pa.Table:
-    """The header too is a row here. Lines of another width are an error, unless they are blank."""
+@stays_here
+def split_piece(piece: memoryview, layout: Layout, places: Sequence[int] = ()) -> pa.Table:
+    """The columns at these places, or all. The header too is a row here.
+
+    Lines of another width are an error, unless they are blank. A later piece starts with a line
+    break, or Arrow would drop a byte-order mark that starts a row.
+    """
     blank = layout.separator + " \t"
     names = [str(position) for position in range(layout.width)]
     buffer, edges = pa.py_buffer(piece), pa.array([0, len(piece)]).buffers()[1]
@@ -150,30 +188,37 @@ def _split(piece: memoryview, layout: Layout) -> pa.Table:
             strings_can_be_null=True,
             null_values=[""],
             check_utf8=False,
+            include_columns=list(map(str, places)),
         ),
     )
 
 
-def _named(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) -> pa.Table:
+def header_of(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) -> list[str]:
     header = list(layout.header) if settings.first_row_as_names else [""] * layout.width
-    columns = cells.slice(int(settings.first_row_as_names)).columns
-    if any(column.null_count < len(column) for column in columns[len(header) :]):
-        raise pa.ArrowInvalid("a value has no column")
     # A separator at the end of each line makes a last column with no name and no values.
-    del columns[len(header) :]
     least = max((row.place for row in settings.columns_by_place), default=1)
     while (
         len(header) > least
         and not header[-1].strip()
-        and columns[-1].null_count == len(columns[-1])
+        and cells[len(header) - 1].null_count == len(cells)
     ):
-        del header[-1], columns[-1]
-    if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):  # typed as "a, b"
-        columns = [_trimmed(column) for column in columns]
+        del header[-1]
     warn_of_numbers(header, notes)
-    table = pa.table(columns, column_names(header))
-    if len(columns) > 1 and all(column.null_count for column in columns):
-        table = table.filter(reduce(pc.or_, map(pc.is_valid, columns)))
+    return header
+
+
+def named(cells: pa.Table, header: list[str]) -> pa.Table:
+    """All the cells or some columns of them, under their names and without blank rows."""
+    places = list(map(int, cells.column_names))
+    columns = {place: cells[str(place)] for place in places if place < len(header)}
+    if any(cells[str(place)].null_count < len(cells) for place in places if place not in columns):
+        raise pa.ArrowInvalid("a value has no column")
+    if len(header) > 1 and all(name.startswith(" ") for name in header[1:]):  # typed as "a, b"
+        columns = {place: _trimmed(column) for place, column in columns.items()}
+    names = column_names(header)
+    table = pa.table({names[place]: column for place, column in columns.items()})
+    if len(header) > 1 and all(column.null_count for column in table.columns):
+        table = table.filter(reduce(pc.or_, map(pc.is_valid, table.columns)))
     return table
 
 
@@ -182,7 +227,8 @@ def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
 
 
-def _malformed(text: str, layout: Layout) -> PortwireError:
+def malformed(data: memoryview, layout: Layout, notes: Notes) -> PortwireError:
+    text = decode(data, "utf-8", notes, keep_mark=True)
     expected = len(layout.header)
     for record in records(text, layout.separator, layout.use_quotes):
         found = len(record.cells)

@@ -1,5 +1,6 @@
 """Finding each column's type. A guess never changes or drops a value in silence."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -15,7 +16,7 @@ from portwire.operators.tables.labels import shows_label_sets
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
 from portwire.ports.errors import Fix, quoted
-from portwire.ports.runner import Runner
+from portwire.ports.runner import Runner, stays_here
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Series, Table
 
@@ -26,6 +27,8 @@ _CODE = r"^([-+]?0[\dxX]|\+\d{7,}$)"
 _TOO_LONG = r"^[-+]?\d{16,}$"
 _AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
 _WIDE_NUMBER = r"^[-－]?[０-９][０-９.,．，]*$"
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_MAYBE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}([eE].*)?")
 _UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
 
 
@@ -41,6 +44,8 @@ class GuessOptions:
     numbers: bool = True
     dates: bool = True
     """Whether strings may be numbers, or dates. A format with types of its own says no."""
+    proven: frozenset[str] = frozenset()
+    """The decimal characters that other columns of the file have shown."""
 
 
 @dataclass
@@ -60,8 +65,8 @@ def guess_columns(
     """The table, and the decimal character that it uses."""
     named = list(zip(cells.column_names, cells.columns, strict=True))
     readings = list(runner.map(_guess, named, options))
-    proven = {mark for reading in readings if len(reading.numbers) == 1 for mark in reading.numbers}
-    decimal = proven.pop() if len(proven) == 1 else None
+    proven = _proven(readings) | options.proven
+    decimal = min(proven) if len(proven) == 1 else None
     values = {}
     for (name, written), reading in zip(named, readings, strict=True):
         if len(reading.numbers) == 2:
@@ -75,6 +80,27 @@ def guess_columns(
     return Table.of(values, cells.num_rows), chosen or "."
 
 
+def still_open(cells: pa.Table, options: GuessOptions) -> tuple[set[str], frozenset[str]]:
+    """The columns that more rows could change, and the decimal characters that these prove."""
+    readings = [
+        _guess(named, options) for named in zip(cells.column_names, cells.columns, strict=True)
+    ]
+    names = {
+        name
+        for name, reading in zip(cells.column_names, readings, strict=True)
+        if reading.column.type not in (ColumnType.TEXT, ColumnType.NOMINAL)
+        or reading.doubt_parameter != "columns"
+        or not pa.types.is_large_string(cells[name].type)
+        or without_blanks(cells[name]).null_count == len(cells)
+    }
+    return names, _proven(readings)
+
+
+def _proven(readings: list[_Reading]) -> frozenset[str]:
+    return frozenset(mark for own in readings if len(own.numbers) == 1 for mark in own.numbers)
+
+
+@stays_here
 def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
     name, cells = named
     if not options.guess_types and name not in options.as_written:
@@ -90,8 +116,12 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         return _Reading(Column(name, ColumnType.TEXT), from_arrow(cells))
     if not (options.numbers or options.dates):
         return _strings(name, cells, options)
-    sample = without_blanks(cells[:SAMPLE_ROWS]).drop_null()
-    if not len(sample):
+    sample = without_blanks(cells[:SAMPLE_ROWS])
+    if options.numbers and len(cells) <= SAMPLE_ROWS and options.decimal != ",":
+        with suppress(pa.ArrowInvalid):
+            if reading := _evident_numbers(name, sample):
+                return reading
+    if not len(sample := sample.drop_null()):
         sample = without_blanks(cells).drop_null()[:SAMPLE_ROWS]
     if not len(sample):
         return _strings(name, cells, options)
@@ -111,6 +141,20 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         why = ", a number with a unit. Remove the units from the file to calculate with it."
         return _doubted(name, cells, options, first_row(pc.is_valid(cells)), why)
     return _strings(name, cells, options)
+
+
+def _evident_numbers(name: str, cells: Cells) -> _Reading | None:
+    """Without Arrow's patterns, whose compiling would take most of a wide file's time."""
+    head = [cell for cell in cells[:20].to_pylist() if cell]
+    if not head or not all(map(_PLAIN_NUMBER.fullmatch, head)):
+        return None
+    is_real = any("." in cell for cell in head)
+    if is_real and all(_MAYBE_THOUSANDS.fullmatch(cell) for cell in head if "." in cell):
+        return None
+    values = pc.cast(cells, pa.float64() if is_real else pa.int64())
+    if _holds_codes(cells, values) or (is_real and pc.any(pc.is_nan(values)).as_py()):
+        return None
+    return replace(_typed(name, values), numbers={".": values} if is_real else {})
 
 
 def _typed(name: str, values: Cells) -> _Reading:

@@ -5,7 +5,7 @@ import pyarrow as pa
 from portwire.operators.access.guessing import SAMPLE_ROWS
 from portwire.operators.access.names import column_names
 from portwire.operators.access.python_cells import plain
-from portwire.operators.access.sources import Source, stream_of
+from portwire.operators.access.sources import PIECE, Source, stream_of
 from portwire.ports.errors import PortwireError
 
 
@@ -13,7 +13,9 @@ def read_parquet(source: Source, head_only: bool) -> pa.Table:
     import pyarrow.parquet as pq
 
     try:
-        file = pq.ParquetFile(stream_of(source.data))
+        file = pq.ParquetFile(
+            stream_of(source.data), buffer_size=PIECE * head_only, pre_buffer=not head_only
+        )
         table = (
             next(file.iter_batches(SAMPLE_ROWS), file.schema_arrow.empty_table())
             if head_only
@@ -23,7 +25,16 @@ def read_parquet(source: Source, head_only: bool) -> pa.Table:
         raise PortwireError(
             f"'{source.name}' is damaged or is no Parquet file ({error}). Export it again.", "file"
         ) from None
-    names = column_names(table.schema.names)
-    # pandas stores an unnamed index under this name.
-    wanted = (i for i, name in enumerate(names) if not name.startswith("__index_level_"))
-    return pa.table({names[i]: plain(table.column(i)) for i in wanted})
+    return parquet_cells(table, shown_names(table.schema.names))
+
+
+def shown_names(written: list[str]) -> dict[int, str]:
+    """By place, and without the column in which pandas stores an unnamed index."""
+    names = enumerate(column_names(written))
+    return {place: name for place, name in names if not name.startswith("__index_level_")}
+
+
+def parquet_cells(table: pa.Table, names: dict[int, str]) -> pa.Table:
+    if not names:
+        return table.select([])  # it keeps its number of rows
+    return pa.table({name: plain(table.column(place)) for place, name in names.items()})

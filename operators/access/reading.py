@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,17 +18,17 @@ from portwire.operators.access.delimited import read_cells
 from portwire.operators.access.files import as_utf8, decode
 from portwire.operators.access.formats import JSON_LINES, SUFFIXES, data_suffix
 from portwire.operators.access.guessing import GuessOptions, guess_columns
+from portwire.operators.access.large_file import Mapped
+from portwire.operators.access.overruling import as_set, placed
 from portwire.operators.access.sources import Source, is_pattern, sources, stream_of
 from portwire.operators.combining.append import appended
 from portwire.operators.contract import Notes
-from portwire.operators.tables.change_type import retyped
-from portwire.operators.tables.conversion import as_label_set, convert, nominal_at
-from portwire.operators.tables.leniency import convert_or_miss
+from portwire.operators.tables.conversion import nominal_at
 from portwire.ports import codec
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import INLINE, Runner
-from portwire.ports.schema import METADATA, REGULAR, Column, ColumnType, unknown_column, unused_name
+from portwire.ports.schema import METADATA, Column, ColumnType, unused_name
 from portwire.ports.table import Table, nominal
 from portwire.ports.values import Value
 
@@ -64,24 +65,55 @@ def read_file(
     )
 
 
-def read_sources(
-    found: Iterable[Source], settings: Retrieve, notes: Notes, head_only: bool, runner: Runner
-) -> Value:
-    options = GuessOptions(
+def open_file(settings: Retrieve, notes: Notes, runner: Runner, threads: int) -> Value:
+    """As `read_file`, but one large file stays where it is."""
+    found = sources(settings.file, settings.archive_member, None)
+    first = list(islice(found, 2))
+    if len(first) == 1 and isinstance(first[0].data, Mapped) and not _names_several(settings):
+        from portwire.operators.access.streaming import streamed
+
+        notes.guessed("format", kind := format_of(first[0], settings.format))
+        whole = partial(_read_whole, settings)
+        options = guess_options(settings)
+        if table := streamed(first[0], kind, settings, options, notes, threads, whole):
+            return table
+    return read_sources(chain(first, found), settings, notes, False, runner)
+
+
+def _read_whole(settings: Retrieve, notes: Notes, runner: Runner) -> Value:
+    return read_file(settings, notes, runner=runner)
+
+
+def _names_several(settings: Retrieve) -> bool:
+    return bool(set("*?") & set(settings.archive_member)) or is_pattern(settings.file)
+
+
+def guess_options(settings: Retrieve) -> GuessOptions:
+    return GuessOptions(
         guess_text=settings.guess_text,
         guess_types=settings.guess_types,
         decimal=settings.decimal_character,
         date_format=settings.date_format,
         as_written=frozenset(row.column for row in settings.columns if row.type != "automatic"),
     )
+
+
+def read_sources(
+    found: Iterable[Source], settings: Retrieve, notes: Notes, head_only: bool, runner: Runner
+) -> Value:
+    options = guess_options(settings)
     parts: list[_Part] = []
     for source in found:
-        kind = _format(source, settings.format)
+        kind = format_of(source, settings.format)
         notes.guessed("format", kind)
+        if head_only and _has_head(source, kind) and len(source.data) > HEAD_BYTES:
+            source = Source(source.name, source.data[:HEAD_BYTES], complete=False)
         require_memory(
-            PEAK_BYTES_PER_BYTE.get(kind, 20) * len(source.data),
+            PEAK_BYTES_PER_BYTE.get(kind, 20)
+            * (0 if head_only and kind == "parquet" else len(source.data)),
             f"Reading '{source.name}' takes",
-            "Split the file.",
+            "Only a single file of delimited text, Parquet or JSON Lines may be larger than "
+            "memory. Convert, join or split your files.",
         )
         if kind == "stored":
             if not isinstance(value := _stored(source), Table):
@@ -90,7 +122,7 @@ def read_sources(
             continue
         try:
             content, own = _read(source, kind, settings, options, notes, head_only, runner)
-            parts.append(_Part(source.name, _placed(content, settings), own))
+            parts.append(_Part(source.name, placed(content, settings), own))
         except PortwireError as error:
             where = f"In '{source.name}': " * (
                 source.name not in str(error) and source.name != Path(settings.file).name
@@ -98,7 +130,7 @@ def read_sources(
             raise PortwireError(where + str(error), error.parameter, error.fixes) from None
     table, decimal = _combined(parts, notes, runner)
     files = [part.name for part in parts]
-    if len(parts) > 1 or set("*?") & set(settings.archive_member) or is_pattern(settings.file):
+    if len(parts) > 1 or _names_several(settings):
         lengths = [len(part.content) for part in parts]
         names = nominal_at(nominal(files), np.repeat(np.arange(len(parts)), lengths))
         table = table.with_column(
@@ -106,57 +138,10 @@ def read_sources(
         )
     if not len(table) and not head_only:
         notes.warn(f"No rows: {quoted(files)} has none. Check the file.", "file")
-    return _as_set(table, settings, decimal) if settings.columns else table
+    return as_set(table, settings, decimal) if settings.columns else table
 
 
-def _as_set(table: Table, settings: Retrieve, decimal: str) -> Table:
-    """With the types and roles that the user has set."""
-    conversion = convert_or_miss if settings.unreadable_as_missing else convert
-    cells = {column.name: (column, values) for column, values in table.cells().items()}
-    for row in settings.columns:
-        if row.column not in cells:
-            raise unknown_column(row.column, table.schema.names, "columns")
-        column, values = cells[row.column]
-        if row.type == "label_set":
-            column, values = as_label_set(column, values)
-        elif row.type == "number":
-            try:
-                values = conversion(values, column := retyped(column, "integer"), decimal)
-            except PortwireError:
-                values = conversion(values, column := retyped(column, "real"), decimal)
-        elif row.type != "automatic":
-            column = retyped(column, row.type)
-            values = conversion(values, column, decimal, settings.date_format)
-        cells[row.column] = replace(column, role=REGULAR), values
-    table = table.with_cells(dict(cells.values()))
-    schema = table.schema
-    for name, role in {row.column: row.role for row in settings.columns}.items():
-        schema = schema if role == REGULAR else schema.assigning(name, role)
-    return table.with_schema(schema)
-
-
-def _placed(content: pa.Table | Table, settings: Retrieve) -> pa.Table | Table:
-    """Only the columns that are listed by place, under their names."""
-    if not (rows := settings.columns_by_place):
-        return content
-    if (last := max(row.place for row in rows)) > (width := len(content.schema.names)):
-        raise PortwireError(
-            f"Column {last:,} is listed, but the file has only {width:,}. Check the file and its "
-            "separator, or the list.",
-            "columns_by_place",
-        )
-    places, names = [row.place - 1 for row in rows], [row.name for row in rows]
-    if len(set(names)) < len(names):
-        raise PortwireError("Two columns get the same name. Change one.", "columns_by_place")
-    if isinstance(content, pa.Table):
-        return content.select(places).rename_columns(names)
-    olds = (content.schema.columns[place] for place in places)
-    return content.with_cells(
-        {replace(c, name=name): content.frame[c.name] for c, name in zip(olds, names, strict=True)}
-    )
-
-
-def _format(source: Source, chosen: str) -> str:
+def format_of(source: Source, chosen: str) -> str:
     by_content = next(
         (kind for magic, kind in _MAGIC.items() if source.data[:8].startswith(magic)), None
     )
@@ -164,6 +149,11 @@ def _format(source: Source, chosen: str) -> str:
     if chosen != "automatic" or by_name == "stored":
         return by_name if by_name == "stored" else chosen
     return by_content or by_name or ("json" if _JSON_START.match(source.data[:200]) else "text")
+
+
+def _has_head(source: Source, kind: str) -> bool:
+    is_json_lines = kind == "json" and data_suffix(source.name) in JSON_LINES
+    return is_json_lines or kind in ("text", "delimited", "lines", "xml")
 
 
 def _read(
@@ -186,9 +176,6 @@ def _read(
 
         return read_sheet(source, settings, notes), options
     is_json_lines = data_suffix(source.name) in JSON_LINES
-    has_head = kind in ("text", "delimited", "lines", "xml") or is_json_lines
-    if head_only and has_head and len(source.data) > HEAD_BYTES:
-        source = Source(source.name, source.data[:HEAD_BYTES], complete=False)
     if kind == "xml":
         from portwire.operators.access.xml_rows import read_xml
 

@@ -47,6 +47,9 @@ class Retrieve(Operator):
     The file may be packed or inside a zip, and named by a path, a wildcard or a URL. Its format,
     encoding, separator and column types are found unless you set them. It also brings back
     whatever Store has kept.
+
+    From 256 MB on, delimited text, Parquet and JSON Lines are read batch by batch, so they may be
+    larger than memory. Their types then come from their first rows.
     """
 
     key = "retrieve"
@@ -192,6 +195,6 @@ class Retrieve(Operator):
         }
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.operators.access.reading import read_file
+        from portwire.operators.access.reading import open_file
 
-        return {"out": read_file(self, context, runner=context)}
+        return {"out": open_file(self, context, context, context.threads)}

@@ -15,12 +15,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
-from portwire.operators.access.files import read_bytes
-from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES, data_suffix
+from portwire.operators.access import large_file
+from portwire.operators.access.files import in_order, read_bytes
+from portwire.operators.access.formats import COMPRESSIONS, JSON_LINES, SUFFIXES, data_suffix
+from portwire.operators.access.large_file import Mapped, UsersFile, gathered
 from portwire.operators.addresses import HIDDEN, is_url, without_password
 from portwire.ports.errors import Fix, PortwireError, quoted
 
@@ -52,7 +55,7 @@ def matching_files(file: str) -> list[Path]:
     if not is_pattern(file):
         return [] if is_url(file) or not file else [Path(file)]
     found = glob.glob(file.replace("[", "[[]"), recursive=True)  # noqa: PTH207
-    return sorted(path for path in map(Path, found) if path.is_file())
+    return in_order(path for path in map(Path, found) if path.is_file())
 
 
 def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
@@ -77,16 +80,20 @@ def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
 
 def _contents(path: Path) -> bytes | mmap.mmap:
     """A large file is mapped, which spares a copy, and reads only the parts that are used."""
-    if not read_bytes(str(path), 1) or path.stat().st_size < FREE_BYTES:
+    if not read_bytes(str(path), 1) or path.stat().st_size < large_file.MAPPED_BYTES:
         return read_bytes(str(path))
     with path.open("rb") as stream:
-        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        return Mapped.of(UsersFile(path), stream.fileno())
 
 
 def stream_of(data: bytes | mmap.mmap) -> IO[bytes]:
     import pyarrow as pa
 
-    stream: IO[bytes] = pa.BufferReader(pa.py_buffer(data))
+    stream: IO[bytes] = (
+        pa.OSFile(str(data.file.path))
+        if isinstance(data, Mapped) and isinstance(data.file, UsersFile)
+        else pa.BufferReader(pa.py_buffer(data))
+    )
     return stream
 
 
@@ -184,9 +191,26 @@ def checked_zip(name: str, data: bytes | mmap.mmap) -> zipfile.ZipFile:
 
 
 def member_bytes(archive: zipfile.ZipFile, member: str) -> bytes:
-    """In pieces, since one call would unpack all that is there, whatever the declared size."""
+    return b"".join(_member_pieces(archive, member))
+
+
+def _member_pieces(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
+    """One call would unpack all that is there, whatever the declared size."""
     with unpacking(member), archive.open(member) as stream:
-        return b"".join(iter(lambda: stream.read(PIECE), b""))
+        yield from iter(lambda: stream.read(PIECE), b"")
+
+
+def _has_head(name: str) -> bool:
+    suffix = data_suffix(name)
+    return suffix in JSON_LINES or SUFFIXES.get(suffix, "delimited") in ("delimited", "xml")
+
+
+def _all_or_head(pieces: Iterator[bytes], head: int | None) -> tuple[bytes | mmap.mmap, bool]:
+    """With whether that is all."""
+    if not head:
+        return gathered(pieces), True
+    data = b"".join(islice(pieces, head // PIECE + 1))
+    return data, len(data) <= head or not next(pieces, b"")
 
 
 def _unpacked(
@@ -214,34 +238,39 @@ def _unpacked(
     elif is_zip:
         for member in _chosen_members(name, archive, members):
             packed = archive.getinfo(member).compress_size
-            for source in _unpacked(member, member_bytes(archive, member), "", head, 1):
+            is_plain = _has_head(member) and PurePosixPath(member.lower()).suffix in SUFFIXES
+            pieces = _member_pieces(archive, member)
+            unpacked, complete = _all_or_head(pieces, head if is_plain else None)
+            for source in _unpacked(member, unpacked, "", head, 1):
                 if len(source.data) > FREE_BYTES + MOST_GROWTH * packed:
                     raise _too_large(name)
-                yield source
+                yield replace(source, complete=source.complete and complete)
     else:
         plain = name[: name.rindex(".")] if name.lower().endswith(COMPRESSIONS) else name
-        has_head = SUFFIXES.get(data_suffix(plain), "delimited") in ("delimited", "xml")
-        unpacked, complete = decompressed(name, data, head if has_head else None)
+        pieces = _decompressed(name, data)
+        unpacked, complete = _all_or_head(pieces, head if _has_head(plain) else None)
         for source in _unpacked(plain, unpacked, members, head, 2):
             yield Source(name, source.data, complete)
 
 
-def decompressed(name: str, data: bytes | mmap.mmap, head: int | None) -> tuple[bytes, bool]:
+def decompressed(name: str, data: bytes, head: int | None) -> tuple[bytes, bool]:
+    unpacked, complete = _all_or_head(_decompressed(name, data), head)
+    return unpacked[:], complete
+
+
+def _decompressed(name: str, data: bytes | mmap.mmap) -> Iterator[bytes]:
     import pyarrow as pa
 
-    packed, out = stream_of(data), io.BytesIO()
+    packed, size = stream_of(data), 0
     opener = next(
         (opener for magic, opener in _PACKERS.items() if data[:8].startswith(magic)), None
     )
     with unpacking(name):
         stream = opener(packed) if opener else pa.CompressedInputStream(packed, "zstd")
         while piece := stream.read(PIECE):
-            out.write(piece)
-            if out.tell() > FREE_BYTES + MOST_GROWTH * packed.tell():
+            if (size := size + len(piece)) > FREE_BYTES + MOST_GROWTH * packed.tell():
                 raise _too_large(name)
-            if head and out.tell() > head:
-                return out.getvalue(), False
-    return out.getvalue(), True
+            yield piece
 
 
 def _chosen_members(name: str, archive: zipfile.ZipFile, pattern: str) -> list[str]:

@@ -42,6 +42,10 @@ class Store(Writer):
         from portwire.operators.access.atomic import replacing
         from portwire.ports import codec
 
-        whole = value if codec.can_write(value) else value.whole(context)
+        whole = (
+            value
+            if codec.can_write(value) or getattr(value, "is_from_file", False)
+            else value.whole(context)
+        )
         with replacing(Path(self.file), make_folder=True) as stream:
-            codec.write(whole, stream)
+            codec.write(whole, stream, context)

@@ -11,13 +11,15 @@ from xml.etree.ElementTree import ParseError, fromstring
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
+import pandas as pd
 
 from portwire.operators.access.batches import batches, dense_batches, rows_of
 from portwire.operators.tables.conversion import as_text, convert
 from portwire.ports.errors import PortwireError, quoted
+from portwire.ports.on_demand import itself
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import AnyTable
+from portwire.ports.table import AnyTable, Array, Series, Table
 
 _ARFF_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _ARFF_TYPES = {
@@ -100,12 +102,13 @@ def _arff_value(cell: object) -> str:
 
 def arff(table: AnyTable, runner: Runner) -> Iterator[bytes]:
     yield b"@relation table\n\n"
-    whole = table.whole(runner)  # the header lists every nominal value
-    for number, batch in enumerate(dense_batches(whole, runner)):
+    nominals = [c.name for c in table.schema.columns if c.type is ColumnType.NOMINAL]
+    listed = table.with_schema(table.schema.only(nominals)).whole(runner).frame  # for the header
+    for number, batch in enumerate(dense_batches(table, runner)):
         for column in batch.schema.columns * (number == 0):
             kind = (
                 _ARFF_TYPES.get(column.type)
-                or "{" + ",".join(map(_arff_value, batch.frame[column.name].cat.categories)) + "}"
+                or "{" + ",".join(map(_arff_value, listed[column.name].cat.categories)) + "}"
             )
             yield f"@attribute {_arff_value(column.name)} {kind}\n".encode()
         yield (
@@ -116,34 +119,42 @@ def arff(table: AnyTable, runner: Runner) -> Iterator[bytes]:
 
 def svmlight(table: AnyTable, runner: Runner) -> Iterator[bytes]:
     """The label, then the regular columns and the words, counted from 1. Classes count from 0."""
-    from scipy.sparse import csr_array, hstack
-
-    whole = table.whole(runner)
-    label, regular = whole.schema.with_role("label"), whole.schema.regular
+    label, classes = table.schema.with_role("label"), None
     if label and label.type is ColumnType.LABEL_SET:
         raise PortwireError(
             f"SVMlight is written with one class a row, and '{label.name}' is a label set. "
             "Write CSV or Parquet, or use Store."
         )
+    if label and label.type.is_string:
+        cells = table.with_schema(table.schema.only([label.name])).whole(runner).frame[label.name]
+        classes = convert(cells, Column("", ColumnType.NOMINAL)).cat.categories
+    for batch in table.map_rows(itself, None, runner):
+        yield from _svmlight_lines(batch, classes)
+
+
+def _svmlight_lines(batch: Table, classes: "pd.Index[str] | None") -> Iterator[bytes]:
+    from scipy.sparse import csr_array, hstack
+
+    label, regular = batch.schema.with_role("label"), batch.schema.regular
     misfits = [
         c.name
         for c in regular
-        if not c.type.is_number or not np.isfinite(whole.frame[c.name].astype(float)).all()
+        if not c.type.is_number or not np.isfinite(batch.frame[c.name].astype(float)).all()
     ]
     if misfits := misfits + [
         c.name
         for c in [label]
-        if c and (c.type is ColumnType.DATE_TIME or whole.frame[c.name].hasnans)
+        if c and (c.type is ColumnType.DATE_TIME or batch.frame[c.name].hasnans)
     ]:
         raise PortwireError(
             f"SVMlight holds only numbers, none of them missing, unlike {quoted(misfits)}. "
             "Convert or fill them first."
         )
-    labels = whole.frame[label.name] if label else np.zeros(len(whole))
-    if label and label.type.is_string:
-        labels = convert(whole.frame[label.name], Column("", ColumnType.NOMINAL)).cat.codes
-    dense = csr_array(whole.frame[[c.name for c in regular]].to_numpy(float))
-    matrix = hstack([dense, *(block.matrix for block in whole.blocks)], format="csr")
+    labels: Array | Series = batch.frame[label.name] if label else np.zeros(len(batch))
+    if label and classes is not None:
+        labels = classes.get_indexer(pd.Index(as_text(batch.frame[label.name])))
+    dense = csr_array(batch.frame[[c.name for c in regular]].to_numpy(float))
+    matrix = hstack([dense, *(block.matrix for block in batch.blocks)], format="csr")
     for target, start, stop in zip(
         np.asarray(labels).tolist(), matrix.indptr, matrix.indptr[1:], strict=False
     ):

@@ -62,7 +62,7 @@ def write_table(table: AnyTable, settings: WriteTable, runner: Runner) -> None:
                     sheet_writing.write_ods(table, book, runner)
                 else:
                     sheet_writing.write_xlsx(table, book, runner, settings.sheet_name)
-                stream.write(book.getvalue())
+                stream.write(book.getbuffer())
             case "parquet":
                 _write_parquet(table, stream, runner)
             case "json":

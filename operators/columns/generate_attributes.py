@@ -2,20 +2,21 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Values
-from portwire.operators.expressions.vocabulary import is_volatile, needs_all_rows
+from portwire.operators.expressions.vocabulary import columns_in, is_volatile, needs_all_rows
 from portwire.operators.macros import substituted
 from portwire.operators.parameters import Expression, Parameters, parameter
 from portwire.operators.table_step import RowWiseStep
 from portwire.ports.errors import PortwireError
-from portwire.ports.runner import Runner
+from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import REGULAR, Schema
 
 if TYPE_CHECKING:
     from portwire.ports.model import FittedStep
-    from portwire.ports.table import Table
+    from portwire.ports.table import Table, Uses
 
 
 class Formula(Parameters):
@@ -72,10 +73,15 @@ class GenerateAttributes(RowWiseStep):
     def run(self, inputs: Values, context: Context) -> Values:
         is_whole = any(needs_all_rows(row.expression) for row in self.function_descriptions)
         table = inputs["exa"].whole(context) if is_whole else inputs["exa"]
-        return {
-            "exa": table.mapped(lambda rows: self.apply(rows, context, context.seed)),
-            "ori": inputs["exa"],
-        }
+        step = partial(self.apply, runner=INLINE, seed=context.seed)
+        return {"exa": table.mapped(step, self.uses(table.schema)), "ori": inputs["exa"]}
+
+    def uses(self, schema: Schema) -> Uses:
+        from portwire.ports.table import Uses
+
+        text = " ".join(formula.expression for formula in self.function_descriptions)
+        names = [substituted(formula.name, self.macros) for formula in self.function_descriptions]
+        return Uses(None if schema.blocks else columns_in(text, schema.names), names)
 
     def origins(self, name: str, step: FittedStep, before: Schema) -> set[str]:
         found = {name}

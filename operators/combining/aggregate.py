@@ -7,7 +7,7 @@ from portwire.operators.combining.summaries import EVERY, FIGURES_HELP, Summaris
 from portwire.operators.contract import TABLE_IN, Context, Notes, Schemas, Values
 from portwire.operators.parameters import ColumnNames, parameter
 from portwire.ports.runner import Runner
-from portwire.ports.schema import REGULAR, unused_name
+from portwire.ports.schema import REGULAR, Schema, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -102,12 +102,24 @@ class Aggregate(Summarises):
         )
 
     def run(self, inputs: Values, context: Context) -> Values:
-        table = inputs["exa"]
-        if table.schema.blocks or self.has_star:  # a word's name depends on the columns beside it
-            return {"exa": self.apply(table.whole(context), context), "ori": table}
-        needed = [*self.group_by_attributes, *(row.column for row in self.aggregation_attributes)]
-        narrow = table.with_schema(table.schema.only(needed))
-        return {"exa": self.apply(narrow.whole(context), context), "ori": table}
+        from portwire.operators.combining.thinning import thinned
+
+        table = needed = inputs["exa"]
+        keeps_words = table.schema.blocks and not (
+            table.is_from_file and self._ignores_words(table.schema)
+        )
+        if not (keeps_words or self.has_star):  # a word's name depends on the columns beside it
+            needed = table.with_schema(table.schema.only(self._named))
+        if table.is_from_file and not (self.only_distinct or self.depends_on_values):
+            needed = thinned(needed, self.group_by_attributes, self.aggregation_attributes)
+        return {"exa": self.apply(needed.whole(context), context), "ori": table}
+
+    @property
+    def _named(self) -> list[str]:
+        return [*self.group_by_attributes, *(row.column for row in self.aggregation_attributes)]
+
+    def _ignores_words(self, schema: Schema) -> bool:
+        return self.word_vectors == "drop" and all(map(schema.find, self._named))
 
     @property
     def has_star(self) -> bool:

@@ -100,6 +100,13 @@ def needs_all_rows(expression: str) -> bool:
     return re.search(r"\b(rand|row_number)\s*\(", expression) is not None
 
 
+def columns_in(expression: str, names: list[str]) -> list[str] | None:
+    """At least those that it reads. None if a macro, an escape or eval may hide some."""
+    if re.search(r"[%#]\{|\\|\b(eval|attribute)\s*\(", expression):
+        return None
+    return [name for name in names if name in expression]
+
+
 def column_reference(name: str) -> str:
     """How an expression writes a column."""
     if re.fullmatch(r"[^\W\d]\w*", name) and name not in CONSTANTS:

@@ -15,14 +15,15 @@ from portwire.operators.contract import (
 from portwire.operators.parameters import (
     parameter,
 )
-from portwire.operators.replaying import Asked, applied
+from portwire.operators.replaying import Asked, applied, predicts
 from portwire.operators.table_step import (
     row_wise,
 )
 from portwire.ports.port import Port, PortType
+from portwire.ports.schema import REGULAR, Schema
 
 if TYPE_CHECKING:
-    pass
+    from portwire.ports.table import Uses
 
 
 class ApplyModel(Operator):
@@ -53,4 +54,14 @@ class ApplyModel(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         step = partial(applied, inputs["mod"], Asked(self.least_confidence, self.deciding_words))
-        return {"lab": row_wise(inputs["unl"], step, context), "mod": inputs["mod"]}
+        table, uses = inputs["unl"], None
+        if table.is_from_file and predicts(inputs["mod"]):
+            uses = _of_predicting(step(table.page(0, 0), context.detached()).schema)
+        return {"lab": row_wise(table, step, context, uses), "mod": inputs["mod"]}
+
+
+def _of_predicting(after: Schema) -> Uses:
+    """Regular columns stay as they came, so the rows can be counted without the model."""
+    from portwire.ports.table import Uses
+
+    return Uses(None, [column.name for column in after.columns if column.role != REGULAR])

@@ -59,15 +59,20 @@ def _labels(table: AnyTable, runner: Runner) -> Series:
 
 def class_rows(table: AnyTable, runner: Runner) -> list[Array]:
     """The rows of each class, in order of first appearance. Missing is a class too."""
-    codes, classes = pd.factorize(_labels(table, runner), use_na_sentinel=False)
+    return _rows_by_value(_labels(table, runner))
+
+
+def _rows_by_value(labels: Series) -> list[Array]:
+    codes, classes = pd.factorize(labels, use_na_sentinel=False)
     order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
     return np.split(order, np.cumsum(np.bincount(codes))[:-1])
 
 
 def named_class_rows(table: AnyTable, runner: Runner) -> dict[str, Array]:
     """The class of the rows without a label is called ?."""
-    names = as_text(_labels(table, runner).drop_duplicates()).fillna("?")
-    return dict(zip(names, class_rows(table, runner), strict=False))
+    labels = _labels(table, runner)
+    names = as_text(labels.drop_duplicates()).fillna("?")
+    return dict(zip(names, _rows_by_value(labels), strict=False))
 
 
 def stratified_sample(classes: list[Array], size: int, random: np.random.Generator) -> Array:

@@ -35,12 +35,21 @@ class FilterRange(Operator):
         return dict.fromkeys(("exa", "ori"), inputs["exa"])
 
     def run(self, inputs: Values, context: Context) -> Values:
+        import numpy as np
+
         from portwire.ports.memory import require_memory
         from portwire.ports.table import Table, stacked
 
-        table, total = inputs["exa"], inputs["exa"].count(context)
+        table = inputs["exa"]
+        if self.invert_filter:
+            total = table.count(context)
+        else:
+            total = table.count_until(self.last_example, context)
         start, stop = min(self.first_example - 1, total), min(self.last_example, total)
         spans = [(0, start), (stop, total)] if self.invert_filter else [(start, stop)]
+        if table.is_from_file:
+            places = np.concatenate([np.arange(*span) for span in spans])
+            return {"exa": table.picked(places), "ori": table}
         if not isinstance(table, Table):
             rows = sum(end - begin for begin, end in spans)
             require_memory(

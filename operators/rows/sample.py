@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
     from portwire.ports.table import AnyTable, Array
 
+HELD_BYTES = 256 << 20
+
 
 class ClassAmount(Parameters):
     value: str = parameter("", label="Class")
@@ -76,10 +78,11 @@ class Sample(Seeded):
         from portwire.ports.memory import require_memory
 
         table, random = inputs["exa"], np.random.default_rng(self.seed(context))
-        total = table.count(context)
         if self.sampling == "per class":
             rows = self._per_class(table, random, context)
-            return {"exa": table.take(np.sort(rows), context), "ori": table}
+            return {"exa": _drawn(table, np.sort(rows), context), "ori": table}
+        classes = class_rows(table, context) if self.sampling == "stratified" else None
+        total = table.count(context)
         size = self._size(total, self._amount, random)
         if size > total and (self.sampling != "bootstrap" or not total):
             context.warn(f"There are only {counted(total, 'row')}, so all are kept.")
@@ -89,13 +92,13 @@ class Sample(Seeded):
             f"A sample of {size:,} rows takes",
             "Ask for fewer.",
         )
-        if self.sampling == "stratified":
-            rows = stratified_sample(class_rows(table, context), size, random)
+        if classes is not None:
+            rows = stratified_sample(classes, size, random)
         elif self.sampling == "bootstrap":
             rows = random.integers(max(total, 1), size=size)
         else:
             rows = random.choice(total, size, replace=False, shuffle=False)
-        return {"exa": table.take(np.sort(rows), context), "ori": table}
+        return {"exa": _drawn(table, np.sort(rows), context), "ori": table}
 
     @property
     def _amount(self) -> float:
@@ -123,3 +126,13 @@ class Sample(Seeded):
         if short:
             context.warn(f"There are fewer rows of {quoted(short)}, so all of those are kept.")
         return np.concatenate(drawn)
+
+
+def _drawn(table: AnyTable, rows: Array, context: Context) -> AnyTable:
+    """A small sample of a large file is held, since each page of it would take many batches."""
+    from portwire.ports.on_demand import OnDemandTable
+
+    sample = table.picked(rows, context)
+    if isinstance(sample, OnDemandTable) and len(rows) * sample.row_bytes(context) < HELD_BYTES:
+        return sample.whole(context)
+    return sample

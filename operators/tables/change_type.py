@@ -20,11 +20,13 @@ from portwire.operators.tables.selection import (
     ValueType,
     has_type,
 )
+from portwire.ports.errors import PortwireError
+from portwire.ports.row_error import RowError
 from portwire.ports.schema import Column, ColumnType, Schema
 
 if TYPE_CHECKING:
     from portwire.ports.model import FittedStep
-    from portwire.ports.table import AnyTable, Series, Table
+    from portwire.ports.table import AnyTable, Conversion, Series, Table
 
 TypeName: TypeAlias = Literal[
     "text", "nominal", "binominal", "integer", "real", "date_time", "label_set"
@@ -32,6 +34,7 @@ TypeName: TypeAlias = Literal[
 DATE_FORMAT_HELP = "Such as %d/%m/%Y or MM/dd/yyyy HH:mm. Left empty, it is found from the values."
 UNREADABLE_HELP = "Off: a value that does not fit its type is an error."
 SAMPLE_ROWS = 100_000
+HEAD_ROWS = 1000
 _SPELLED = {" ": "space", "\t": "tab", "\n": "line"}
 
 
@@ -106,9 +109,7 @@ class ChangeType(ChoosesFittingColumns):
         changed = self._changed(schema)
         if not changed:
             notes.warn("None of the columns is changed. Check the choice of columns.")
-        for column in changed:
-            schema = schema.replacing(column)
-        return {"exa": schema, "ori": inputs["exa"]}
+        return {"exa": schema.replacing(*changed), "ori": inputs["exa"]}
 
     def run(self, inputs: Values, context: Context) -> Values:
         table, separators = self._converted(inputs["exa"], {}, context)
@@ -126,19 +127,29 @@ class ChangeType(ChoosesFittingColumns):
 
         table, separators = table.lifted(self.named[0]), dict(known)
         whole = table.whole(context) if self.depends_on_values else None
+        conversions: dict[Column, Conversion] = {}
         for column in self._changed(table.schema, whole):
             if column.type is ColumnType.LABEL_SET:
                 old = table.schema.require(column.name)
                 if not self.delimiter and column.name not in known:
-                    found = separator_of(old, table.sample(SAMPLE_ROWS, context).frame[old.name])
+                    found = separator_of(old, _telling_values(table, old, context))
                     context.guessed("delimiter", _SPELLED.get(found, found))
                     separators[column.name] = found
                 column = replace(column, separator=separators.get(column.name, column.separator))
                 conversion = partial(_label_cells, old, column.separator)
+                if table.is_from_file and not self.delimiter and column.name not in known:
+                    head = _telling_values(table, old, context)
+                    conversion = partial(_parted_as_before, head, old, column.separator)
             else:
                 conversion = partial(self._cells, column)
-            table = table.converted(column, conversion)
-        return table, separators
+                if table.is_from_file and (
+                    column.two_valued or column.type is ColumnType.DATE_TIME
+                ):
+                    head = _telling_values(table, column, context)
+                    conversion(head)  # a fault there has its own row numbers
+                    conversion = partial(_below, head, conversion)
+            conversions[column] = conversion
+        return table.all_converted(conversions), separators
 
     def _cells(self, column: Column, values: Series) -> Series:
         from portwire.operators.tables.conversion import convert
@@ -159,6 +170,37 @@ class ChangeType(ChoosesFittingColumns):
             return changed
         named = separator_named(self.delimiter)
         return [replace(c, separator=named or schema.require(c.name).separator) for c in changed]
+
+
+def _telling_values(table: AnyTable, column: Column, context: Context) -> Series:
+    """Those from which a delimiter or a date format is found. Of a large file, its first."""
+    if not table.is_from_file:
+        return table.sample(SAMPLE_ROWS, context).frame[column.name]
+    narrow = table.with_schema(table.schema.only([column.name]))
+    return narrow.page(0, HEAD_ROWS, context).frame[column.name]
+
+
+def _below(head: Series, conversion: Conversion, values: Series) -> Series:
+    """Converted together with the first rows, so that no batch finds a format of its own."""
+    from portwire.ports.table import united
+
+    try:
+        return conversion(united([head, values])).iloc[len(head) :]
+    except RowError as error:
+        raise error.shifted(-len(head)) from None
+
+
+def _parted_as_before(head: Series, column: Column, separator: str, values: Series) -> Series:
+    from portwire.operators.tables.conversion import separator_of
+    from portwire.ports.table import united
+
+    if (found := separator_of(column, united([head, values]))) != separator:
+        raise PortwireError(
+            f"The labels of '{column.name}' are parted by {separator!r} in the first rows, but "
+            "later "
+            f"by {found!r}. Name the delimiter in Change Type."
+        )
+    return _label_cells(column, separator, values)
 
 
 def _label_cells(column: Column, separator: str, values: Series) -> Series:

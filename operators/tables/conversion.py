@@ -16,6 +16,7 @@ from portwire.operators.tables.numbers import parse_numbers
 from portwire.operators.tables.spelling import Unreadable, without_blanks
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.label_sets import label_lists
+from portwire.ports.row_error import RowError
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Series, Table, nominal, stacked
 
@@ -49,10 +50,9 @@ def _naming_the_row(values: Series, column: Column) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        raise PortwireError(
-            f"Column '{column.name}' cannot be {column.type}: row {error.row + 1:,} holds "
-            f"{quoted([values.iloc[error.row]])}. {error}"
-        ) from None
+        before = f"Column '{column.name}' cannot be {column.type}: row "
+        after = f" holds {quoted([values.iloc[error.row]])}. {error}"
+        raise RowError(before, error.row, after) from None
 
 
 def _convert(values: Series, column: Column, decimal: str, date_format: str) -> Series:
@@ -119,6 +119,8 @@ def as_strings(values: Series) -> pa.ChunkedArray:
 
 def from_arrow(values: pa.Array | pa.ChunkedArray) -> Series:
     """Arrow's int64, float64, strings or timestamps in a table's storage types."""
+    if values.type == pa.float64():  # the general way is slow to start
+        return pd.Series(np.require(values.to_numpy(zero_copy_only=False), requirements="W"), copy=False)
     storage = {pa.int64(): pd.Int64Dtype(), pa.large_string(): pd.StringDtype(na_value=np.nan)}
     series: Series = values.to_pandas(types_mapper=storage.get)
     return series

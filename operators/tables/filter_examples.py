@@ -10,7 +10,7 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.expressions.vocabulary import is_volatile
+from portwire.operators.expressions.vocabulary import is_volatile, needs_all_rows
 from portwire.operators.parameters import CellValue, ColumnName, Expression, Parameters, parameter
 from portwire.ports.port import Port, PortType
 
@@ -109,6 +109,11 @@ class FilterExamples(Operator):
         if isinstance(table, Table):
             passed = wanted.mask(table) != self.invert_filter
             kept, unmatched = table.take(passed.nonzero()[0], context), SetAside(table, ~passed)
+        elif self.condition_class == "expression" and needs_all_rows(self.parameter_expression):
+            names = wanted.columns()
+            read = table if names is None else table.with_schema(table.schema.only(names))
+            passed = wanted.mask(read.whole(context)) != self.invert_filter
+            kept, unmatched = (table.picked(own.nonzero()[0], context) for own in (passed, ~passed))
         else:
             kept, unmatched = table.where(wanted), table.where(Not(wanted))
             if self.invert_filter:

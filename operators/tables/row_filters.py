@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from portwire.operators.expressions.vocabulary import columns_in
 from portwire.operators.tables.conditions import Test, custom_test, written_tests
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.block import Block
@@ -41,7 +42,10 @@ def row_filter(settings: FilterExamples, schema: Schema) -> RowFilter:
             correct = SameValue(label, prediction)
             return correct if settings.condition_class == "correct_predictions" else Not(correct)
         case "expression":
-            meets = Meets(settings.parameter_expression, settings.macros)
+            text = settings.parameter_expression
+            meets = Meets(
+                text, settings.macros, None if schema.blocks else columns_in(text, schema.names)
+            )
             meets.mask(Table.outline(schema))
             return meets
         case "all":
@@ -112,9 +116,10 @@ class SameValue(Unbounded):
 class Meets:
     expression: str
     macros: Mapping[str, str]
+    reads: Collection[str] | None = None
 
-    def columns(self) -> None:
-        return None
+    def columns(self) -> Collection[str] | None:
+        return self.reads
 
     def mask(self, table: Table) -> Array:
         from portwire.operators.expressions.evaluation import as_mask

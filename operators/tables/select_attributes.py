@@ -48,11 +48,13 @@ class SelectAttributes(SelectsColumns):
         table = inputs["exa"]
         if not (self.depends_on_values or table.schema.blocks):
             return {"exa": table.with_schema(self._selected(table.schema)), "ori": table}
-        whole = table.whole(context)
-        blocks = [block.select(self.chosen_in_block(whole, block)) for block in whole.blocks]
-        selected = whole.with_schema(self._selected(whole.schema, whole))
-        kept = [block for block in blocks if len(block.columns)]
-        return {"exa": selected.with_blocks(kept), "ori": table}
+        rows = table.whole(context) if self.depends_on_values else table
+        return {"exa": rows.mapped(self._of_rows), "ori": table}
+
+    def _of_rows(self, table: Table) -> Table:
+        blocks = [block.select(self.chosen_in_block(table, block)) for block in table.blocks]
+        selected = table.with_schema(self._selected(table.schema, table))
+        return selected.with_blocks(block for block in blocks if len(block.columns))
 
     def _selected(self, schema: Schema, table: Table | None = None) -> Schema:
         chosen = set(self.chosen(schema, table))

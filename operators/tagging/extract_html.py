@@ -6,10 +6,10 @@ from portwire.operators.parameters import ColumnName, parameter
 from portwire.operators.table_step import RowWiseStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.schema import Column, ColumnType, unused_name
+from portwire.ports.schema import Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Table
+    from portwire.ports.table import Table, Uses
 
 
 class ExtractHtml(RowWiseStep):
@@ -37,6 +37,13 @@ class ExtractHtml(RowWiseStep):
         when={"code": ("all", "blocks")},
         rare=True,
     )
+
+    def uses(self, schema: Schema) -> Uses:
+        from portwire.ports.table import Uses
+
+        code = self.code_column or f"{self.attribute}_code"
+        rivals = (name for name in schema.names if name.startswith(code))  # for the new name
+        return Uses({self.attribute, *rivals}, {self.attribute})
 
     def apply(self, table: Table, runner: Runner) -> Table:
         from portwire.operators.tables.conversion import as_strings, from_arrow

@@ -37,7 +37,7 @@ class PerformanceTags(Operator):
     title = "Performance (Tags)"
     example = "For the true tags 'c linux', the prediction 'c gcc make' has an F1 of 0.4."
     keywords = ("multi-label", "label set", "micro f1", "macro f1", "hamming loss", "evaluate")
-    inputs = (Port("lab", PortType.TABLE, "labelled data"),)
+    inputs = (Port("lab", PortType.TABLE, "labelled data", streams=True),)
     outputs = (
         Port("per", PortType.PERFORMANCE, "performance"),
         TABLE_OUT,
@@ -58,26 +58,25 @@ class PerformanceTags(Operator):
         return {"per": PERFORMANCE_SCHEMA, "exa": inputs["lab"], "tag": PER_TAG_SCHEMA}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.operators.tagging.scores import Comparison, Ranking
+        from portwire.operators.tagging.scores import Scores, scores_of
         from portwire.ports.performance import Performance
 
         table = inputs["lab"]
         label, prediction = _compared(table.schema)
-        if unknown := int(table.frame[label.name].isna().sum()):
+        job = label, prediction, self.k
+        scores = Scores.united(list(table.map_rows(scores_of, job, context)))
+        if unknown := scores.unknown_rows:
             context.warn(
                 f"'{label.name}' is missing in {counted(unknown, 'row')}, which counts as no tags. "
                 "If their tags are only unknown, filter those rows out."
             )
-        comparison = Comparison.of(table, label, prediction)
         criteria: dict[str, float | None] = dict.fromkeys(
             (self.main_criterion, *get_args(Criterion))
         )
-        if len(table):
-            criteria |= comparison.criteria()
-            ranking = Ranking.of(table, prediction)
-            criteria["precision_at_k"] = comparison.precision_at(self.k, ranking)
-        per_tag = comparison.per_tag()
-        performance = Performance(criteria, None, len(table), findings={"Tags": per_tag})
+        if rows := len(scores.row_f1):
+            criteria |= scores.criteria(self.k)
+        per_tag = scores.per_tag()
+        performance = Performance(criteria, None, rows, findings={"Tags": per_tag})
         return {"per": performance, "exa": table, "tag": per_tag}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,34 +37,58 @@ class Comparison:
         """The right, true and predicted tags: for each tag (0), or for each row (1)."""
         return [np.asarray(side.sum(axis)) for side in (self.right, self.true, self.predicted)]
 
-    def criteria(self) -> dict[str, float]:
-        right, true, predicted = self.right.nnz, self.true.nnz, self.predicted.nnz
-        by_tag, by_row = self.totals(0), self.totals(1)
-        return {
-            "micro_f1": float(_f1(right, true, predicted)),
-            "macro_f1": float(_share(_f1(*by_tag).sum(), len(self.tags))),
-            "example_f1": float(_f1(*by_row).mean()),
-            "micro_precision": float(_share(right, predicted)),
-            "micro_recall": float(_share(right, true)),
-            "hamming_loss": float(
-                _share(true + predicted - 2 * right, self.true.shape[0] * len(self.tags))
-            ),
-            "subset_accuracy": float(np.mean(2 * by_row[0] == by_row[1] + by_row[2])),
-        }
-
-    def precision_at(self, k: int, ranking: Ranking) -> float:
+    def hits_at(self, k: int, ranking: Ranking) -> int:
         rows = np.repeat(np.arange(len(ranking.starts) - 1), np.diff(ranking.starts))
         tags = self.tags.get_indexer(ranking.tags)[ranking.places]
         counts = (np.arange(len(rows)) - ranking.starts[rows] < k) & (tags >= 0)
-        hits = self.true[rows[counts], tags[counts]].sum() if counts.any() else 0
-        return float(hits) / (k * self.true.shape[0])
+        return int(self.true[rows[counts], tags[counts]].sum()) if counts.any() else 0
+
+
+@dataclass(frozen=True)
+class Scores:
+    """All that the criteria need of some rows. Those of several batches add up."""
+
+    by_tag: pd.DataFrame
+    """How often each is right, true and predicted."""
+    row_f1: Array
+    exact_rows: int
+    hits: int
+    """The true tags among each row's best k."""
+    unknown_rows: int
+
+    @classmethod
+    def united(cls, parts: Sequence[Scores]) -> Scores:
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            pd.concat([part.by_tag for part in parts]).groupby(level=0).sum(),
+            np.concatenate([part.row_f1 for part in parts]),
+            sum(part.exact_rows for part in parts),
+            sum(part.hits for part in parts),
+            sum(part.unknown_rows for part in parts),
+        )
+
+    def criteria(self, k: int) -> dict[str, float]:
+        by_tag, rows, tags = self.by_tag.to_numpy().T, len(self.row_f1), len(self.by_tag)
+        right, true, predicted = by_tag.sum(axis=1)
+        return {
+            "micro_f1": float(_f1(right, true, predicted)),
+            "macro_f1": float(_share(_f1(*by_tag).sum(), tags)),
+            "example_f1": float(self.row_f1.mean()),
+            "micro_precision": float(_share(right, predicted)),
+            "micro_recall": float(_share(right, true)),
+            "hamming_loss": float(_share(true + predicted - 2 * right, rows * tags)),
+            "subset_accuracy": self.exact_rows / rows,
+            "precision_at_k": self.hits / (k * rows),
+        }
 
     def per_tag(self) -> Table:
         """The commonest first."""
-        order = np.argsort(-self.totals(0)[1], kind="stable")
-        right, true, predicted = (total[order] for total in self.totals(0))
+        by_tag = self.by_tag.to_numpy().T
+        order = np.argsort(-by_tag[1], kind="stable")
+        right, true, predicted = by_tag[:, order]
         cells = [
-            nominal(self.tags[order]),
+            nominal(self.by_tag.index[order]),
             *(pd.array(total.astype(int), dtype="Int64") for total in (true, predicted, right)),
             _share(right, predicted),
             _share(right, true),
@@ -89,6 +114,19 @@ class Ranking:
         rows = np.repeat(np.arange(len(table)), np.diff(matrix.indptr))
         tags = block.columns.str.removeprefix("confidence(").str.removesuffix(")")
         return cls(tags, matrix.indptr, matrix.indices[np.lexsort([-matrix.data, rows])])
+
+
+def scores_of(table: Table, job: tuple[Column, Column, int]) -> Scores:
+    label, prediction, k = job
+    comparison = Comparison.of(table, label, prediction)
+    right, true, predicted = comparison.totals(1)
+    return Scores(
+        pd.DataFrame(np.transpose(comparison.totals(0)), comparison.tags),
+        _f1(right, true, predicted),
+        int((2 * right == true + predicted).sum()),
+        comparison.hits_at(k, Ranking.of(table, prediction)) if len(table) else 0,
+        int(table.frame[label.name].isna().sum()),
+    )
 
 
 def _f1(right: Any, true: Any, predicted: Any) -> Array:

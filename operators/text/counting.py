@@ -34,7 +34,7 @@ def count_words(documents: Documents, classes: Array, class_count: int) -> Count
     columns, counts = np.empty(len(documents.ids), np.int32), np.empty(len(documents.ids))
     in_documents = np.zeros(len(words), np.int64)
     totals = np.zeros((len(words), class_count + 1))
-    tokens = (_read_only(documents.ids), _read_only(documents.offsets), positions, weights)
+    tokens = (read_only(documents.ids), read_only(documents.offsets), positions, weights)
     lengths = np.zeros(documents.count)
     sums = lengths, in_documents, totals
     _count(*tokens, classes.astype(np.int64), row_starts, columns, counts, *sums)
@@ -42,7 +42,7 @@ def count_words(documents: Documents, classes: Array, class_count: int) -> Count
     return Counts(words, row_starts, columns[:used], counts[:used], *sums)
 
 
-def _read_only(array: Array) -> Array:
+def read_only(array: Array) -> Array:
     """Numba would compile once for Arrow's arrays and once more for writeable ones."""
     view = array.view()
     view.flags.writeable = False
@@ -100,12 +100,17 @@ def _count(
 
 @kernel
 def add_counts(
-    own_documents: Array, own_totals: Array, places: Array, in_documents: Array, totals: Array
+    own_documents: Array,
+    own_totals: Array,
+    places: Array,
+    classes: Array,
+    in_documents: Array,
+    totals: Array,
 ) -> None:
     for word, place in enumerate(places):
         in_documents[place] += own_documents[word]
-        for label in range(totals.shape[1]):
-            totals[place, label] += own_totals[word, label]
+        for own, label in enumerate(classes):
+            totals[place, label] += own_totals[word, own]
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from portwire.operators.kernel import kernel
+from portwire.operators.kernel import inner_kernel, kernel
 from portwire.ports.documents import Strings, as_bytes
 from portwire.ports.table import Array
 
@@ -27,6 +27,44 @@ def merged(lists: Sequence[Strings]) -> tuple[Strings, list[Array]]:
     return words, [*(left_places[own] for own in in_left), *(right_places[own] for own in in_right)]
 
 
+def places_among(words: Strings, listed: tuple[Array, Array]) -> Array:
+    """Each word's place in a list from `as_bytes`, or -1. Both are in order."""
+    places = np.full(len(words), -1, np.int32)
+    _find(*as_bytes(words), *listed, places)
+    return places
+
+
+@inner_kernel
+def _compared(
+    left: Array, left_edges: Array, in_left: int, right: Array, right_edges: Array, in_right: int
+) -> int:
+    a, b = left_edges[in_left], right_edges[in_right]
+    a_size, b_size = left_edges[in_left + 1] - a, right_edges[in_right + 1] - b
+    for byte in range(min(a_size, b_size)):
+        if left[np.uint64(a + byte)] != right[np.uint64(b + byte)]:
+            return 1 if left[a + byte] > right[b + byte] else -1
+    return int(a_size - b_size)
+
+
+@kernel
+def _find(data: Array, edges: Array, listed: Array, listed_edges: Array, places: Array) -> None:
+    """From the last word's place in doubling steps, so a long list costs little more."""
+    low, size = 0, len(listed_edges) - 1
+    for word in range(len(places)):
+        high, step = low, 1
+        while high < size and _compared(data, edges, word, listed, listed_edges, high) > 0:
+            low, high, step = high + 1, min(high + step, size), 2 * step
+        while low < high:
+            middle = (low + high) // 2
+            if _compared(data, edges, word, listed, listed_edges, middle) > 0:
+                low = middle + 1
+            else:
+                high = middle
+        if low < size and _compared(data, edges, word, listed, listed_edges, low) == 0:
+            places[word] = low
+            low += 1
+
+
 @kernel
 def _merge(
     left: Array,
@@ -43,13 +81,7 @@ def _merge(
         if in_left == len(left_places) or in_right == len(right_places):
             difference = 1 if in_left == len(left_places) else -1
         else:
-            a, b = left_edges[in_left], right_edges[in_right]
-            a_size, b_size = left_edges[in_left + 1] - a, right_edges[in_right + 1] - b
-            difference = a_size - b_size
-            for byte in range(min(a_size, b_size)):
-                if left[np.uint64(a + byte)] != right[np.uint64(b + byte)]:
-                    difference = 1 if left[a + byte] > right[b + byte] else -1
-                    break
+            difference = _compared(left, left_edges, in_left, right, right_edges, in_right)
         if difference <= 0:
             for byte in range(left_edges[in_left], left_edges[in_left + 1]):
                 data[np.uint64(filled)] = left[np.uint64(byte)]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from portwire.operators.contract import (
     MODEL,
+    TABLE_IN,
     TABLE_OUT,
-    WHOLE_TABLE_IN,
     Context,
     Facets,
     Holder,
@@ -35,7 +35,7 @@ from portwire.ports.table_forms import WORD_LIST_SCHEMA
 if TYPE_CHECKING:
     from portwire.operators.text.text_columns import TextColumns
     from portwire.ports.model import FittedStep, Model
-    from portwire.ports.table import Table
+    from portwire.ports.table import AnyTable, Table
     from portwire.ports.word_list import WordList
 
 CUSTOM = {"vector_creation": "custom"}
@@ -43,6 +43,8 @@ BM25 = {"term_frequency": "BM25"}
 ABSOLUTE = {"prune_method": "absolute"}
 PERCENTUAL = {"prune_method": "percentual"}
 RANKING = {"prune_method": "by ranking"}
+SHOWN_ROWS = 10_000
+"""Of a large file, the ports inside show only so many."""
 
 
 class ColumnWeight(Parameters):
@@ -79,7 +81,7 @@ class ProcessDocuments(Holder):
         "Process Documents (Sublinear TF-IDF)": {**CUSTOM, "term_frequency": "logarithm"},
     }
     inputs = (
-        WHOLE_TABLE_IN,
+        TABLE_IN,
         Port("wor", PortType.WORD_LIST, "word list", optional=True),
         Port("phr", PortType.TABLE, "phrases", optional=True),
     )
@@ -182,11 +184,11 @@ class ProcessDocuments(Holder):
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.ports.table import SetAside
 
-        table = inputs["exa"]
+        table = inputs["exa"] if inputs["exa"].is_from_file else inputs["exa"].whole(context)
         joins = self._joins(table, inputs["phr"], context) if "phr" in inputs else []
         steps = partial(_joining, joins, context) if joins else context.inner.run
         vectors, words = self._vectorised(table, inputs.get("wor"), steps, context)
-        if not len(table):
+        if not len(vectors):
             context.warn(
                 "Its input has no rows, so there is no text. Check the operators before it."
             )
@@ -225,12 +227,15 @@ class ProcessDocuments(Holder):
         return {"Words": lambda: step.fitted["words"]}
 
     def sources(self, round: Round, inputs: Values, context: Context) -> Values:
-        return {"doc": self._documents(inputs["exa"]).batch(0, len(inputs["exa"]))}
+        table = inputs["exa"]
+        rows = table.page(0, SHOWN_ROWS, context) if table.is_from_file else table.whole(context)
+        return {"doc": self._documents(rows).batch(0, len(rows))}
 
-    def _branches(self, table: Table, context: Context) -> list[Model]:
-        return list(context.inner.pipelines({"doc": self._documents(table).batch(0, 0)}))
+    def _branches(self, table: AnyTable, context: Context) -> list[Model]:
+        rows = table.page(0, 0) if table.is_from_file else table.whole()
+        return list(context.inner.pipelines({"doc": self._documents(rows).batch(0, 0)}))
 
-    def _joins(self, table: Table, phrases: Table, context: Context) -> list[JoinPhrases]:
+    def _joins(self, table: AnyTable, phrases: Table, context: Context) -> list[JoinPhrases]:
         """For each branch, the step that joins what it makes of the phrases."""
         from portwire.operators.text.recipe import Recipe
 
@@ -246,16 +251,21 @@ class ProcessDocuments(Holder):
 
     def _vectorised(
         self,
-        table: Table,
+        table: AnyTable,
         given: WordList | None,
         steps: Callable[[Values], Values],
         context: Context,
     ) -> tuple[Table, WordList]:
-        from portwire.operators.text.vectors import vectorise
+        from portwire.operators.text.vectors import vectorise, vectorise_file
         from portwire.ports.table import Table
 
-        found = vectorise(self._documents(table), table, given, self, steps, context)
-        schema = self._schema(table.schema)
+        schema, job = self._schema(table.schema), (given, self, steps, context)
+        if isinstance(table, Table):
+            found = vectorise(self._documents(table), table, *job)
+        else:
+            names = schema.names[: len(schema.names) - self.keep_text]
+            kept = replace(table.schema.only(names), blocks=table.schema.blocks)
+            found, table = vectorise_file(table, self._weights(table.schema), kept, *job)
         values = {column: table.frame.get(column.name) for column in schema.columns}
         if self.keep_text:
             values[schema.columns[-1]] = found.tokens

@@ -1,6 +1,7 @@
 """A table's text columns, cut into batches of documents."""
 
 from collections.abc import Mapping
+from copy import copy
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,11 @@ class TextColumns:
     def batch(self, start: int, stop: int) -> Documents:
         parts = [_contiguous(texts[start:stop]) for texts in self.texts]
         return Documents.of(parts, self.fields, stop - start)
+
+    def part(self, start: int, stop: int) -> "TextColumns":
+        part = copy(self)
+        part.rows, part.texts = stop - start, [texts[start:stop] for texts in self.texts]
+        return part
 
     def spans(self, threads: int, largest: int = LARGEST_BATCH_BYTES) -> list[tuple[int, int]]:
         """Rows that hold equal amounts of text, in a multiple of `threads` batches."""

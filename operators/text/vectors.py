@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
-from typing import TYPE_CHECKING, Any
+from functools import partial, reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,23 +14,30 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from portwire.operators.contract import Context, Values
-from portwire.operators.tables.conversion import convert
-from portwire.operators.text.counting import Counts, add_counts, count_words, weigh
-from portwire.operators.text.merging import merged
+from portwire.operators.tables.conversion import as_strings, convert
+from portwire.operators.text.counting import Counts, count_words, read_only, weigh
+from portwire.operators.text.merging import places_among
+from portwire.operators.text.shelf import Shelf
 from portwire.operators.text.spelling import spelled
 from portwire.operators.text.text_columns import TextColumns
 from portwire.operators.text.weighting import Weighting
+from portwire.operators.text.word_totals import MOST_CLASSES, RunningTotals, WordTotals
 from portwire.ports.block import Block
-from portwire.ports.documents import Documents, Spellings, Strings, strings
-from portwire.ports.schema import WORDS, Column, ColumnType
-from portwire.ports.table import Array, Series, Table
+from portwire.ports.documents import (
+    Documents,
+    Spellings,
+    Strings,
+    as_bytes,
+    sorted_distinct,
+    strings,
+)
+from portwire.ports.memory import require_memory
+from portwire.ports.schema import WORDS, Column, ColumnType, Schema
+from portwire.ports.table import AnyTable, Array, Series, Table, stacked
 from portwire.ports.word_list import WordList
 
 if TYPE_CHECKING:
     from portwire.operators.text.process_documents import ProcessDocuments
-
-MOST_CLASSES = 50
-"""A label with more values gets no counts per class in the word list."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,29 @@ class Vectors:
 
 @dataclass(frozen=True)
 class _Job:
-    texts: TextColumns
     steps: Callable[[Values], Values]
-    classes: Array
-    class_count: int
     keep_tokens: bool
     keep_spellings: bool
+
+
+class _Texts(NamedTuple):
+    columns: TextColumns
+    labels: list[str] | None
+    classes: Array
+
+
+class _Counted(NamedTuple):
+    counts: Counts
+    labels: list[str] | None
+    tokens: Strings
+    spellings: list[Spellings]
+
+
+class _Lookup(NamedTuple):
+    """A word list's tokens in order, and where each stands in the list. -1 stands last."""
+
+    tokens: tuple[Array, Array]
+    places: Array
 
 
 def vectorise(
@@ -60,76 +84,141 @@ def vectorise(
     context: Context,
 ) -> Vectors:
     labels, classes = _classes(table)
-    job = _Job(
-        texts, steps, classes, len(labels), settings.keep_text, settings.spell_stems and not given
-    )
-    batches, tokens, tallies = zip(
-        *context.map(_process, texts.spans(context.threads), job), strict=True
-    )
-    if given:
-        listed = pa.array(
-            (given.words if given.tokens is None else given.tokens).array, pa.large_string()
-        )
-        found = (pc.index_in(batch.words, listed).fill_null(-1) for batch in batches)
-        words, targets = given, [own.to_numpy(writable=True, zero_copy_only=False) for own in found]
-    else:
-        words, targets = _word_list(batches, labels, len(table), settings)
-        if settings.spell_stems:
-            words, targets = _respelled(words, targets, [own for batch in tallies for own in batch])
-    block = Block(WORDS, words.words, _matrix(batches, targets, words, settings.weighting))
-    if words.tokens is not None:  # spellings have another order than their stems
-        block.matrix.sort_indices()
-    return Vectors(block, words, pd.Series(pd.array(pa.chunked_array(tokens), dtype="str")))
+    spans = texts.spans(context.threads)
+    parts = [_Texts(texts.part(*span), labels, classes[slice(*span)]) for span in spans]
+    job = _Job(steps, settings.keep_text, settings.spell_stems and not given)
+    return _vectors(context.map(_counted, parts, job), given, settings, context)
 
 
-def _classes(table: Table) -> tuple[list[str], Array]:
+def vectorise_file(
+    table: AnyTable,
+    weights: Mapping[str, float],
+    kept: Schema,
+    given: WordList | None,
+    settings: ProcessDocuments,
+    steps: Callable[[Values], Values],
+    context: Context,
+) -> tuple[Vectors, Table]:
+    """In one scan, with the `kept` columns and blocks. Much text among those stays on disk."""
+    names = [column.name for column in kept.columns if column.type is ColumnType.TEXT]
+    others, texts = [], Shelf()
+    job = _Job(steps, settings.keep_text, settings.spell_stems and not given)
+    read = replace(table.schema.only({*weights, *kept.names}), blocks=kept.blocks)
+
+    def counted() -> Iterator[_Counted]:
+        shared = job, weights, kept
+        for counts, rows in table.with_schema(read).map_batches(_of_rows, shared, context):
+            cells = {name: as_strings(rows.frame[name]).combine_chunks() for name in names}
+            texts.put(pa.record_batch(cells))
+            rest = tuple(column for column in kept.columns if column.name not in names)
+            others.append(rows.with_schema(replace(kept, columns=rest)))
+            yield counts
+
+    vectors = _vectors(counted(), given, settings, context)
+    rows, cells = stacked(others), pa.Table.from_batches(texts.all_at_once())
+    values = {
+        column: pd.array(cells[column.name], dtype="str")
+        if column.name in names
+        else rows.frame[column.name]
+        for column in kept.columns
+    }
+    return vectors, rows.with_cells(values)
+
+
+def _classes(table: Table) -> tuple[list[str] | None, Array]:
     label = table.schema.with_role("label")
     if label and (label.type.is_string or label.type is ColumnType.INTEGER):
         values = convert(table.frame[label.name], Column(label.name, ColumnType.NOMINAL))
         if len(values.cat.categories) <= MOST_CLASSES:
             return values.cat.categories.tolist(), values.cat.codes.to_numpy()
-    return [], np.full(len(table), -1)
+    return None, np.full(len(table), -1)
 
 
-def _process(span: tuple[int, int], job: _Job) -> tuple[Counts, Strings, list[Spellings]]:
-    batch = replace(job.texts.batch(*span), spellings=() if job.keep_spellings else None)
-    results = job.steps({"doc": batch})
-    tallies = [own for result in results.values() for own in result.spellings or ()]
+def _of_rows(rows: Table, job: tuple[_Job, Mapping[str, float], Schema]) -> tuple[_Counted, Table]:
+    settings, weights, kept = job
+    texts = _Texts(TextColumns(rows, weights), *_classes(rows))
+    return _counted(texts, settings), rows.with_schema(kept)
+
+
+def _counted(texts: _Texts, job: _Job) -> _Counted:
+    batch = texts.columns.batch(0, texts.columns.rows)
+    results = job.steps({"doc": replace(batch, spellings=() if job.keep_spellings else None)})
+    spellings = [own for result in results.values() for own in result.spellings or ()]
     documents = reduce(Documents.beside, results.values())
+    del batch, results
     tokens = strings(map(" ".join, documents.tokens()) if job.keep_tokens else [])
-    return count_words(documents, job.classes[slice(*span)], job.class_count), tokens, tallies
+    counts = count_words(documents, texts.classes, len(texts.labels or ()))
+    return _Counted(counts, texts.labels, tokens, spellings)
 
 
-def _word_list(
-    batches: tuple[Counts, ...], labels: list[str], rows: int, settings: ProcessDocuments
-) -> tuple[WordList, list[Array]]:
-    """The list, and where each batch's words stand in it (-1 for those pruned)."""
-    words, positions = merged([batch.words for batch in batches])
-    in_documents = np.zeros(len(words), np.int64)
-    totals = np.zeros((len(words), len(labels) + 1))
-    for batch, own in zip(batches, positions, strict=True):
-        add_counts(batch.in_documents, batch.totals, own, in_documents, totals)
+class _Batches:
+    """The counts of all batches, which wait for the word list."""
+
+    def __init__(self) -> None:
+        self.row_starts: list[Array] = []
+        self.lengths: list[Array] = []
+        self._shelf = Shelf()
+
+    def add(self, counts: Counts) -> None:
+        self.row_starts.append(counts.row_starts)
+        self.lengths.append(counts.lengths)
+        self._shelf.put(pa.record_batch({"words": counts.words}))
+        self._shelf.put(pa.record_batch({"columns": counts.columns, "counts": counts.counts}))
+
+    def in_turn(self) -> Iterator[tuple[Strings, Array, Array, Array, Array]]:
+        shelved = self._shelf.in_turn()
+        for row_starts, lengths in zip(self.row_starts, self.lengths, strict=True):
+            (words,), (columns, counts) = next(shelved).columns, next(shelved).columns
+            yield words, row_starts, columns.to_numpy(), counts.to_numpy(), lengths
+
+
+def _vectors(
+    found: Iterable[_Counted], given: WordList | None, settings: ProcessDocuments, context: Context
+) -> Vectors:
+    batches, running, tokens, spellings = _Batches(), RunningTotals(), Shelf(), []
+    for counts, labels, own_tokens, own_spellings in found:
+        batches.add(counts)
+        tokens.put(pa.record_batch({"tokens": own_tokens}))
+        spellings += own_spellings
+        if not given:
+            running.add(WordTotals(counts.words, counts.in_documents, counts.totals, labels))
+    entries = sum(int(starts[-1]) for starts in batches.row_starts)
+    if given:
+        words, lookup = given, context.memo("lookup", partial(_lookup, given), given)
+    else:
+        words = _word_list(running.finished(), np.concatenate(batches.lengths), settings)
+        words = _respelled(words, spellings) if settings.spell_stems else words
+        lookup, entries = _lookup(words), int(words.in_documents.sum())
+        require_memory(12 * entries, "The word vectors take", "Prune more words, or take a Sample.")
+    matrix = _matrix(batches, entries, lookup, words, settings.weighting)
+    if words.tokens is not None:  # spellings have another order than their stems
+        matrix.sort_indices()
+    texts = pa.chunked_array([batch[0] for batch in tokens.all_at_once()])
+    return Vectors(
+        Block(WORDS, words.words, matrix), words, pd.Series(pd.array(texts, dtype="str"))
+    )
+
+
+def _word_list(found: WordTotals, lengths: Array, settings: ProcessDocuments) -> WordList:
+    in_documents, rows = found.in_documents, len(lengths)
     fewest, most = _bounds(in_documents[in_documents > 0], rows, settings)
     kept = (in_documents >= max(fewest, 1)) & (in_documents <= most)
-    places = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)
-    listed = WordList(
-        words=pd.Index(pd.array(words.filter(kept), dtype="str")),
+    totals = found.totals[kept]
+    return WordList(
+        words=pd.Index(pd.array(found.words.filter(kept), dtype="str")),
         in_documents=in_documents[kept],
         # Rounded, since the sum of fractional weights would depend on how rows were batched.
-        totals=totals[kept].sum(axis=1).round(6),
-        class_totals={label: totals[kept, i].round(6) for i, label in enumerate(labels)},
+        totals=totals.sum(axis=1).round(6),
+        class_totals={label: totals[:, i].round(6) for i, label in enumerate(found.labels or ())},
         documents=rows,
-        mean_length=np.concatenate([batch.lengths for batch in batches]).sum() / max(rows, 1),
+        mean_length=lengths.sum() / max(rows, 1),
     )
-    return listed, [places[own] for own in positions]
 
 
-def _respelled(
-    stems: WordList, targets: list[Array], tallies: list[Spellings]
-) -> tuple[WordList, list[Array]]:
+def _respelled(stems: WordList, tallies: list[Spellings]) -> WordList:
     shown = spelled(strings(stems.words.tolist()), tallies)
     order = pc.sort_indices(shown).to_numpy().astype(np.int64)
-    words = replace(
+    return replace(
         stems,
         words=pd.Index(pd.array(shown.take(order), dtype="str")),
         tokens=stems.words[order],
@@ -137,8 +226,16 @@ def _respelled(
         totals=stems.totals[order],
         class_totals={label: totals[order] for label, totals in stems.class_totals.items()},
     )
-    places = np.append(np.argsort(order), -1).astype(np.int32)
-    return words, [places[own] for own in targets]
+
+
+def _lookup(words: WordList) -> _Lookup:
+    listed = as_strings(pd.Series(words.words if words.tokens is None else words.tokens))
+    in_order, positions = sorted_distinct(
+        listed.chunk(0) if listed.num_chunks == 1 else listed.combine_chunks()
+    )
+    places = np.full(len(in_order) + 1, -1, np.int32)
+    places[positions[::-1]] = np.arange(len(positions))[::-1]  # of a repeated word, the first
+    return _Lookup(as_bytes(in_order), places)
 
 
 def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple[float, float]:
@@ -158,23 +255,24 @@ def _bounds(in_documents: Array, rows: int, settings: ProcessDocuments) -> tuple
 
 
 def _matrix(
-    batches: tuple[Counts, ...], targets: list[Array], words: WordList, weighting: Weighting
+    batches: _Batches, entries: int, lookup: _Lookup, words: WordList, weighting: Weighting
 ) -> csr_array[Any]:
-    factors = weighting.word_factors(words.in_documents, words.documents)
-    factors = np.append(factors, 0.0)  # for the words that are not listed, at -1
-    rows = sum(len(batch.row_starts) - 1 for batch in batches)
-    entries = sum(len(batch.counts) for batch in batches)
+    """With room for at most so many entries. Each batch is let go once it is in."""
+    rows = sum(map(len, batches.lengths))
     index_type = np.int32 if entries < 2**31 else np.int64
     starts, columns = np.zeros(rows + 1, index_type), np.empty(entries, index_type)
     values = np.empty(entries)
     scaling = weighting.row_scaling == "length 1", weighting.row_scaling == "sum 1"
     row = 0
-    for batch, own in zip(batches, targets, strict=True):
-        frequencies = weighting.term_frequencies(
-            batch.counts, batch.row_starts, batch.lengths, words.mean_length
-        )
-        counted = batch.row_starts, batch.columns, frequencies
-        weigh(*counted, own, factors[own], *scaling, starts[row:], columns, values)
-        row += len(batch.row_starts) - 1
-    used = starts[-1]
-    return csr_array((values[:used], columns[:used], starts), shape=(rows, len(words.words)))
+    for own_words, row_starts, own_columns, counts, lengths in batches.in_turn():
+        targets = lookup.places[places_among(own_words, lookup.tokens)]
+        factors, is_listed = np.zeros(len(targets)), targets >= 0
+        in_documents = words.in_documents[targets[is_listed]]
+        factors[is_listed] = weighting.word_factors(in_documents, words.documents)
+        frequencies = weighting.term_frequencies(counts, row_starts, lengths, words.mean_length)
+        counted = row_starts, read_only(own_columns), read_only(frequencies)
+        weigh(*counted, targets, factors, *scaling, starts[row:], columns, values)
+        row += len(lengths)
+    for array in (columns, values):  # in place, or scipy would copy them
+        array.resize(starts[-1], refcheck=False)
+    return csr_array((values, columns, starts), shape=(rows, len(words.words)))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QProgressBar, QWidget
 
 from portwire.engine.messages import Message
 from portwire.engine.views import SheetInfo, View
+from portwire.gui import OBJECT
 from portwire.gui.inspector.details_pane import DetailsPane
 from portwire.gui.inspector.grid import Grid
 from portwire.gui.inspector.words import Words
@@ -45,6 +46,8 @@ HINTS = {
 class DataView(QWidget):
     gone = Signal()
     """The worker no longer holds the value."""
+    counted = Signal(OBJECT)
+    """The view of a large file with all its rows, or None if counting them failed."""
 
     def __init__(self, session: Session, words: Words | None = None) -> None:
         super().__init__()
@@ -69,10 +72,12 @@ class DataView(QWidget):
         )
         self.progress = QProgressBar(textVisible=False, maximumWidth=140)
         self.cancel = button("Cancel", session.stop, "link")
+        self.resume = button("Count them", self._count, "link")
         self._footer = bar(
             row(
                 self.back,
                 self.note,
+                self.resume,
                 STRETCH,
                 self.progress,
                 self.cancel,
@@ -114,7 +119,7 @@ class DataView(QWidget):
             if not self.details.isHidden() and view.type is self.view.type is PortType.DOCUMENTS
             else None
         )
-        self.link.cancel(self._call)
+        self.stop_scanning()
         self.link.cancel(self._details_call)
         self.view, self.outlet, self._base, self.is_drilled = view, outlet, view.sheet, False
         self.details.hide()
@@ -136,6 +141,8 @@ class DataView(QWidget):
         )
         if self.is_table and (self.query or self.grid.sort):
             self._arrange()
+        elif not view.is_counted:
+            self._count()
         if row_in_full or view.type is PortType.DOCUMENTS:  # the same document, from box to box
             self.grid.go_to(*(row_in_full or (0, 1)))
             self.show_row()
@@ -180,13 +187,29 @@ class DataView(QWidget):
             on_answer(answer)
 
         def show_progress(share: object) -> None:
-            if isinstance(share, float):
+            if isinstance(share, float) and self._call is call:
                 self._show_footer(share)
 
         self.link.cancel(self._call)
-        self._call = self.link.call(
+        self._call = call = self.link.call(
             method, *arguments, on_answer=finish, on_end=self._on_end, on_news=show_progress
         )
+
+    def stop_scanning(self) -> None:
+        self.link.cancel(self._call)
+        self._call = None
+
+    def _count(self) -> None:
+        self.scan("count", self.view.key, on_answer=self._show_counted)
+        self._show_footer(0.0)
+
+    def _show_counted(self, view: View) -> None:
+        assert view.sheet
+        self.view, self._base = view, view.sheet
+        if not (self.query or self.grid.sort):
+            self.grid.show_longer(view.sheet)
+        self._show_footer()
+        self.counted.emit(view)
 
     def _input(self, port: str) -> Outlet | None:
         """What feeds an input of the box whose output is shown."""
@@ -257,8 +280,10 @@ class DataView(QWidget):
                 "arrange", self._base.handle, self.query, self.grid.sort, on_answer=self._show_sheet
             )
         else:
-            self.link.cancel(self._call)
+            self.stop_scanning()
             self._show_sheet(self._base)
+            if not self.view.is_counted:
+                self._count()
 
     def _show_sheet(self, sheet: SheetInfo, same_columns: bool = True) -> None:
         self.details.hide()
@@ -274,6 +299,12 @@ class DataView(QWidget):
         )
         if self.words and self.words.holder and set(WORD_COLUMNS) & set(self.view.schema.names):
             hint = "Click a word to see it in context. Right-click to remove or merge it."
+        is_short = not self.view.is_counted and self.grid.sheet is self._base
+        if is_short:
+            hint = "These are the first rows. " + (
+                "The rest are not counted." if share is None else "Reading the rest…"
+            )
+        self.resume.setVisible(is_short and share is None)
         self.note.setText(
             self.grid.sheet.note or (hint if self.grid.sheet.rows else "There are no rows.")
         )
@@ -290,6 +321,8 @@ class DataView(QWidget):
         self.session.tell_failure(message)
         if message.kind == "gone":
             self.gone.emit()
+        elif message.kind == "failed" and not self.view.is_counted:
+            self.counted.emit(None)
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)

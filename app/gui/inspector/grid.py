@@ -78,6 +78,13 @@ class Grid(QAbstractScrollArea):
         self.cell = None
         self.scroll_to(0, self.left)
 
+    def show_longer(self, sheet: SheetInfo) -> None:
+        """The same rows and more. What is on show stays where it is."""
+        top, cell = self.top, self.cell
+        self.show_sheet(sheet, same_columns=True)
+        self.cell = cell
+        self.scroll_to(top, self.left)
+
     def selection(self) -> tuple[range, range]:
         if self.cell is None:
             return range(self.sheet.rows), range(self.sheet.columns)

@@ -114,6 +114,7 @@ class Pane(QFrame):
         self.search.textChanged.connect(lambda _: self.search_timer.start())
         self.tabs.currentChanged.connect(self._show_page)
         self.data.gone.connect(self._on_gone)
+        self.data.counted.connect(self._on_counted)
         self.statistics.copy_asked.connect(partial(self.data.copy, self.statistics))
         session.checked.connect(self._follow_rename)
         session.refreshed.connect(self._follow_edit)
@@ -149,6 +150,8 @@ class Pane(QFrame):
 
     def show_message(self, text: str, keep_port: bool = False) -> None:
         self.link.cancel(self._call)
+        if not self.data.view.is_counted:
+            self.data.stop_scanning()
         self.view = None
         self.message.setText(text)
         self.summary.setText("")
@@ -332,6 +335,16 @@ class Pane(QFrame):
             self.load(unasked=True)
         elif self.view:
             self.stale.setVisible(self._is_stale())
+
+    def _on_counted(self, view: View | None) -> None:
+        """Computing the port again takes no time, and puts the count or the fault on the boxes."""
+        if view and self.view:
+            self.view = view
+            self.summary.setText(view.summary)
+        if self.view and not self._is_stale():
+            self._call = self.session.evaluate(
+                "compute", self.outlet, on_answer=lambda _: None, on_end=self._on_end
+            )
 
     def _on_gone(self) -> None:
         if self._is_cheap():
