@@ -4,8 +4,10 @@ import math
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
-from typing import IO
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 from xml.sax.saxutils import escape
 
 from portwire.operators.access.batches import all_names, dense_batches, rows_of
@@ -63,12 +65,23 @@ def _needs_text(cell: object) -> bool:
     )
 
 
-def write_xlsx(table: AnyTable, stream: IO[bytes], runner: Runner, name: str = "") -> None:
+@contextmanager
+def _workbook(stream: IO[bytes]) -> Iterator[Any]:
+    """Its rows wait in temporary files, which must go also if the disk is full."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    with Workbook(
-        stream, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    ) as book:
+    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield (book := Workbook(stream, {**options, "tmpdir": folder}))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def write_xlsx(table: AnyTable, stream: IO[bytes], runner: Runner, name: str = "") -> None:
+    with _workbook(stream) as book:
         sheet, bold = book.add_worksheet(name or None), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, max(len(table.schema.columns) - 1, 0), 19)
