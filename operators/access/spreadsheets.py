@@ -16,8 +16,11 @@ from portwire.operators.access.layout import (
     warn_of_title,
 )
 from portwire.operators.access.names import column_names
+from portwire.operators.access.padded_numbers import with_padded_numbers_as_text
 from portwire.operators.access.python_cells import arrow_column, spelled
+from portwire.operators.access.second_header import SAMPLE_ROWS, joined_header
 from portwire.operators.access.sources import Source, checked_zip, member_bytes
+from portwire.operators.access.totals import without_totals
 from portwire.operators.contract import Notes
 from portwire.ports.errors import Fix, PortwireError, quoted, suggestion
 
@@ -48,7 +51,7 @@ def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
         if settings.columns_by_place or any(cell is not None for cell in c)
     ]
     start = 0
-    if not (settings.starting_row or settings.imported_cell_range):
+    if guesses_rows := not (settings.starting_row or settings.imported_cell_range):
         top = (
             [spelled(c[place]) or "" for c in columns]
             for place in range(min(len(filled), MOST_TITLE_LINES))
@@ -63,10 +66,14 @@ def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
         spelled(_whole(c[start])) or "" if settings.first_row_as_names else "" for c in columns
     ]
     warn_of_numbers(header, notes)
+    line = filled[start][0]
+    if guesses_rows and settings.first_row_as_names:
+        tops = ([spelled(_whole(x)) or "" for x in c[start : start + SAMPLE_ROWS]] for c in columns)
+        if joined := joined_header(list(zip(*tops, strict=True)), line, notes):
+            header, start = joined, start + 1
     body = (c[start + settings.first_row_as_names :] for c in columns)
-    return pa.table(
-        [arrow_column(list(map(_whole, cells))) for cells in body], column_names(header)
-    )
+    cells = pa.table([arrow_column(list(map(_whole, own))) for own in body], column_names(header))
+    return without_totals(cells, line, notes) if guesses_rows else cells
 
 
 def _whole(cell: Any) -> Any:
@@ -79,10 +86,12 @@ def _whole(cell: Any) -> Any:
 def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    padded = None
     if source.data[:2] == b"PK":
         _inspect(source, notes)
+        padded = with_padded_numbers_as_text(checked_zip(source.name, source.data))
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(padded or source.data))
         sheet_of = partial(book.get_sheet_by_name, load_merged_cells=False)
         names, wanted = book.sheet_names, settings.sheet_name
         if wanted not in names and wanted.isdecimal() and 0 < int(wanted[:9]) <= len(names):
