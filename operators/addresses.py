@@ -20,6 +20,10 @@ def without_password(text: str) -> str:
     return _PASSWORD.sub(rf"\1{HIDDEN}", _NAMED_PASSWORD.sub(rf"\1{HIDDEN}", text))
 
 
+def names_password(macro: str) -> bool:
+    return re.search(r"(?i)pass(word|wd|phrase)$|(\b|_)pwd?$", macro) is not None
+
+
 def only_variable_name(text: str) -> str:
     """What is typed where a variable's name belongs may well be the password itself."""
     is_name = text in os.environ or re.fullmatch(r"([A-Z_][A-Z0-9_]*|%\{\w+\})?", text)

@@ -143,6 +143,23 @@ def test_a_learner_that_differs_names_what_it_does_not_use(tmp_path):
     assert coverage.approximate[0].caveat.endswith("Not used: 'confidence' = '0.3'.")
 
 
+@pytest.mark.parametrize(
+    ("inside", "is_supported"), [("text:tokenize", True), ("text:extract_length", False)]
+)
+def test_a_loop_over_documents_runs_only_if_one_round_is_as_good(tmp_path, inside, is_supported):
+    documents = op("text:data_to_documents", {}, {"example set": ROWS})["documents"]
+    step = op(inside, {}, {"document": edge("single")})["document"]
+    loop = op("loop_collection", {}, {"collection": documents}, {"output 1": step})
+    coverage = coverage_of(api.load(write(tmp_path, [loop["output 1"]])))
+    assert (not coverage.unsupported) == is_supported
+
+
+def test_another_stop_list_is_said_on_the_box(tmp_path):
+    step = op("text:filter_stopwords_english")["document"]
+    (box,) = coverage_of(api.load(write(tmp_path, [step]))).approximate
+    assert "stop words is another" in box.caveat
+
+
 def test_nothing_passes_a_disabled_operator():
     out = '<connect from_op="Role" from_port="example set output" to_port="result 1"/>'
     graph = opened(whole(READ + ROLE.replace("/>", ' activated="false"/>') + WIRE + out)).graph

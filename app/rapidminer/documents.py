@@ -23,6 +23,7 @@ ON_ROWS = (
     *("text:extract_token_number", "text:combine_documents"),
 )
 """They add rows or columns, so a sub-process with one of them runs before Process Documents."""
+COLLECTING = ("text:data_to_documents", "text:cut_document")
 SPACELESS_MODES = ("non letters", "0", "linguistic tokens", "4")
 ONLY_TOKENS = {"create_word_vector": False, "keep_text": True, "keep_source_text": False}
 
@@ -99,8 +100,15 @@ def tokenizers_inside(original: Original) -> list[Original]:
     return [found for level in original.levels for found in _upstream(level, EDGE)[0]]
 
 
-def _upstream(level: Level, name: str) -> tuple[list[Original], bool]:
-    """The tokenizers on the way to an operator, and whether that way starts on the edge."""
+def gets_documents_as_one(site: Site) -> bool:
+    """Whether what RapidMiner has as a collection reaches it as one table."""
+    return bool(_upstream(site.level, site.original.name, COLLECTING)[0])
+
+
+def _upstream(
+    level: Level, name: str, classes: tuple[str, ...] = ("text:tokenize",)
+) -> tuple[list[Original], bool]:
+    """Those of some classes on the way to an operator, and whether that way starts on the edge."""
     found, seen, waiting = [], set(), [name]
     while waiting:
         node = waiting.pop()
@@ -110,7 +118,8 @@ def _upstream(level: Level, name: str) -> tuple[list[Original], bool]:
             seen.add(source.node)
             original = level.operators.get(source.node)
             if original and original.class_name not in (*PROCESSING, "text:documents_to_data"):
-                found += [original] * (original.class_name == "text:tokenize")
-                found += tokenizers_inside(original)
+                found += [original] * (original.class_name in classes)
+                for inner in original.levels:
+                    found += _upstream(inner, EDGE, classes)[0]
                 waiting.append(source.node)
     return found, EDGE in seen

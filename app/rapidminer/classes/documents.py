@@ -287,7 +287,7 @@ ENTRIES = (
         "combine_texts",
         adjust=[_columns],
         outputs={"documents": "exa"},
-        remark=f"{AS_ROWS} They are one table, so a Loop Collection takes them all in one round.",
+        remark=f"{AS_ROWS} They are one table, so a Loop Collection may hold only token steps.",
     ),
     Entry(
         "text:documents_to_data",

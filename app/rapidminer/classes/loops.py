@@ -7,7 +7,9 @@ from typing import Any
 from portwire.process.model import EDGE, End
 from portwire.process.wiring import port_number
 from portwire.rapidminer.canvas import Canvas, Point
+from portwire.rapidminer.classes import entries
 from portwire.rapidminer.common import macro_setting
+from portwire.rapidminer.documents import gets_documents_as_one, token_step
 from portwire.rapidminer.entry import Entry, Only, Read, Take
 from portwire.rapidminer.holders import (
     give_numbered,
@@ -71,6 +73,17 @@ def _over_one_input(site: Site, port: str, counters: Mapping[str, str] | None = 
     parameters = {"macro": f"round of {site.original.name}", **site.parameters()}
     canvas = open_holder(site, parameters, {"inp 1": site.input(port)}, counters)
     _fill(site, canvas, first=End(EDGE, "inp 1"))
+
+
+def _collection(site: Site) -> None:
+    """Token steps treat each document by itself, so one round for all comes to the same."""
+    inside = (own for level in site.original.levels for own in level.operators.values())
+    builders = (entries().get(own.class_name) for own in inside if own.is_active)
+    if gets_documents_as_one(site) and not all(e and e.build is token_step for e in builders):
+        site.settings.obstacles.append(
+            "RapidMiner runs it once for each document; here all are one table, in one round."
+        )
+    _over_one_input(site, "collection", _counter(site))
 
 
 def _chosen_columns(site: Site, table: Point) -> tuple[dict[str, Any], End]:
@@ -253,7 +266,7 @@ ENTRIES = (
         "loop",
         {"unfold": Only(False)},
         fixed={**COLLECTS, "over": "items"},
-        build=lambda site: _over_one_input(site, "collection", _counter(site)),
+        build=_collection,
     ),
     Entry(
         "concurrency:loop_files",

@@ -23,7 +23,7 @@ def _stop_list(language: str, rules: dict[str, Rule] | None = None) -> Entry:
         "filter_stopwords",
         rules,
         fixed={"language": language},
-        remark="The list is another one, so other words stay. A file can take its place.",
+        differs="The list of stop words is another one. A file can take its place.",
     )
 
 
