@@ -1,6 +1,6 @@
 """Tables as a script gets them, and as it returns them. Columns are known again by their names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -43,7 +43,7 @@ class Frames:
     def given(self) -> list[pd.DataFrame]:
         frames = list(map(_plain_frame, self._tables))
         for frame, table in zip(frames, self._tables, strict=True):
-            frame.rm_metadata = {c.name: _described(c) for c in table.schema.columns}
+            vars(frame)["rm_metadata"] = {c.name: _described(c) for c in table.schema.columns}
         return frames
 
     def taken(self, returned: object, notes: Notes) -> list[Table | None]:
@@ -57,7 +57,7 @@ class Frames:
         known = _columns_of(self._sources(frame))
         stated = {name: _described(column) for name, (column, _) in known.items()}
         stated |= vars(frame).get(_INHERITED, {})
-        return {name: pair for name, pair in stated.items() if name in frame.columns}
+        return {n: pair for n, pair in stated.items() if n in frame or n in frame.index.names}
 
     def _sources(self, frame: pd.DataFrame) -> list[Table]:
         """The inputs, with the one that it is most likely made from first."""
@@ -75,7 +75,8 @@ class Frames:
         if not isinstance(stated, Mapping):
             raise PortwireError("Wrong rm_metadata: it must be a dict of (type, role) by column.")
         frame, full = _without_full_blocks(_with_index(frame), sources)
-        table, known = table_of_frame(frame, notes), _columns_of(sources)
+        known = _columns_of(sources)
+        table = _as_table(frame, (n for n, (c, _) in known.items() if c.type.is_string), notes)
         table = table.lifted(name for name in stated if name in frame and name not in known)
         cells, chosen = {}, []
         for column, values in table.cells().items():
@@ -139,6 +140,23 @@ def _as_frame(result: object, number: int) -> pd.DataFrame:
         f"No table for out {number}: rm_main returns a value of type {type(result).__name__} "
         "there. Return a pandas DataFrame."
     )
+
+
+def _as_table(frame: pd.DataFrame, known: Iterable[str], notes: Notes) -> Table:
+    """Strings that came in as strings need no guess at their type, which would take longest."""
+    names = [name for name in known if frame.columns.is_unique and name in frame]
+    texts = [name for name in names if getattr(frame[name], "dtype", None) == "str"]
+    others = frame.copy(deep=False)
+    for name in texts:
+        others[name] = 0.0
+    table = table_of_frame(others, notes)
+    cells = (
+        (Column(column.name, ColumnType.TEXT), frame[column.name].reset_index(drop=True))
+        if column.name in texts
+        else (column, values)
+        for column, values in table.cells().items()
+    )
+    return table.with_cells(dict(cells))
 
 
 def _with_index(frame: pd.DataFrame) -> pd.DataFrame:

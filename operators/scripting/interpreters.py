@@ -18,9 +18,9 @@ from pathlib import Path
 
 import psutil
 
+from portwire.operators.contract import Context
 from portwire.operators.scripting.messages import END_OF_PRINTING, Call, Reply
 from portwire.ports.errors import PortwireError
-from portwire.ports.runner import Runner
 
 MOST_PRINTED_BYTES = 20_000
 STOP_CHECK_SECONDS = 0.05
@@ -28,14 +28,14 @@ STOP_CHECK_SECONDS = 0.05
 _idle: deque[_Interpreter] = deque()
 
 
-def run_script(call: Call, runner: Runner) -> tuple[Reply, str]:
+def run_script(call: Call, context: Context) -> tuple[Reply, str]:
     """With what it printed."""
     interpreter = _interpreter_for(call)
     with ThreadPoolExecutor(1) as thread:
         try:
             answer = thread.submit(interpreter.answer, call)
             while not wait([answer], STOP_CHECK_SECONDS).done:
-                runner.progress(0)
+                context.progress(0)
             outcome = answer.result()
         except BaseException:
             interpreter.end()

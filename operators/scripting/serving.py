@@ -33,8 +33,6 @@ def main() -> None:
     )
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    assert isinstance(sys.stderr, io.TextIOWrapper)
-    sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the engine decides when it ends
     os.environ["MPLBACKEND"] = "Agg"  # a chart's window would wait for ever
     calls: SimpleQueue[Call] = SimpleQueue()
@@ -83,14 +81,17 @@ def _surroundings(call: Call) -> Iterator[ModuleType]:
     linecache.cache[FILE_NAME] = 0, None, call.script.splitlines(keepends=True), FILE_NAME
     random.seed(call.seed)
     np.random.seed(call.seed % 2**32)
-    path, environment, folder, errors = sys.path[:], dict(os.environ), Path.cwd(), sys.stderr
-    sys.stdout = errors
+    path, environment, folder = sys.path[:], dict(os.environ), Path.cwd()
+    printing = io.FileIO(2, "w", closefd=False)  # a new one, since a script may close it
+    sys.stdout = sys.stderr = io.TextIOWrapper(
+        printing, "utf-8", "backslashreplace", write_through=True
+    )
     if call.folder.is_dir():
         os.chdir(call.folder)
     try:
         yield module
     finally:
-        sys.path[:], sys.stderr = path, errors
+        sys.path[:], sys.stdout, sys.stderr = path, sys.__stdout__, sys.__stderr__
         os.environ.clear()
         os.environ.update(environment)
         os.chdir(Path(folder.anchor))  # Windows cannot rename a folder that a process is in

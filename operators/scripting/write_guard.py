@@ -20,6 +20,7 @@ from portwire.operators.scripting.source import FILE_NAME
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _CHANGES = {"os.remove", "os.rmdir", "os.truncate", "os.chmod", "shutil.rmtree"}
+_SCRATCH = ("__pycache__", "joblib_memmapping_folder")
 _MOVES = {"os.rename", "os.link", "os.symlink"}
 _PROGRAMS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.startfile"}
 
@@ -85,7 +86,8 @@ class WriteGuard:
         return next((f"changes '{path.name}'" for path in changed), "")
 
     def _is_harmless(self, path: Path) -> bool:
-        return "__pycache__" in path.parts or not self._harmless.isdisjoint((path, *path.parents))
+        is_scratch = any(part.startswith(_SCRATCH) for part in path.parts)
+        return is_scratch or not self._harmless.isdisjoint((path, *path.parents))
 
 
 def _announced(write: Callable[..., Any]) -> Callable[..., Any]:

@@ -101,6 +101,7 @@ def test_types_and_roles_follow_the_names_and_the_metadata():
         "share": ("real", "weight"),
     }
     assert cells(joined, "code") == ["7", "8"] and cells(joined, "age") == [7.5, 12.5]
+    assert described(sums)["kind"] == ("nominal", "label")
     assert (cells(sums, "kind"), cells(sums, "id")) == (["a", "b", "c"], [2, 3, 1])
 
 
@@ -120,6 +121,7 @@ def test_a_script_cannot_change_its_input():
         ("input('Name?')", 2, "waits for input"),
         ("import no_such_module", 2, "pip install"),
         ("return 3", None, "type int"),
+        ("import sys\nsys.stdout.close()\n1 / 0", 4, "ZeroDivisionError"),
         ("pass", None, "returns no table"),
         ("data.rm_metadata['id'] = 'label'\nreturn data", None, "must be a pair"),
         ("data.rm_metadata['id'] = ('rael', None)\nreturn data", None, "Did you mean 'real'"),

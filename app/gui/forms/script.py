@@ -52,7 +52,10 @@ class ScriptField(Field):
         if str(value) != self._text:
             self._is_loading = True
             self.editor.setPlainText(str(value))
-            self._is_loading, self._text, self._shown = False, str(value), self.editor.code
+            self._text, self._shown = str(value), self.editor.code
+            if self.large:
+                self.large.editor.setPlainText(self._shown)
+            self._is_loading = False
 
     def show_problems(self, problems: Sequence[Problem]) -> None:
         self._problems = problems
@@ -79,7 +82,7 @@ class ScriptField(Field):
         self.large = None
 
     def _on_typing_in_window(self) -> None:
-        if self.large and (new := self.large.editor.code) != self._shown:
+        if self.large and not self._is_loading and (new := self.large.editor.code) != self._shown:
             self._is_loading = True
             self.editor.setPlainText(new)
             self._is_loading = False
