@@ -113,6 +113,8 @@ class _Writer:
                 return ["array", self.member(pa.table({"values": value}))]
             case pa.Array():
                 return ["strings", self.member(pa.table({"values": value}))]
+            case pd.Series() if value.dtype == "float64":  # pandas' own way is slow to start
+                return ["reals", self.member(pa.table({"values": value.to_numpy()}))]
             case pd.Series():
                 return ["series", self.column(value.array)]
             case pd.Index():  # many inner models may hold the same words
@@ -179,7 +181,7 @@ def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[s
             return tuple(parts)
         case "dict":
             return dict(parts)
-        case "array" | "strings" | "series" | "index" if parts[0] in members:
+        case "array" | "strings" | "reals" | "series" | "index" if parts[0] in members:
             if tag != "index" or members[parts[0]] is None:
                 raise ValueError("its parts overlap")
             return members[parts[0]]
@@ -189,6 +191,8 @@ def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[s
             return (
                 values.to_numpy(zero_copy_only=False, writable=True) if tag == "array" else values
             )
+        case "reals":
+            return pd.Series(_built("array", parts, archive, members), dtype="float64", copy=False)
         case "series" | "index":
             series = _member(parts[0], archive).to_pandas()["values"]
             if isinstance(series.dtype, pd.CategoricalDtype):  # an empty dictionary loses its type

@@ -102,9 +102,9 @@ class Schema:
         wanted = set(names)
         return Schema(tuple(column for column in self.columns if column.name in wanted))
 
-    def replacing(self, column: Column) -> "Schema":
-        columns = tuple(column if old.name == column.name else old for old in self.columns)
-        return replace(self, columns=columns)
+    def replacing(self, *columns: Column) -> "Schema":
+        new = {column.name: column for column in columns}
+        return replace(self, columns=tuple(new.get(old.name, old) for old in self.columns))
 
     def assigning(self, name: str, role: str) -> "Schema":
         """With the role given to one column, and taken from whichever had it."""

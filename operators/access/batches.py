@@ -3,12 +3,13 @@
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
 from portwire.ports.runner import INLINE, Runner, Shared, stays_here
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import AnyTable, Table
+from portwire.ports.table import FEW_ROWS, AnyTable, Series, Table
 
 PIECE_CELLS = 1 << 22
 FEW_WORDS = 1000
@@ -49,7 +50,16 @@ def written(
     """Each batch as bytes. A large file's are made where they are read, unless they are wide."""
     if table.is_from_file and len(all_names(table, runner)) - len(table.schema.names) < FEW_WORDS:
         return table.map_rows(write, shared, runner)
-    return (write(batch, shared) for batch in batches(table, runner))
+    return (
+        part
+        for batch in batches(table, runner)
+        for part in runner.here.map(write, _quarters(batch), shared)
+    )
+
+
+def _quarters(batch: Table) -> list[Table]:
+    height = max(-(-len(batch) // 4), FEW_ROWS)
+    return [batch.page(start, start + height) for start in range(0, max(len(batch), 1), height)]
 
 
 def dense_batches(table: AnyTable, runner: Runner) -> Iterator[Table]:
@@ -64,11 +74,13 @@ def dense_batches(table: AnyTable, runner: Runner) -> Iterator[Table]:
 
 def rows_of(batch: Table) -> Iterator[tuple[object, ...]]:
     """As Python values, with None for a missing one."""
-    import pyarrow as pa
+    return zip(*(cells_of(batch.frame[name]) for name in batch.schema.names), strict=True)
 
-    return zip(
-        *(pa.array(batch.frame[name]).to_pylist() for name in batch.schema.names), strict=True
-    )
+
+def cells_of(values: Series) -> list[Any]:
+    if values.dtype.kind == "M":  # as datetimes, not as pandas' own kind
+        return list(values.to_numpy().tolist())
+    return list(values.to_numpy(object, na_value=None).tolist())
 
 
 @stays_here

@@ -38,6 +38,10 @@ def _lines(table: Table, separator: str) -> bytes:
 
 
 def _fields(values: Series, marks: str) -> pa.Array:
+    if values.dtype == "category" and len(values.cat.categories) < len(values):
+        entries = _fields(values.cat.categories.to_series(), marks)
+        codes = values.cat.codes.to_numpy()
+        return entries.take(pa.array(codes, mask=codes < 0)).fill_null("")
     texts = as_strings(values).combine_chunks().fill_null("")
     if values.dtype.kind in "ifM" and set(marks) <= set(",;|\t"):
         return texts

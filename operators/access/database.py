@@ -91,6 +91,7 @@ def _cells(values: Sequence[Any], is_sqlite: bool) -> Cells:
     cells = arrow_column(values)
     if is_sqlite and pa.types.is_large_string(cells.type) and cells.null_count < len(cells):
         with suppress(pa.ArrowInvalid):  # SQLite keeps its dates as ISO text
+            cells[:100].cast(pa.timestamp("us"))  # a failing cast is slow, so try a few first
             return cells.cast(pa.timestamp("us"))
     return cells
 
@@ -116,11 +117,18 @@ def write_rows(table: AnyTable, settings: WriteDatabase, context: Context) -> No
         if sa.inspect(connection).has_table(target.name, target.schema):
             _make_way(target, settings.if_exists, connection)
         target.create(connection, checkfirst=True)
-        keys = [column.key for column in columns]
-        for batch in dense_batches(table, context):
-            if rows := [dict(zip(keys, row, strict=True)) for row in rows_of(batch)]:
-                connection.execute(target.insert(), rows)
+        for batch in filter(len, dense_batches(table, context)):
+            _insert(list(rows_of(batch)), target, connection)
         connection.commit()
+
+
+def _insert(rows: list[tuple[object, ...]], target: sa.Table, connection: sa.Connection) -> None:
+    has_dates = any(isinstance(column.type, sa.DateTime) for column in target.columns)
+    if connection.dialect.name == "sqlite" and not has_dates:  # nothing needs converting
+        connection.exec_driver_sql(str(target.insert().compile(connection)), rows)
+    else:
+        keys = target.columns.keys()
+        connection.execute(target.insert(), [dict(zip(keys, row, strict=True)) for row in rows])
 
 
 def _require_short(names: list[str]) -> None:

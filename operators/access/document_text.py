@@ -26,6 +26,10 @@ class _Doubts(list[str]):
         pass
 
 
+def texts_of(paths: list[Path], encoding: str) -> list[tuple[str | None, str]]:
+    return [text_of(path, encoding) for path in paths]
+
+
 def text_of(path: Path, encoding: str) -> tuple[str | None, str]:
     """The text, and what is wrong with the file, if anything."""
     doubts = _Doubts()

@@ -116,7 +116,7 @@ def files_in(folder: str, recursive: bool = True) -> list[Path]:
     found: list[Path] = []
     for parent, folders, names in os.walk(folder) if folder and "\0" not in folder else ():
         folders[:] = (n for n in folders if recursive and not n.startswith((".", "__MACOSX")))
-        found += (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        found += map(Path(parent).joinpath, (n for n in names if not n.startswith((".", "~$"))))
     return in_order(path for path in found if path.is_file())
 
 

@@ -23,6 +23,7 @@ from portwire.ports.table import Series, Table
 SAMPLE_ROWS = 1000
 MOSTLY = 0.6
 # Postal codes, phone numbers and long ids are written like numbers, but must stay as written.
+LABEL_SEPARATOR = b"portwire.label_separator"
 _CODE = r"^([-+]?0[\dxX]|\+\d{7,}$)"
 _TOO_LONG = r"^[-+]?\d{16,}$"
 _AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
@@ -68,7 +69,11 @@ def guess_columns(
     proven = _proven(readings) | options.proven
     decimal = min(proven) if len(proven) == 1 else None
     values = {}
+    separators = label_separators(cells.schema)
     for (name, written), reading in zip(named, readings, strict=True):
+        if name in separators:
+            column = Column(name, ColumnType.LABEL_SET, separator=separators[name])
+            reading = _Reading(column, from_arrow(written))
         if len(reading.numbers) == 2:
             reading = _settle(name, written, reading.numbers, decimal, options)
         if reading.doubt:
@@ -78,6 +83,16 @@ def guess_columns(
         notes.guessed("decimal_character", decimal)
     chosen = options.decimal if options.decimal != "automatic" else decimal
     return Table.of(values, cells.num_rows), chosen or "."
+
+
+def label_separators(schema: pa.Schema) -> dict[str, str]:
+    """Of the columns that a file marks as label sets."""
+    marks = (
+        (own.name, (own.metadata or {}).get(LABEL_SEPARATOR))
+        for own in schema
+        if own.type == pa.large_string()
+    )
+    return {name: mark.decode(errors="replace") for name, mark in marks if mark}
 
 
 def still_open(cells: pa.Table, options: GuessOptions) -> tuple[set[str], frozenset[str]]:

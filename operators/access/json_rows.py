@@ -7,19 +7,28 @@ from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import json as arrow_json
 
 from portwire.operators.access.names import column_names
-from portwire.operators.access.python_cells import arrow_column, spelled
+from portwire.operators.access.python_cells import arrow_column, plain, spelled
 from portwire.operators.contract import Notes
 from portwire.ports.errors import Fix, PortwireError, quoted, suggestion
 from portwire.ports.memory import require_memory
 from portwire.ports.schema import unused_name
 
 DEEPEST = 100
+HEAD_BYTES = 1 << 16
 _GAP = re.compile(r"\s*")
+_NO_OBJECT = re.compile(r"\n[^{]")
+_PLAIN_TYPES = {kind: kind for kind in (pa.int64(), pa.float64(), pa.bool_(), pa.string())} | {
+    kind: pa.string() for kind in (pa.null(), pa.timestamp("s"))
+}
 
 
 def read_json(text: str, row_path: str, notes: Notes, complete: bool, as_lines: bool) -> pa.Table:
+    if as_lines and complete and not row_path and (flat := _flat_lines(text)) is not None:
+        return flat
     try:
         documents = list(_documents(text, complete))
     except json.JSONDecodeError as error:
@@ -34,6 +43,30 @@ def read_json(text: str, row_path: str, notes: Notes, complete: bool, as_lines: 
     if row_path or (len(documents) == 1 and not as_lines):
         rows = [row for document in documents for row in _rows(document, row_path, notes)]
     return table_of([_fields(row if isinstance(row, dict) else _numbered(row)) for row in rows])
+
+
+def _flat_lines(text: str) -> pa.Table | None:
+    """By Arrow, ten times as fast, if each line is an object of plain values. Else None."""
+    if not text.startswith("{") or _NO_OBJECT.search(text):
+        return None
+    data = text.encode(errors="surrogatepass")
+    try:
+        head = arrow_json.read_json(
+            pa.BufferReader(data[: data.find(b"\n", HEAD_BYTES) + 1 or None])
+        )
+        fields = [(f.name, _PLAIN_TYPES[f.type]) for f in head.schema]
+        if not 0 < len(fields) * (text.count("\n") + 1) <= len(text):  # mostly gaps
+            return None
+        # Told the fields, it takes no string for a date.
+        options = arrow_json.ParseOptions(pa.schema(fields), unexpected_field_behavior="error")
+        table = arrow_json.read_json(pa.BufferReader(data), parse_options=options)
+        table.validate(full=True)
+    except (pa.ArrowException, KeyError, UnicodeError):
+        return None
+    reals = (cells for cells in table.columns if cells.type == pa.float64())
+    if any((pc.max(pc.abs(cells)).as_py() or 0) >= 2**53 for cells in reals):
+        return None  # long ids would be rounded
+    return pa.table(list(map(plain, table.columns)), column_names(table.column_names))
 
 
 def table_of(rows: list[dict[str, Any]]) -> pa.Table:
@@ -66,7 +99,7 @@ def _numbered(row: Any) -> dict[str, Any]:
 
 
 def _fields(row: dict[str, Any]) -> dict[str, Any]:
-    return _keeping_all(list(_flat(row, "", 0)))
+    return _keeping_all(list(_flat(row, "", 0))) if dict in map(type, row.values()) else row
 
 
 def _keeping_all(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

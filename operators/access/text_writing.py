@@ -3,17 +3,18 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
 from itertools import chain, count, filterfalse
+from typing import Any
 from xml.etree.ElementTree import ParseError, fromstring
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
 import pandas as pd
 
-from portwire.operators.access.batches import batches, dense_batches, rows_of
+from portwire.operators.access.batches import batches, cells_of, dense_batches, rows_of
 from portwire.operators.tables.conversion import as_text, convert
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.on_demand import itself
@@ -21,6 +22,7 @@ from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import AnyTable, Array, Series, Table
 
+_json_text = json.JSONEncoder(ensure_ascii=False).encode
 _ARFF_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _ARFF_TYPES = {
     ColumnType.INTEGER: "integer",
@@ -41,14 +43,27 @@ def json_rows(table: AnyTable, runner: Runner, as_lines: bool) -> Iterator[bytes
     joint = "" if as_lines else "[\n"
     for batch in dense_batches(table, runner):
         names = batch.schema.names
-        if rows := [
-            json.dumps(dict(zip(names, map(json_value, row), strict=True)), ensure_ascii=False)
-            for row in rows_of(batch)
-        ]:
+        form = "{" + ", ".join(f"{_json_text(name).replace('%', '%%')}: %s" for name in names) + "}"
+        columns = (_json_texts(batch.frame[name]) for name in names)
+        if rows := [form % row for row in zip(*columns, strict=True)]:
             between = "\n" if as_lines else ",\n"
             yield (joint + between.join(rows)).encode()
             joint = between
     yield b"\n" if as_lines else b"[]\n" if joint == "[\n" else b"\n]\n"
+
+
+def _json_texts(values: Series) -> list[str]:
+    """Column by column, which is several times as fast as encoding each row."""
+    spell: Callable[[Any], str] = _json_text
+    if values.dtype.kind in "if" and not np.isinf(values.to_numpy(float, na_value=0)).any():
+        spell = repr
+    elif values.dtype.kind in "fM":
+        spell = _special_json_text
+    return ["null" if cell is None else spell(cell) for cell in cells_of(values)]
+
+
+def _special_json_text(cell: object) -> str:
+    return _json_text(json_value(cell))
 
 
 def xml_safe(text: str) -> str:

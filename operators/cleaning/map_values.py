@@ -61,6 +61,7 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
         from portwire.operators.tables.conversion import mapped_labels, with_cells_at
 
         table, mask = table.lifted(self.named[0]), self._rows(table)
+        changed = {}
         for column in self.fitting(table, "any"):
             if not has_type(column, self.source_type):
                 continue
@@ -72,8 +73,8 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
                 new = self._mapped(column, old)
             if mask is not None:
                 new = with_cells_at(column, old, mask, new[mask])
-            table = table.with_column(column, new)
-        return table
+            changed[column] = new
+        return table.with_changed(changed)
 
     def _rows(self, table: Table) -> Array | None:
         from portwire.operators.expressions.evaluation import as_mask

@@ -37,6 +37,7 @@ class OrderValues(TableStep, ChoosesFittingColumns):
         from portwire.operators.tables.conversion import in_use
 
         first = pd.Index(self.first_values, dtype="str").unique()
+        changed = {}
         for column in self.fitting(table, "nominal"):
             if column.type is ColumnType.NOMINAL:
                 values = table.frame[column.name]
@@ -45,5 +46,5 @@ class OrderValues(TableStep, ChoosesFittingColumns):
                 order = order.sort_values() if self.sort_alphabetically else order
                 if len(first) and (places := order.get_indexer(first)).min() >= 0:
                     order = order[places].append(order.delete(places))
-                table = table.with_column(column, values.cat.reorder_categories(order))
-        return table
+                changed[column] = values.cat.reorder_categories(order)
+        return table.with_changed(changed)

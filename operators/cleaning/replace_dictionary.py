@@ -74,12 +74,13 @@ class ReplaceDictionary(ChoosesFittingColumns):
         from portwire.operators.tables.conversion import mapped_labels, mapped_strings
 
         change = partial(self._changed, step.fitted["find"], step.fitted["put"], context)
+        changed = {}
         for column in self.fitting(value, "nominal"):
             mapped = (
                 partial(mapped_labels, column) if column.type == "label_set" else mapped_strings
             )
-            value = value.with_column(column, mapped(value.frame[column.name], change))
-        return value
+            changed[column] = mapped(value.frame[column.name], change)
+        return value.with_changed(changed)
 
     def _changed(
         self, olds: Sequence[str], news: Sequence[str], context: Context, texts: Series

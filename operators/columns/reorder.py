@@ -54,8 +54,9 @@ class Reorder(RowWiseStep):
         columns = sorted(
             schema.columns, key=lambda c: c.name.lower() * self.sort_others, reverse=self.descending
         )
+        known = Schema(tuple(columns))
         first = dict.fromkeys(
-            c for name in self.attribute_ordering for c in self._named(name, columns)
+            c for name in self.attribute_ordering for c in self._named(name, known)
         )
         rest = [
             c for c in columns if c not in first and (self.others != "drop" or c.role != REGULAR)
@@ -64,10 +65,10 @@ class Reorder(RowWiseStep):
             schema, columns=(*rest, *first) if self.others == "before" else (*first, *rest)
         )
 
-    def _named(self, name: str, columns: list[Column]) -> list[Column]:
+    def _named(self, name: str, known: Schema) -> list[Column]:
         if self.use_regular_expressions:
-            return [c for c in columns if compiled(name, "attribute_ordering").fullmatch(c.name)]
-        known = Schema(tuple(columns))
+            matches = compiled(name, "attribute_ordering").fullmatch
+            return [column for column in known.columns if matches(column.name)]
         return (
             []
             if self.skip_absent and not known.find(name)

@@ -35,7 +35,7 @@ class Split(TableStep, ChoosesFittingColumns):
         from portwire.operators.columns.parts import split_parts
         from portwire.ports.table import column_for
 
-        chosen = self.fitting(table, "nominal")
+        chosen, taken = set(self.fitting(table, "nominal")), set(table.schema.names)
         values: dict[Column, Any] = {}
         for column, cells in table.cells().items():
             if column not in chosen:
@@ -49,9 +49,7 @@ class Split(TableStep, ChoosesFittingColumns):
                 runner,
             )
             for suffix, part in parts.items():
-                name = unused_name(
-                    f"{column.name}_{suffix}", {*table.schema.names, *(c.name for c in values)}
-                )
+                taken.add(name := unused_name(f"{column.name}_{suffix}", taken))
                 kind = column_for(name, part).type
                 values[Column(name, kind, two_valued=self.split_mode != "ordered_split")] = part
         return table.with_cells(values)

@@ -120,7 +120,9 @@ def as_strings(values: Series) -> pa.ChunkedArray:
 def from_arrow(values: pa.Array | pa.ChunkedArray) -> Series:
     """Arrow's int64, float64, strings or timestamps in a table's storage types."""
     if values.type == pa.float64():  # the general way is slow to start
-        return pd.Series(np.require(values.to_numpy(zero_copy_only=False), requirements="W"), copy=False)
+        return pd.Series(
+            np.require(values.to_numpy(zero_copy_only=False), requirements="W"), copy=False
+        )
     storage = {pa.int64(): pd.Int64Dtype(), pa.large_string(): pd.StringDtype(na_value=np.nan)}
     series: Series = values.to_pandas(types_mapper=storage.get)
     return series

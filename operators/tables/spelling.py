@@ -12,6 +12,7 @@ Cells: TypeAlias = pa.Array | pa.ChunkedArray
 
 # These mean "no value" among numbers and dates. Among words they stay words.
 BLANKS = ("", "?", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
+_BLANKS = pa.array(BLANKS, pa.large_string())
 
 
 class Unreadable(ValueError):
@@ -24,7 +25,7 @@ class Unreadable(ValueError):
 
 def without_blanks(cells: Cells) -> Cells:
     trimmed = pc.utf8_trim_whitespace(cells)
-    return pc.if_else(pc.is_in(trimmed, pa.array(BLANKS, trimmed.type)), None, trimmed)
+    return pc.if_else(pc.is_in(trimmed, _BLANKS), None, trimmed)
 
 
 def first_row(mask: Cells) -> int:

@@ -210,7 +210,10 @@ def _read_name(cell: Array, at: int, lookup: Lookup) -> tuple[int, int]:
         key |= _DIGITS[byte] << 6 * size
         size += 1
     keys, meanings = lookup
-    place = min(int(np.searchsorted(keys, key)), len(keys) - 1)
+    place, span = 0, len(keys)
+    while span > 1:  # np.searchsorted is slow to compile
+        half = span // 2
+        place, span = place + half * (keys[place + half] <= key), span - half
     return meanings[place] if keys[place] == key else 0, at + size
 
 
@@ -259,7 +262,7 @@ def _squeeze(text: Array) -> int:
 @inner_kernel
 def _space_width(text: Array) -> int:
     """The bytes of the first character if that is white space, else 0."""
-    first = _byte(text, 0)
+    first = np.int64(text[0])
     if first < 0x80:
         return int(_IS_SPACE[first])
     if first < 0xE0:
