@@ -1,0 +1,124 @@
+"""What a case is, and the process that it stands for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from making import chain, wired
+
+from operator_cases.comparing import equal
+from operator_cases.data import Both, Data, made, plain, stored
+from portwire.operators.catalogue import catalogue
+from portwire.process import edits
+from portwire.process.model import ROOT, End, Process, Wire
+from portwire.process.wiring import visible_ports
+
+CASES = []
+READER = "input"
+"""The boxes that read a case's inputs have this name, and a number."""
+
+
+class Box(NamedTuple):
+    name: str
+    key: str
+    parameters: dict[str, Any]
+    inside: tuple["Box", ...]
+    wires: tuple[str, ...]
+    out: str
+
+
+def box(key, /, inside=(), wires=(), out="", called="", **parameters):
+    """The boxes inside it stand in a row, unless `wires` say otherwise. `out` names the output
+    that leads on, if that is not the first. A parameter may be `Data`, which the peer gets too.
+    """
+    return Box(called or key, key, parameters, tuple(inside), tuple(wires), out)
+
+
+def only(*names):
+    return {"attribute_filter_type": "subset", "attributes": list(names)}
+
+
+@dataclass(frozen=True)
+class Case:
+    key: str
+    title: str
+    inputs: list[Data]
+    boxes: tuple[Box, ...]
+    peer: Callable
+    same: Callable
+    power: int
+    """The job grows with this power of the size."""
+
+    @property
+    def group(self):
+        return catalogue()[self.key].group()
+
+    @property
+    def data(self):
+        values = [value for own in self.boxes for value in own.parameters.values()]
+        return [*self.inputs, *(value for value in values if isinstance(value, Data))]
+
+    def arguments(self, draw):
+        return [plain(data, draw) for data in self.data]
+
+    def process(self, draw):
+        """The boxes in a row. A Retrieve for each input feeds the first port that is still free."""
+        readers = [
+            box("retrieve", called=f"{READER} {place}", file=stored(data, draw))
+            for place, data in enumerate(self.inputs)
+        ]
+        process = _added(Process(), ROOT, [*readers, *self.boxes], draw)
+        for own, following in zip(self.boxes, [*self.boxes[1:], box(ROOT)], strict=True):
+            ports = visible_ports(process, ROOT, own.name)
+            port = ports.find(own.out, is_input=False) or ports.outputs[0]
+            process = _fed(process, End(own.name, port.name), port.type, [following])
+        for reader in readers:
+            process = _fed(process, End(reader.name, "out"), None, self.boxes)
+        return process
+
+
+def case(inputs, *boxes, of="", same=equal, power=1, title=""):
+    """Over a peer, which takes the inputs in order. It is a case of the first box, or `of`."""
+
+    def register(peer):
+        key, name = of or boxes[0].key, title or peer.__name__.replace("_", " ")
+        listed = inputs if isinstance(inputs, list) else [inputs]
+        is_first = all(earlier.key != key for earlier in CASES)
+        heading = catalogue()[key].title + ("" if is_first else f", {name}")
+        CASES.append(Case(key, heading, listed, boxes, peer, same, power))
+        return peer
+
+    return register
+
+
+def _added(process, level, boxes, draw):
+    for place, own in enumerate(boxes):
+        node = edits.new_node(own.name, own.key, _parameters(own, draw), (180 * place, 40))
+        process = edits.add(process, level, node)
+        if own.wires:
+            inner = _added(process, own.name, own.inside, draw)
+            process = wired(inner, *own.wires, level=own.name)
+        elif own.inside:
+            first = End("", visible_ports(process, own.name, "").outputs[0].name)
+            steps = [(step.name, step.key, step.parameters) for step in own.inside]
+            process = chain(process, own.name, steps, first)
+    return process
+
+
+def _parameters(own, draw):
+    def ours(value):
+        value = made(value, draw) if isinstance(value, Data) else value
+        return value.ours if isinstance(value, Both) else value
+
+    return {name: ours(value) for name, value in own.parameters.items()}
+
+
+def _fed(process, source, kind, boxes):
+    free = (
+        End(own.name, port.name)
+        for own in boxes
+        for port in visible_ports(process, ROOT, own.name).inputs
+        if End(own.name, port.name) not in process.graph.sources
+        and (kind is None or port.type.accepts(kind))
+    )
+    return edits.connect(process, ROOT, Wire(source, next(free)))
