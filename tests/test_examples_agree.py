@@ -1,26 +1,26 @@
 """Each example gives the same results in the editor's worker, the command line and Python."""
 
-import json
 import runpy
 import shutil
 import threading
+from io import BytesIO
 from itertools import count
 from queue import SimpleQueue
 
 import pytest
 from command import portwire as command
+from making import built
 from sameness import plain
 
 import portwire
 from portwire import api, script
 from portwire.engine.client import Client
-from portwire.engine.export import summary, write_value
 from portwire.engine.messages import Request
 from portwire.engine.schedule import schedule
 from portwire.examples import EXAMPLES, FOLDER
 from portwire.ports import codec
-from portwire.ports.runner import INLINE
-from portwire.process.model import ROOT
+from portwire.process import file_format
+from portwire.process.model import ROOT, End
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::portwire.PortwireWarning"),
@@ -48,47 +48,39 @@ def ask(tmp_path_factory):
     ended.wait()
 
 
-def stored(path):
-    with path.open("rb") as stream:
-        return plain(codec.read(stream))
+def storing(process, folder):
+    """With a Store beside each res port, so that another program's results can be read in full."""
+    for port in schedule(process.graph, ROOT).sinks:
+        store = f"Store {port}", "store", {"file": str(folder / f"{port}.pwdata")}
+        source = process.graph.sources[End("", port)]
+        process = built(process, ROOT, [store], f"{source} > {store[0]}:inp")
+    return process
+
+
+def stored(folder):
+    return plain([codec.read(BytesIO(path.read_bytes())) for path in sorted(folder.iterdir())])
 
 
 @pytest.mark.parametrize("name", [name for name, _, _ in EXAMPLES])
 def test_all_four_ways_agree(name, ask, tmp_path):
     path = shutil.copytree(FOLDER, tmp_path / "examples") / name
-    shorter = {"repetitions": "1", "model": str(tmp_path / "model.pwdata")}
-    macros = {macro: value for macro, value in shorter.items() if macro in api.load(path).macros}
-    process = api.load(path, macros=macros)
-    values = [result.value for result in portwire.run(path, macros=macros, cache=False)]
-    assert values
+    process = api.load(path, macros={"repetitions": 1, "model": tmp_path / "model.pwdata"})
+    if "Training shares" in process.nodes:  # one is as telling as four
+        process = api.changed(process, {}, {"Training shares.values": "20"})
+    expected = plain([result.value for result in portwire.run(process, cache=False)])
+    assert expected
 
     script.save(process, tmp_path / "exported.py")
     with portwire.session():
         exported = runpy.run_path(str(tmp_path / "exported.py"))["results"]
-    assert plain([result.value for result in exported]) == plain(values)
+    assert plain([result.value for result in exported]) == expected
 
-    ask("run", process)
-    for outlet, value in zip(schedule(process.graph, ROOT).sinks.values(), values, strict=True):
-        is_chart = summary(value)["kind"] == "chart"
-        is_performance = summary(value)["kind"] == "performance"
-        suffix = ".svg" if is_chart else ".json" if is_performance else ".pwdata"
-        theirs, ours = tmp_path / f"worker{suffix}", tmp_path / f"python{suffix}"
-        ask("export", ask("compute", process, outlet).key, theirs)
-        write_value(value, ours, INLINE)
-        read = stored if suffix == ".pwdata" else type(ours).read_bytes
-        assert read(theirs) == read(ours)
+    (editor := tmp_path / "editor").mkdir()
+    ask("run", storing(process, editor))
+    assert stored(editor) == expected
 
-    options = [f"--macro={macro}={value}" for macro, value in macros.items()]
-    ran = command("run", path, *options, "--no-cache", "--json", "--out", tmp_path / "out")
-    assert ran.exit_code == 0
-    printed = json.loads(ran.stdout)["results"]
-    assert printed == [
-        {**summary(v), "port": own["port"]} for v, own in zip(values, printed, strict=True)
-    ]
-    for number, value in enumerate(values, 1):
-        [theirs] = (tmp_path / "out").glob(f"result-{number}.*")
-        if theirs.suffix == ".pwdata":
-            assert stored(theirs) == plain(value)
-        elif theirs.suffix == ".csv":  # the printed ones are only the first rows
-            write_value(value, tmp_path / "python.csv", INLINE)
-            assert theirs.read_bytes() == (tmp_path / "python.csv").read_bytes()
+    (terminal := tmp_path / "terminal").mkdir()
+    file_format.save(storing(process, terminal), path)
+    ran = command("run", path, "--no-cache", "--out", tmp_path / "out")
+    assert ran.exit_code == 0 and len(list((tmp_path / "out").iterdir())) == len(expected)
+    assert stored(terminal) == expected

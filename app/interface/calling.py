@@ -21,7 +21,7 @@ from portwire.interface.drafting import Draft, Sheet, sinks_of
 from portwire.interface.result import NoValue, Result
 from portwire.interface.session import Session, raise_errors, tell
 from portwire.ports.values import Value
-from portwire.process.model import ROOT, Node, Outlet, Process
+from portwire.process.model import ROOT, End, Outlet, Process
 from portwire.process.wiring import port_number
 
 
@@ -77,7 +77,7 @@ def computed(sheet: Sheet, drawn: Result, session: Session) -> tuple[Result, lis
         allows_scripts=session.allow_scripts,
     )
     evaluation = _OneCall(process, given=session.remembered | draft.given)
-    evaluation.deliver(box.name, {drawn._port, *_wanted(sheet.nodes[-1], box)}, may_write=True)
+    evaluation.deliver(box.name, _wanted(sheet, box, drawn._port), may_write=True)
     if any(problem.severity == "error" for problem in evaluation.problems):
         tell(evaluation.problems, depth=2)
         raise_errors(evaluation.problems)
@@ -90,15 +90,20 @@ def computed(sheet: Sheet, drawn: Result, session: Session) -> tuple[Result, lis
     return Result(done, drawn._port, is_whole_call=True), list(evaluation.problems)
 
 
-def _wanted(node: Node, box: Drawn) -> set[str]:
+def _wanted(sheet: Sheet, box: Drawn, main: str) -> set[str]:
     """What the steps inside return is computed at once, or asking for it would run them again.
 
     A validation's model is the exception: its training is a round of its own.
     """
+    node = sheet.nodes[-1]
     fed = sinks_of(node)
+    inputs = [port.name for port in node.kind.inputs] if node.kind else []
+    # Threshold's lab, for one, needs the optional input of that name.
+    is_starved = main in inputs and End(node.name, main) not in sheet.graph.sources
     writes = any(inner.kind and inner.kind.writes for inner in node.enabled())
     later = {"mod"} if node.kind and node.kind.validates and not writes else set()
-    return {port for port in box.ports if port in fed or port_number(port) > 1} - later
+    wanted = {port for port in box.ports if port in fed or port_number(port) > 1} - later
+    return wanted if is_starved else {main, *wanted}
 
 
 def _carry_over(evaluation: _OneCall, draft: Draft, session: Session) -> None:

@@ -106,6 +106,10 @@ def test_a_value_of_any_type_goes_to_the_first_port():
     )
 
 
+def test_an_output_may_be_used_where_the_first_has_no_value():
+    assert op.threshold(positive_class="yes", threshold=0.3).mod.kind == "model"
+
+
 def test_a_validation_fits_all_its_steps_in_each_fold(titles):
     def spelled_out(tra, tes):
         words = op.process_documents(tra)
