@@ -10,7 +10,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # processes are built
 from making import at_least, chain
 
 
-def vectors(path, language="English", then=()):
+def vectors(path, language="English", then=(), last=()):
     """Lower-case, tokenize, stop words, stem, TF-IDF."""
     steps = [
         ("Retrieve", "retrieve", {"file": str(path)}),
@@ -22,6 +22,7 @@ def vectors(path, language="English", then=()):
         ("Tokenize", "tokenize", {}),
         ("Stop words", "filter_stopwords", {"language": language}),
         ("Stem", "stem", {"language": language}),
+        *last,
     ]
     return chain(chain(Process(), ROOT, [*steps, *then]), "Vectors", inside, End("", "doc"))
 

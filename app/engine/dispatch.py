@@ -88,7 +88,7 @@ class _Attempt:
 
     def results(self, parcel: Parcel, chunks: Sequence[Any], start: int) -> Iterator[Any]:
         threads = max(self.cluster.threads, 1)
-        shared = self._scattered(parcel, len(chunks) - start)
+        shared, *holds = self._scattered(parcel, len(chunks) - start)
         tasks: deque[_Task] = deque()
         try:
             while tasks or start < len(chunks):
@@ -108,17 +108,21 @@ class _Attempt:
             for task in tasks:
                 task.fetched.cancel()
                 task.future.release()  # which cancels it
-            shared.release()
+            for future in (*holds, shared):
+                future.release()
 
-    def _scattered(self, parcel: Parcel, chunks: int) -> Future[Any]:
+    def _scattered(self, parcel: Parcel, chunks: int) -> list[Future[Any]]:
         client = self._client()
         with blaming_the_connection(self.address):
             copies = min(chunks, len(running_workers(client, self.address, self.stop)))
         try:
-            future: Future[Any] = client.scatter(parcel, broadcast=copies, hash=False)
-        except OSError:
+            shared = client.scatter(parcel, hash=False)
+            # Dask drops a copy for which no task waits, and would send it again. These never run.
+            holds = client.map(id, [shared] * copies, resources={"portwire hold": 1}, pure=False)
+            client.replicate(shared, copies)
+        except (OSError, futures.CancelledError):
             raise _Lost from None
-        return future
+        return [shared, *holds]
 
     def _submitted(self, shared: Future[Any], chunks: Sequence[Any], places: range) -> _Task:
         data = packed([chunks[place] for place in places], self.known)

@@ -331,15 +331,16 @@ class Evaluation:
     def _report_remarks(self) -> None:
         """The warnings that the later rows of large files have brought."""
         for outlet, flow in self.flows.items():
+            texts = flow.value.remarks if isinstance(flow.value, AnyTable) else ()
             if (
-                isinstance(flow.value, AnyTable)
-                and flow.value.remarks
+                texts
                 and outlet == self._first_outlet_of(flow.value)
+                and outlet.node in self._results
             ):
-                if known := self._results.get(outlet.node):
-                    remarks = (Problem("", "warning", text, "file") for text in flow.value.remarks)
-                    known[1].warnings = list(dict.fromkeys([*known[1].warnings, *remarks]))
-                    self._note(outlet.node, known[1].warnings)
+                result = self._results[outlet.node][1]
+                remarks = (Problem("", "warning", text, "file") for text in texts)
+                result.warnings = list(dict.fromkeys([*result.warnings, *remarks]))
+                self._note(outlet.node, result.warnings)
 
     def _first_outlet_of(self, value: object) -> Outlet | None:
         return next((outlet for outlet, flow in self.flows.items() if flow.value is value), None)
