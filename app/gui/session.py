@@ -162,7 +162,7 @@ class Session(QObject):
             *arguments,
             on_answer=partial(end, on_answer),
             on_end=partial(end, on_end),
-            on_news=self._on_status,
+            on_news=partial(self._on_status, is_run=method == "run"),
         )
         if unasked:
             self._unasked = [*filter(self.link.is_pending, self._unasked), call]
@@ -309,13 +309,16 @@ class Session(QObject):
             "refresh", cheap, on_answer=finish, on_end=finish, unasked=True
         )
 
-    def _on_status(self, status: Status | float | str) -> None:
+    def _on_status(self, status: Status | float | str, is_run: bool) -> None:
         if status == LEARNED:
             self._check_timer.start()
         if not isinstance(status, Status):
             return
+        step = self._plan.steps.get(status.operator)
         if status.state is State.RUNNING:
             self._running = {status.operator: status}
+        elif step and step.writes and not is_run and status.key in self._statuses:
+            self._running.clear()  # a look writes nothing, so it must not hide how writing went
         else:
             self._running.clear()
             earlier = self._statuses.pop(status.key, None)
