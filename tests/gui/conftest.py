@@ -3,6 +3,7 @@ import sys
 import tempfile
 
 import pytest
+from forked_worker import forking_subprocess
 from needs import need
 from screen import can_load_qt, start_virtual_screen
 
@@ -19,6 +20,19 @@ from portwire.gui.start import open_window  # noqa: E402
 def application():
     need(start_virtual_screen(), "the editor's tests need Xvfb (the package xvfb)")
     return QApplication(["portwire"])
+
+
+@pytest.fixture
+def real_workers():
+    """For a test whose workers must start as a user's do."""
+
+
+@pytest.fixture(autouse=True)
+def quick_workers(request, monkeypatch):
+    """Except where a test is about a worker's start or end."""
+    is_real = {"real_workers", "stuck_user"} & set(request.fixturenames)
+    if sys.platform == "linux" and not is_real:
+        monkeypatch.setattr("portwire.engine.client.subprocess", forking_subprocess())
 
 
 @pytest.fixture

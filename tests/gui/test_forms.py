@@ -1,4 +1,4 @@
-from driver import RIGHT, texts
+from driver import RIGHT, texts, wait_until
 
 from portwire.gui.offers import offers
 from portwire.gui.sidebar import HELP, PROBLEMS
@@ -14,6 +14,8 @@ def test_every_operators_form_and_help_fit_the_panel(user):
     for offer in offers():
         user.fill(user.bench.operators.search, offer.title)
         user.press("Return")
+        user.bench.session.check()  # now, as a problem that came in mid-click would move the form
+        wait_until(lambda: user.bench.session.is_checked)
         if user.form.more.isVisible():
             user.click(user.form.more)
         for entry in list(user.form.entries.values()):

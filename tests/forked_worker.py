@@ -1,0 +1,67 @@
+"""Workers for the editor's tests, each a fresh process, forked from one that has done the imports.
+
+Importing takes longer than most of those tests. The fixture `real_workers` turns this off.
+"""
+
+import gc
+import multiprocessing
+import os
+import subprocess
+from contextlib import suppress
+from functools import cache
+from types import SimpleNamespace
+
+import psutil
+
+IMPORTED = [
+    "matplotlib.figure",
+    "portwire.engine.worker",
+    "portwire.operators.kernel",
+    "portwire.operators.learning",
+    "portwire.operators.mining",
+    "portwire.operators.similarity",
+    "portwire.operators.text",
+    "sklearn.linear_model",
+]
+
+
+@cache
+def forking_subprocess():
+    """What the client takes for the module `subprocess`."""
+    multiprocessing.set_forkserver_preload(IMPORTED)
+    (
+        first := multiprocessing.get_context("forkserver").Process()
+    ).start()  # waits for the imports, which a window must not
+    first.join()
+    return SimpleNamespace(**vars(subprocess) | {"Popen": ForkedWorker})
+
+
+class ForkedWorker:
+    def __init__(self, command, **_):
+        assert command[-1] == "portwire.engine.worker"
+        context = multiprocessing.get_context("forkserver")
+        (requests, stdin), (stdout, answers) = context.Pipe(False), context.Pipe(False)
+        with requests, stdin, stdout, answers:
+            process = context.Process(
+                target=_serve, args=(requests, answers, dict(os.environ)), daemon=True
+            )
+            process.start()
+            self.stdin = os.fdopen(os.dup(stdin.fileno()), "wb")
+            self.stdout = os.fdopen(os.dup(stdout.fileno()), "rb")
+        self._process = psutil.Process(process.pid)
+        self.pid, self.wait = process.pid, self._process.wait
+
+    def kill(self):
+        with suppress(psutil.NoSuchProcess):
+            self._process.kill()
+
+
+def _serve(requests, answers, environment):
+    from portwire.engine import worker
+
+    gc.freeze()  # collecting would copy every page
+    os.environ.clear()
+    os.environ.update(environment)
+    os.dup2(requests.fileno(), 0)
+    os.dup2(answers.fileno(), 1)
+    worker.main()
