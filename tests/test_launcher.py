@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from command import portwire
 
 LAUNCHER = runpy.run_path(str(Path(__file__).parents[1] / "run.py"))
 
@@ -35,4 +36,19 @@ def test_with_a_display_it_opens_the_editor_or_names_what_is_missing(command, mo
     with pytest.raises(SystemExit, match="apt install libxcb-cursor0"):
         command()
     monkeypatch.setattr(ctypes, "CDLL", str)
+    assert command() == ["task-similarity.portwire", "--run"]
+
+
+def test_portwire_itself_names_what_its_display_lacks(command, monkeypatch):
+    for name, package in (("DISPLAY", "libxcb-cursor0"), ("WAYLAND_DISPLAY", "libwayland-cursor0")):
+        monkeypatch.setenv(name, "any")
+        done = portwire("edit")
+        assert done.exit_code == 1 and done.stderr.strip().endswith(f"apt install {package}")
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    assert command() == ["task-similarity.portwire", "--run"]
+
+
+@pytest.mark.parametrize("system", ["win32", "darwin"])
+def test_other_systems_need_no_display_variable_or_library(command, monkeypatch, system):
+    monkeypatch.setattr(sys, "platform", system)
     assert command() == ["task-similarity.portwire", "--run"]

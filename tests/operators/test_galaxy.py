@@ -7,6 +7,7 @@ import zipfile
 import pandas as pd
 import pytest
 from making import apply, cells
+from needs import link
 from wiki_server import WikiServer
 
 from portwire.engine.context import RunContext
@@ -165,7 +166,7 @@ def test_a_link_or_a_full_path_does_not_lead_out_of_the_folder(tmp_path):
     files = {"outside.xml": "<macros/>", "in/good.xml": GOOD}
     files["in/a.xml"] = tool("<import>link.xml</import>")
     files["in/b.xml"] = tool(f"<import>{tmp_path}/outside.xml</import>")
-    (written(tmp_path, files) / "in" / "link.xml").symlink_to(tmp_path / "outside.xml")
+    link(written(tmp_path, files) / "in" / "link.xml", tmp_path / "outside.xml")
     table, warnings = read(tmp_path / "in")
     assert cells(table, "id") == ["good"] and len(warnings) == 3
 
