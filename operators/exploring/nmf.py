@@ -6,11 +6,19 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from portwire.operators.exploring.topic_counts import Sparse
+from portwire.operators.exploring.topic_start import leading_places
 from portwire.operators.kernel import vector_kernel
 from portwire.ports.table import Array
 
 MOST_SWEEPS = 50
 TOLERANCE = 1e-4
+
+
+def first_factor(vectors: Sparse, topics: int, seed: int) -> Array:
+    """Rows by topics: of each singular vector, the side that holds more of it, as in NNDSVD."""
+    places = leading_places(vectors, topics, seed)
+    places *= np.where((places * abs(places)).sum(axis=0) < 0, -1, 1)
+    return np.pad(places.clip(0), ((0, 0), (0, topics - places.shape[1])))
 
 
 def best_factor(matrix: "Sparse | csc_array[Any]", other: Array) -> Array:

@@ -107,11 +107,13 @@ def _topics(counts: Sparse, rarity: Array, settings: Settings, runner: Runner) -
     filled = np.flatnonzero(np.diff(counts.indptr))
     size = min(SAMPLE_ROWS, max(SAMPLE_ENTRIES * len(filled) // counts.nnz, 100 * settings.topics))
     sample = counts[np.sort(np.random.default_rng(settings.seed).permutation(filled)[:size])]
-    of_rows = first_groups(sample, rarity, settings.topics, settings.seed, runner)
-    # A topic that no row needs would otherwise have the size 0, which has no logarithm.
-    sizes = (of_rows.sum(axis=0) + np.float32(1e-3)) / len(of_rows)
     if settings.method == "NMF":
         sample, counts = unit_rows(sample, rarity), unit_rows(counts, rarity)
+        of_rows = nmf.first_factor(sample, settings.topics, settings.seed)
+    else:
+        of_rows = first_groups(sample, rarity, settings.topics, settings.seed, runner)
+    # A topic that no row needs would otherwise have the size 0, which has no logarithm.
+    sizes = (of_rows.sum(axis=0) + np.float32(1e-3)) / len(of_rows)
     model = {"totals": sample.T @ of_rows, "sizes": sizes}
     for _ in range(settings.most_rounds - 1):
         before = _fractions(of_rows, axis=1)

@@ -44,7 +44,11 @@ def _spectral_places(vectors: Sparse, width: int, seed: int) -> Array:
     vectors = with_values(vectors, vectors.data * damping[vectors.indices])
     of_rows = vectors @ vectors.sum(axis=0)
     damping = np.repeat((of_rows + of_rows.mean()) ** -0.5, np.diff(vectors.indptr))
-    vectors = with_values(vectors, vectors.data * damping)
+    return leading_places(with_values(vectors, vectors.data * damping), width, seed)
+
+
+def leading_places(vectors: Sparse, width: int, seed: int) -> Array:
+    """The rows along their leading singular vectors. There may be fewer than `width`."""
     axes = np.random.default_rng(seed).standard_normal((vectors.shape[1], width + 10), np.float32)
     for _ in range(POWER_ROUNDS):
         axes = qr(vectors.T @ (vectors @ axes), mode="economic", check_finite=False)[0]
