@@ -102,11 +102,13 @@ def run(
     observe: Callable[[Status], None] = lambda status: None,
     cluster: str = "",
     allow_scripts: bool = False,
+    counts_files: bool = True,
 ) -> Outcome:
     """Run a process, or only what `ports` such as `"Retrieve:out"` depend on.
 
     A port inside a loop or a validation shows the first round, or the one that `rounds` gives
     for that operator, counted from 1. `given` are values that stand in at ports.
+    Without `counts_files`, a large file is left unscanned, for a caller that will read it all.
 
     An operator's failure is not raised: it stands in `problems`, and the other results are kept.
     """
@@ -130,6 +132,7 @@ def run(
         ),
         Cache(cache_folder()) if cache else None,
         observe,
+        counts_files=counts_files,
         given={_kept_as(address): flow for address, flow in (given or {}).items()},
     )
 
