@@ -147,7 +147,8 @@ def aggregate(path):
 
 
 def count_tags(path):
-    process = reading(path, ("Aggregate", "aggregate", {"group_by_attributes": ["Tags"]}))
+    step = "Aggregate", "aggregate", {"group_by_attributes": ["Tags"]}
+    process = reading(path, step, columns=[{"column": "Tags", "type": "nominal"}])
     table, groups = run("Aggregate by Tags", command(process), ["groups", path])
     assert table["rows"] == groups
 
@@ -247,18 +248,26 @@ def tagging(path):
     run("Apply Model (words, tagger), Performance", command(process))
 
 
+def _documents(path, work, **settings):
+    """It has no limit but its result: 12 bytes for each distinct word of each row."""
+    process = reading(path, HTML, ("Words", "process_documents", settings), **TAGS)
+    process = chain(process, "Words", STEPS, End("", "doc"))
+    run(f"Extract HTML, Process Documents of {work}", command(process), most=None)
+
+
+def titles(path):
+    """The bodies are carried along."""
+    chosen = {"select_attributes_and_weights": True, "specify_weights": [{"column": "Title"}]}
+    _documents(path, "titles", **chosen)
+
+
 def documents(path):
-    """Of the titles, with the bodies carried along. The result's size is printed with it."""
-    titles = {"select_attributes_and_weights": True, "specify_weights": [{"column": "Title"}]}
-    for work, settings in (("titles", titles), ("all text", {})):
-        process = reading(path, HTML, ("Words", "process_documents", settings), **TAGS)
-        process = chain(process, "Words", STEPS, End("", "doc"))
-        run(f"Extract HTML, Process Documents of {work}", command(process), most=None)
+    _documents(path, "all text")
 
 
 WORKS = (
     *(show, first_page, filter_out, aggregate, count_tags, html, sample, half),
-    *(parquet, json_lines, xml, arff, store, database, tagging, documents),
+    *(parquet, json_lines, xml, arff, store, database, tagging, titles, documents),
 )
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.on_demand import OnDemandTable, Reader, itself
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Schema
@@ -88,7 +88,7 @@ class StreamedTable(OnDemandTable):
             return super().whole(runner)
         if self._whole is None:
             try:
-                self._whole = super().whole(runner)
+                self._whole = _with_two_values(super().whole(runner))
             except Contradiction:
                 if (widened := self.widened(None, runner)) is None:
                     raise
@@ -113,6 +113,17 @@ class StreamedTable(OnDemandTable):
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_whole": None, "_kept": {}, "_recent": None, "_fault": None}
+
+
+def _with_two_values(table: Table) -> Table:
+    """Each batch may have had two in a binominal column, but not the same two."""
+    for column in table.schema.columns:
+        if column.two_valued and len(found := table.frame[column.name].dropna().unique()) > 2:
+            raise PortwireError(
+                f"Column '{column.name}' has more than two values ({quoted(found)}), so it cannot "
+                "be binominal. Choose nominal."
+            )
+    return table
 
 
 def _compacted(batch: Table, _: None) -> Table:

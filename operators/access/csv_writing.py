@@ -14,6 +14,8 @@ from portwire.ports.block import Block
 from portwire.ports.runner import Runner
 from portwire.ports.table import AnyTable, Series, Table
 
+MUCH_TEXT = 2 << 20
+
 
 def csv_pieces(table: AnyTable, runner: Runner, separator: str = ",") -> Iterator[bytes]:
     header = io.StringIO()
@@ -34,7 +36,7 @@ def _lines(table: Table, separator: str) -> bytes:
     if len(columns) == 1:  # a blank line would not count as a row
         lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', lines.type), lines)
     whole = pa.LargeListArray.from_arrays([0, len(lines)], pa.chunked_array(lines).combine_chunks())
-    return bytes(pc.binary_join(whole, newline)[0].as_buffer().to_pybytes() + b"\n")
+    return b"".join([pc.binary_join(whole, newline)[0].as_buffer(), b"\n"])
 
 
 def _fields(values: Series, marks: str) -> pa.Array:
@@ -42,9 +44,15 @@ def _fields(values: Series, marks: str) -> pa.Array:
         entries = _fields(values.cat.categories.to_series(), marks)
         codes = values.cat.codes.to_numpy()
         return entries.take(pa.array(codes, mask=codes < 0)).fill_null("")
-    texts = as_strings(values).combine_chunks().fill_null("")
+    strings = as_strings(values)
+    texts = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+    texts = texts.fill_null("") if texts.null_count else texts
     if values.dtype.kind in "ifM" and set(marks) <= set(",;|\t"):
         return texts
+    if texts.nbytes > MUCH_TEXT:  # below it, loading the kernel takes longer than the work
+        from portwire.operators.access.csv_quoting import quoted_fields
+
+        return quoted_fields(texts, marks)
     quote, nothing = (pa.scalar(mark, texts.type) for mark in ('"', ""))
     in_quotes = pc.binary_join_element_wise(
         quote, pc.replace_substring(texts, '"', '""'), quote, nothing

@@ -27,7 +27,9 @@ from portwire.operators.access.layout import (
 )
 from portwire.operators.access.names import column_names
 from portwire.operators.access.quoting import mend_quotes, record_ends, without_comments
+from portwire.operators.access.second_header import with_second_header
 from portwire.operators.access.sources import Source
+from portwire.operators.access.totals import without_totals
 from portwire.operators.contract import Notes
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.runner import Runner, stays_here
@@ -52,6 +54,8 @@ class Dialect:
     quote: str = ""
     layout: Layout | None = None
     """None for a text that is read line by line."""
+    first_line: int = 0
+    """Of the header. The layout has its last one."""
 
     def plain(self, data: memoryview, text_of: Callable[[memoryview], str]) -> memoryview:
         """Each line stays where it is."""
@@ -80,9 +84,12 @@ def read_cells(
     try:
         cells = pa.concat_tables(runner.map(split_piece, [padded(first, layout), *rest], layout))
         cells = cells.slice(int(settings.first_row_as_names))
-        return named(cells, header_of(cells, layout, settings, notes)), layout.separator
+        cells = named(cells, header_of(cells, layout, settings, notes))
     except pa.ArrowInvalid:
         raise malformed(data, layout, notes) from None
+    if source.complete and not settings.starting_row:
+        cells = without_totals(cells, dialect.first_line, notes)
+    return cells, layout.separator
 
 
 def find_dialect(
@@ -114,6 +121,9 @@ def find_dialect(
         notes.guessed("format", "lines")
         return dialect, data
     _report(layout, notes)
+    dialect = replace(dialect, first_line=layout.line)
+    if settings.first_row_as_names and not settings.starting_row:
+        layout = with_second_header(layout, head, notes)
     return replace(dialect, layout=layout), data[len(head[: layout.offset].encode()) :]
 
 

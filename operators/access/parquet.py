@@ -37,4 +37,9 @@ def shown_names(written: list[str]) -> dict[int, str]:
 def parquet_cells(table: pa.Table, names: dict[int, str]) -> pa.Table:
     if not names:
         return table.select([])  # it keeps its number of rows
-    return pa.table({name: plain(table.column(place)) for place, name in names.items()})
+    columns = [plain(table.column(place)) for place in names]
+    fields = (
+        pa.field(name, column.type, metadata=table.field(place).metadata)
+        for (place, name), column in zip(names.items(), columns, strict=True)
+    )
+    return pa.table(columns, pa.schema(fields))

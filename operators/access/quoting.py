@@ -89,10 +89,8 @@ def _inside_quotes(data: memoryview, separator: str, runner: Runner) -> list[boo
 
     Quotes are sound if they open and close by turns, each at the edge of a field or doubled.
     """
-    edges = np.zeros(256, bool)
-    edges[list(f'{separator}"\r\n'.encode())] = True
     starts, is_inside = range(0, len(data), SCANNED_BYTES), [False]
-    for count, is_sound in runner.map(_scan, starts, (np.frombuffer(data, np.uint8), edges)):
+    for count, is_sound in runner.map(_scan, starts, (np.frombuffer(data, np.uint8), separator)):
         if not is_sound[is_inside[-1]]:
             return None
         is_inside.append(is_inside[-1] != count % 2)
@@ -100,15 +98,39 @@ def _inside_quotes(data: memoryview, separator: str, runner: Runner) -> list[boo
 
 
 @stays_here
-def _scan(start: int, job: tuple[Array, Array]) -> tuple[int, list[bool]]:
+def _scan(start: int, job: tuple[Array, str]) -> tuple[int, list[bool]]:
     """A piece's quotes, and whether they are sound if it starts outside a field, or inside one."""
-    data, edges = job
-    places = np.flatnonzero(data[start : start + SCANNED_BYTES] == ord('"')) + start
-    # At either end of the data a quote is its own neighbour, and so passes.
-    before, after = (edges.take(data.take(places + step, mode="clip")) for step in (-1, 1))
-    return len(places), [
-        bool(before[first::2].all() and after[1 - first :: 2].all()) for first in (0, 1)
+    data, separator = job
+    own = data[start : start + SCANNED_BYTES]
+    if not (count := int(np.count_nonzero(is_quote := own == ord('"')))):
+        return 0, [True, True]
+    is_edge = np.empty(len(own) + 2, bool)
+    np.logical_or(is_quote, own == ord(separator), out=is_edge[1:-1])
+    for mark in b"\r\n":
+        is_edge[1:-1] |= own == mark
+    for end, place in ((0, start - 1), (-1, start + len(own))):  # the data's ends are edges too
+        is_edge[end] = not 0 <= place < len(data) or chr(data[place]) in f'{separator}"\r\n'
+    quotes, after_text, before_text = map(_bits, (is_quote, ~is_edge[:-2], ~is_edge[2:]))
+    odd = _running_parity(quotes)
+    return count, [
+        not (quotes & (opening & after_text | ~opening & before_text)).any()
+        for opening in (odd, ~odd)
     ]
+
+
+def _bits(flags: Array) -> Array:
+    """64 to a number, which makes the work independent of how many quotes there are."""
+    packed = np.packbits(flags, bitorder="little")
+    return np.append(packed, np.zeros(-len(packed) % 8, np.uint8)).view("<u8")
+
+
+def _running_parity(bits: Array) -> Array:
+    """Each bit tells whether an odd number of them is set, up to and with itself."""
+    for shift in (1, 2, 4, 8, 16, 32):
+        bits = bits ^ bits << np.uint64(shift)
+    is_odd = bits >> np.uint64(63)
+    flipped: Array = bits ^ -(np.bitwise_xor.accumulate(is_odd) ^ is_odd)
+    return flipped
 
 
 def without_comments(text: str, characters: str) -> str:

@@ -17,7 +17,7 @@ import pyarrow as pa
 from portwire.operators.access.delimited import read_cells
 from portwire.operators.access.files import as_utf8, decode
 from portwire.operators.access.formats import JSON_LINES, SUFFIXES, data_suffix
-from portwire.operators.access.guessing import GuessOptions, guess_columns
+from portwire.operators.access.guessing import GuessOptions, guess_columns, label_separators
 from portwire.operators.access.large_file import Mapped
 from portwire.operators.access.overruling import as_set, placed
 from portwire.operators.access.sources import Source, is_pattern, sources, stream_of
@@ -211,7 +211,7 @@ def _combined(parts: list[_Part], notes: Notes, runner: Runner) -> tuple[Table, 
         )
     options = parts[0].options
     if all(isinstance(part.content, pa.Table) for part in parts) and (
-        len({part.options.numbers for part in parts}) == 1
+        len({(p.options.numbers, *label_separators(p.content.schema).items()) for p in parts}) == 1
     ):
         with suppress(pa.ArrowException):
             cells = pa.concat_tables([part.content for part in parts], promote_options="permissive")

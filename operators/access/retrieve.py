@@ -132,7 +132,7 @@ class Retrieve(Operator):
     )
     starting_row: int = parameter(
         0,
-        "The line of the header. With 0, a title above it is skipped.",
+        "The line of the header. With 0, a title, units and a total are told from the data.",
         ge=0,
         when=WITH_HEADER,
         rare=True,

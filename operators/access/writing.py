@@ -24,6 +24,7 @@ from portwire.operators.access.atomic import replacing
 from portwire.operators.access.batches import dense_batches, require_disk
 from portwire.operators.access.csv_writing import csv_pieces
 from portwire.operators.access.formats import JSON_LINES
+from portwire.operators.access.guessing import LABEL_SEPARATOR
 from portwire.operators.access.layout import separator_for
 from portwire.operators.columns.date_parts import date_part
 from portwire.operators.tables.dates import written_dates
@@ -159,7 +160,13 @@ def _write_parquet(table: AnyTable, stream: IO[bytes], runner: Runner) -> None:
                         if is_nominal
                         else pa.large_string()
                     )
-            part = pa.table(cells)
+            marks = {
+                c.name: {LABEL_SEPARATOR: c.separator}
+                for c in batch.schema.columns
+                if c.type is ColumnType.LABEL_SET
+            }
+            fields = (pa.field(n, own.type, metadata=marks.get(n)) for n, own in cells.items())
+            part = pa.table(cells, pa.schema(fields))
             writer = writer or stack.enter_context(
                 pq.ParquetWriter(stream, part.schema, compression="zstd")
             )

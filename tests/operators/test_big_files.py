@@ -6,6 +6,7 @@ import io
 import json
 import pickle
 import random
+import re
 import threading
 import zipfile
 
@@ -18,7 +19,14 @@ from making import apply, built, chain, result
 from portwire.engine.arranging import arranged
 from portwire.engine.context import RunContext
 from portwire.engine.parcels import packed, unpacked
-from portwire.operators.access import cutting, delimited, large_file, quoting, streaming
+from portwire.operators.access import (
+    csv_writing,
+    cutting,
+    delimited,
+    large_file,
+    quoting,
+    streaming,
+)
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
 from portwire.ports.table import stacked
@@ -169,6 +177,17 @@ def test_cuts_among_stray_quotes_are_those_of_a_whole_read():
             for t in (first, rest, both)
         ]
         assert parsed[0] + parsed[1] == parsed[2], (text, seen)
+
+
+def test_sound_quotes_are_told_from_stray_ones(monkeypatch):
+    monkeypatch.setattr(quoting, "SCANNED_BYTES", 150)
+    draw, field = random.Random(0), r'(?:"(?:[^"]|"")*"|[^",\r\n]*)'
+    for _ in range(300):
+        text = ",".join(draw.choices(['"a""b"', "tea", '"x,\r\ny"', '""', "a\nb"], k=70))
+        place = draw.randrange(len(text))
+        text = text[:place] + draw.choice(['"', '""', "a"]) + text[place:]
+        ends = quoting.record_ends(memoryview(text.encode()), ",", True, RunContext(threads=1))
+        assert (ends is not None) == bool(re.fullmatch(rf"{field}(?:[,\r\n]{field})*", text))
 
 
 def test_a_late_quote_that_stays_open_is_noted_with_its_line(read, tmp_path):
@@ -356,8 +375,9 @@ def test_later_batches_keep_the_date_format_of_the_first(read, tmp_path):
 @pytest.mark.parametrize(
     "suffix", ["csv", "parquet", "jsonl", "xml", "arff", "xlsx", "svm", "pwdata"]
 )
-def test_writers(pair, read, tmp_path, suffix):
+def test_writers(pair, read, tmp_path, monkeypatch, suffix):
     for name, table in zip("ab", pair, strict=True):
+        monkeypatch.setattr(csv_writing, "MUCH_TEXT", 0 if name == "a" else 10**9)
         if suffix == "svm":
             table = apply("select_attributes", {"attributes": ["Id"]}, exa=table)["exa"]
             table = apply("filter_examples", {"condition_class": "no_missing_labels"}, exa=table)[
@@ -366,6 +386,8 @@ def test_writers(pair, read, tmp_path, suffix):
         key = "store" if suffix == "pwdata" else "write_table"
         apply(key, {"file": str(tmp_path / f"{name}.{suffix}")}, inp=table)
     assert_identical(read(tmp_path / f"a.{suffix}"), read(tmp_path / f"b.{suffix}"))
+    if suffix in ("csv", "jsonl", "xml", "arff", "svm"):
+        assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
     assert pair[0].nbytes < pair[1].nbytes
 
 
