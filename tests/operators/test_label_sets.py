@@ -302,3 +302,17 @@ def test_cleaning_and_appending_keep_the_labels_apart():
         "append", **{"exa 1": labelled_by(["a b"]), "exa 2": labelled_by(["new york; a"])}
     )["mer"]
     assert cells(both, "tags") == ["a;b", "new york;a"]
+
+
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_parquet_keeps_the_type_and_its_delimiter(tmp_path, monkeypatch, is_streamed):
+    if is_streamed:
+        monkeypatch.setattr("portwire.operators.access.streaming.STREAMED_BYTES", 1)
+        monkeypatch.setattr("portwire.operators.access.streaming.PIECE_BYTES", 100)
+        monkeypatch.setattr("portwire.operators.access.large_file.MAPPED_BYTES", 1)
+    rows = tagged(["a b|c", None, "c"] * 2000, separator="|")
+    apply("write_table", {"file": str(tmp_path / "a.parquet")}, inp=rows)
+    found = apply("retrieve", {"file": str(tmp_path / "a.parquet")})["out"]
+    assert isinstance(found, Table) != is_streamed
+    assert found.whole().schema == rows.schema == found.page(5990, 6000).schema
+    assert cells(found, "Tags") == cells(rows, "Tags")
