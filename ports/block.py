@@ -23,6 +23,8 @@ class Block:
     columns: pd.Index[str]
     matrix: csr_array[Any]
     """64-bit values, none of them missing or zero, with each row's columns in order."""
+    fit: str = ""
+    """As a column's."""
 
     @property
     def nbytes(self) -> int:
@@ -60,9 +62,8 @@ class Block:
         matrix = csr_array(
             (self.matrix.data, places, self.matrix.indptr), (self.matrix.shape[0], len(columns))
         )
-        return Block(
-            self.name, columns, matrix if matrix.has_sorted_indices else matrix.sorted_indices()
-        )
+        matrix = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+        return replace(self, columns=columns, matrix=matrix)
 
     def summed(self, groups: Array, count: int, weights: Array | None = None) -> Block:
         """A row for each group."""
@@ -87,7 +88,7 @@ class Block:
         """With the columns that a mask marks."""
         if keep.all():
             return self
-        return Block(self.name, self.columns[keep], self.matrix[:, np.flatnonzero(keep)])
+        return replace(self, columns=self.columns[keep], matrix=self.matrix[:, keep.nonzero()[0]])
 
     @staticmethod
     def stacked(parts: Sequence[Block]) -> Block:
@@ -95,4 +96,4 @@ class Block:
 
         columns = reduce(lambda found, part: found.union(part.columns), parts, parts[0].columns)
         matrices = [part.widened(columns).matrix for part in parts]
-        return Block(parts[0].name, columns, vstack(matrices, format="csr"))
+        return replace(parts[0], columns=columns, matrix=vstack(matrices, format="csr"))

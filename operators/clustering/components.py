@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.decomposition import component_columns
 from portwire.operators.clustering.space import dense, is_sparse, one_thread, points_of
+from portwire.operators.fits import fit_name
 from portwire.operators.learning.features import Matrix
 from portwire.ports.block import Block
 from portwire.ports.errors import Fix, PortwireError
@@ -58,11 +60,13 @@ def projected(table: Table, fitted: Mapping[str, Any], prefix: str) -> Table:
         if column.name not in used - encoding["words"].keys()
     }
     blocks = [block for block in table.blocks if block.name not in (*encoding["words"], prefix)]
+    fit = fit_name(fitted)
     if count := fitted["columns"]:
         columns = component_columns(prefix, count, [column.name for column in kept])
+        columns = [replace(column, fit=fit) for column in columns]
         padded = np.pad(scores.T, ((0, count - width), (0, 0)))
         return Table.of(kept | dict(zip(columns, padded, strict=True)), len(table), blocks)
-    block = Block(prefix, component_names(prefix, width), csr_array(scores))
+    block = Block(prefix, component_names(prefix, width), csr_array(scores), fit)
     return Table.of(kept, len(table), [*blocks, block])
 
 

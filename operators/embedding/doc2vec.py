@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from portwire.operators.contract import Context, Notes, Schemas, Values
 from portwire.operators.embedding.text_vectors import TextVectors, joined_texts
 from portwire.operators.extras import require_extra
+from portwire.operators.fits import fit_name
 from portwire.operators.parameters import parameter
 from portwire.operators.rows.seeded import Seeded
 
@@ -58,4 +59,4 @@ class Doc2Vec(Seeded, TextVectors):
 
         read = step.fitted["columns"]
         vectors = inferred(joined_texts(value, read), self, step.fitted, context)
-        return self.with_vectors(value, read, vectors)
+        return self.with_vectors(value, read, vectors, fit_name(step.fitted))

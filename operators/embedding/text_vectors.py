@@ -42,12 +42,14 @@ class TextVectors(Operator):
         blocks = (*schema.blocks, unused_name(self.block, schema.blocks))
         return replace(schema, columns=tuple(columns), blocks=blocks)
 
-    def with_vectors(self, table: Table, read: Sequence[str], vectors: Array) -> Table:
+    def with_vectors(
+        self, table: Table, read: Sequence[str], vectors: Array, fit: str = ""
+    ) -> Table:
         from portwire.operators.embedding.dense import block_of
         from portwire.ports.table import Table
 
         schema = self.schema_after(table.schema, read)
-        added = block_of(schema.blocks[-1], vectors)
+        added = replace(block_of(schema.blocks[-1], vectors), fit=fit)
         return Table(table.frame, schema.columns, (*table.blocks, added))
 
 

@@ -15,6 +15,7 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.exploring.word_vectors import require_words, words_of
+from portwire.operators.fits import fit_name
 from portwire.operators.parameters import Parameters, parameter
 from portwire.operators.replaying import Asked, Findings, Predictor
 from portwire.operators.rows.seeded import Seeded
@@ -71,6 +72,7 @@ class ExtractTopics(Predictor, Seeded):
 
     key = "extract_topics"
     title = "Extract Topics"
+    version = 2
     example = (
         "Among answers to a shop's survey, it may find 'parcel, late, courier' and 'price, "
         "expensive, cheaper'."
@@ -122,7 +124,9 @@ class ExtractTopics(Predictor, Seeded):
 
         table = inputs["exa"]
         topics = self._topics(words_of(table), context)
-        fitted = topics.fitted | {"added": self._added_columns(table.schema)}
+        fit = fit_name(topics.fitted)
+        added = tuple(replace(column, fit=fit) for column in self._added_columns(table.schema))
+        fitted = topics.fitted | {"added": added}
         if (found := int((topics.fitted["rows"] > 0).sum())) < self.number_of_topics:
             context.warn(
                 f"Too many topics: the rows fall into only {found}.",

@@ -12,7 +12,7 @@ from portwire.operators.similarity.pair_columns import (
     laid_out,
     pair_columns,
 )
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import Column, Schema
 
@@ -76,6 +76,7 @@ class CrossDistances(ChoosesMeasure):
                     f"Its input {port} has no rows to compare. Check the operators before it."
                 )
         requests, references = inputs["req"], inputs["ref"]
+        _require_same_fit(requests, references)
         if self.measure_types != "SetMeasures" and _weighed_apart(requests, references):
             context.warn(
                 "The two sides have different word lists, so a word may weigh differently in "
@@ -99,6 +100,20 @@ class CrossDistances(ChoosesMeasure):
         for row in self.carry_reference:
             carried.append(("second", references.require(row.column, "carry_reference")))
         return pair_columns(requests, references, self.is_similarity, carried)
+
+
+def _require_same_fit(requests: Table, references: Table) -> None:
+    own, other = (
+        {part.name: part.fit for part in side.schema.regular} | {b.name: b.fit for b in side.blocks}
+        for side in (requests, references)
+    )
+    if apart := [
+        name for name, fit in own.items() if fit and other.get(name) not in (None, "", fit)
+    ]:
+        raise PortwireError(
+            f"Fitted apart: {quoted(apart, 3)} means something else on each side. Fit on the "
+            "references alone, and wire that mod to an Apply Model for the requests."
+        )
 
 
 def _weighed_apart(requests: Table, references: Table) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from making import cells, numbers, table
+from making import apply, cells, numbers, table
 from pairing import (
     crossed,
     embeddings,
@@ -108,6 +108,24 @@ def test_words_go_by_name_and_weights_from_two_word_lists_are_pointed_out():
         sim = crossed(words(["apple", "plum"], [values]), references, COSINE, context)
         assert cells(sim, "SIMILARITY") == [0.48, 0.6]
         assert bool(context.warnings) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("key", "parameters"),
+    [
+        ("svd", {}),
+        ("svd", {"dimensionality_reduction": "fixed number", "dimensions": 2}),
+        ("extract_topics", {"number_of_topics": 2}),
+    ],
+)
+def test_sides_that_were_fitted_apart_are_refused(key, parameters):
+    counts = np.random.default_rng(0).integers(0, 4, (2, 12, 5))
+    asked, held = (table({}, own) for own in counts)
+    fitted = apply(key, parameters, exa=held)
+    with pytest.raises(PortwireError, match="Fitted apart"):
+        crossed(apply(key, parameters, exa=asked)["exa"], fitted["exa"], COSINE)
+    applied = apply("apply_model", unl=asked, mod=fitted["mod"])["lab"]
+    assert crossed(applied, fitted["exa"], COSINE).count() == 144
 
 
 def test_label_sets_with_different_labels():
