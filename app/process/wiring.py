@@ -171,12 +171,12 @@ def require_sound(graph: Graph, owner: Node | None = None) -> None:
         if wire.target in fed:
             raise PortwireError(f"Two wires lead into '{wire.target}'.")
         fed.add(wire.target)
+    for node in graph.nodes:  # first, as a box's ports follow the wires inside it
+        for inner in node.subprocesses:
+            require_sound(inner, node)
     for wire in graph.wires:
         if reason := mismatch(graph, wire, owner, is_stored=True):
             raise PortwireError(
                 f"The wire from '{wire.source}' to '{wire.target}' is wrong: {reason}"
             )
     run_order(graph)
-    for node in graph.nodes:
-        for inner in node.subprocesses:
-            require_sound(inner, node)

@@ -3,19 +3,21 @@ import errno
 import json
 import os
 import random
+import re
 import shutil
 from importlib.resources import files
 from pathlib import Path
 
 import jsonschema
 import pytest
-from making import result
+from making import built, result
 
 import portwire
 from portwire.engine.check import check
 from portwire.examples import FOLDER
 from portwire.ports.errors import PortwireError
 from portwire.process import edits, file_format
+from portwire.process.model import ROOT, Process
 
 EXAMPLE = FOLDER / "task-similarity.portwire"
 VERSION_1 = Path(__file__).with_name("version-1.portwire")
@@ -121,3 +123,22 @@ def test_random_damage_is_refused_or_reported(seed):
             continue
         assert not [p.traceback for p in check(process).problems if "unexpectedly" in p.message]
         assert file_format.loads(file_format.dumps(process), FOLDER) == process
+
+
+def test_a_password_by_itself_in_a_macro_is_not_saved():
+    macros = {"db_password": "s1", "p": "s2", "v": "s3", "key": "kept", "user": "ann"}
+    connection = {"database": "postgresql://%{user}:%{p}@db/x", "password_variable": "%{v}"}
+    boxes = [
+        ("Read", "read_database", connection),
+        ("Set", "set_macro", {"macro": "pwd", "value": "s4"}),
+    ]
+    text = file_format.dumps(built(Process(macros=macros), ROOT, boxes))
+    assert not re.search(r'"s\d"', text) and '"kept"' in text and '"ann"' in text
+
+
+def test_a_wire_to_nowhere_inside_a_subprocess_is_named():
+    text = (
+        (FOLDER / "similar-tools.portwire").read_text().replace('"name": "Formats"', '"name": "X"')
+    )
+    with pytest.raises(PortwireError, match="'Formats', which is not there"):
+        file_format.loads(text, FOLDER)
