@@ -46,8 +46,13 @@ class Draft:
         with suppress(OSError):
             self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.claim()
-        with replacing(self.file, durable=False) as stream:
-            stream.write(json.dumps(record).encode())
+        try:
+            with replacing(self.file, durable=False) as stream:
+                stream.write(json.dumps(record).encode())
+        except PortwireError:
+            raise PortwireError(
+                f"'{self.file.parent}' is full or cannot be written, so save often."
+            ) from None
 
     def read(self) -> Unsaved | None:
         try:

@@ -1,5 +1,6 @@
 """Writing a file so that it is either the old one or the new one, never a part."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -15,6 +16,10 @@ from portwire.ports.errors import PortwireError
 
 DRAFT_SUFFIX = ".portwire-part"
 ABANDONED_SECONDS = 3600
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space"),
+    errno.EACCES: "Close it in other programs",  # Windows refuses a file that is open
+}
 
 
 @contextmanager
@@ -41,8 +46,7 @@ def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> It
                     stream.close()
                 _remove(draft)
     except OSError as error:
-        is_refused = isinstance(error, PermissionError)  # on Windows, also while it is open
-        remedy = "Close it in other programs" if is_refused else "Free some space"
+        remedy = _REMEDIES.get(error.errno, "Check the path")
         raise PortwireError(
             f"'{path}' cannot be written: {error.strerror or error}. Nothing there was changed. "
             f"{remedy}, or choose another folder."
