@@ -127,6 +127,7 @@ def run(
                 observe=observe,
                 cluster=cluster,
                 allow_scripts=allow_scripts,
+                counts_files=not out,  # writing counts them
             )
         if not outcome.ports and not outcome.failed:
             outcome.problems.append(
@@ -275,6 +276,7 @@ def _write(outcome: api.Outcome, folder: Path, cluster: str) -> None:
                 ) from None
             except PortwireError as error:
                 outcome.problems.append(Problem.of("", error))
+                del outcome.results[port]
 
 
 def _deliver(outcome: api.Outcome, as_json: bool, traceback: bool) -> None:
