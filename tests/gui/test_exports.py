@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 from driver import wait_until
 from making import chain
+from needs import link
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 from selectolax.lexbor import LexborHTMLParser
@@ -64,8 +65,8 @@ def test_exporting_a_report_the_canvas_and_a_script(user, tmp_path):
     assert "in.csv" in script.read_text("utf-8")
 
     for title, name in (("Export Report…", "r.html"), ("Export Canvas…", "c.svg")):
-        (link := tmp_path / name).symlink_to(tmp_path / "absent" / name)
-        said = export(user, title, link, "OK")
+        link(tmp_path / name, tmp_path / "absent" / name)
+        said = export(user, title, tmp_path / name, "OK")
         assert "was not exported" in said[1] and "cannot be written" in said[1]
 
     user.press("Ctrl+Shift+K")
