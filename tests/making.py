@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-import portwire
+from portwire import api
 from portwire.engine.context import RunContext
 from portwire.engine.preparing import prepare
 from portwire.operators.tables.change_type import retyped
@@ -103,6 +103,6 @@ def text_process(path, steps, **parameters):
 
 
 def result(process, port=None):
-    outcome = portwire.run(process, ports=[port] if port else (), cache=False)
+    outcome = api.run(process, ports=[port] if port else (), cache=False)
     assert not outcome.failed, [problem.traceback or problem for problem in outcome.problems]
     return outcome.results[port or "res 1"]
