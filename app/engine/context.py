@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -93,6 +94,15 @@ class RunContext(ThreadRunner, Reporter):
 
     def guessed(self, parameter: str, value: object) -> None:
         self.guesses[parameter] = value
+
+    @contextmanager
+    def stage(self, start: float, end: float) -> Iterator[None]:
+        whole = self.on_progress
+        self.on_progress = lambda share: whole(start + share * (end - start))
+        try:
+            yield
+        finally:
+            self.on_progress = whole
 
     def memo(self, key: Hashable, make: Callable[[], Derived], owner: object = None) -> Derived:
         return self.shared.get((self.key, key) if owner is None else key, make, owner)
