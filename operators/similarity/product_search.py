@@ -155,7 +155,10 @@ def _fill(part: tuple[tuple[int, int], Array], job: tuple[SparseRows, Index]) ->
     """A stretch of rows, given the place of its first posting of each word."""
     (first_row, stop_row), filled = part
     (starts, columns, values), index = job
-    kinds = np.where(index.slots >= 0, 1, 2 * (np.diff(index.starts) > 0)).astype(np.uint8)
+    kinds = np.zeros(len(index.slots), np.uint8)
+    for word in range(len(kinds)):
+        is_listed = index.starts[word + 1] > index.starts[word]
+        kinds[word] = 1 if index.slots[word] >= 0 else 2 * is_listed
     common, rare = np.empty(len(kinds) + 1, np.uint64), np.empty(len(kinds) + 1, np.uint64)
     per_step = 1 / index.steps
     for row in range(first_row, stop_row):
