@@ -71,9 +71,7 @@ def best(matrix: csr_array[Any], most: int) -> tuple[Array, Array, Array]:
     rows = np.repeat(np.arange(len(counts)), counts)
     entries = np.empty(len(rows), np.int64)
     # Rounded, so that equal products tie whatever the order of their factors.
-    values = matrix.data.round(12)
-    _greatest(matrix.indptr, values, counts, np.empty(counts.max(initial=0)), entries)
-    entries = entries[np.lexsort((-values[entries], rows))]
+    _greatest(matrix.indptr, matrix.data.round(12), counts, int(counts.max(initial=0)), entries)
     return rows, np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts), entries
 
 
@@ -107,23 +105,30 @@ def _counts(table: Table, recipe: Recipe, context: Context) -> Block:
 
 
 @kernel
-def _greatest(row_starts: Array, values: Array, counts: Array, room: Array, entries: Array) -> None:
-    """Each row's `counts` greatest, not yet in order. A tie goes to the earlier one."""
+def _greatest(row_starts: Array, values: Array, counts: Array, most: int, entries: Array) -> None:
+    """Each row's `counts` greatest, in order. A tie goes to the earlier one."""
+    room, ranked, equals = np.zeros(most), np.zeros(most), np.zeros(most, np.int64)
     filled = 0
-    for row in range(len(counts)):
-        heap, own = room[: counts[row]], range(row_starts[row], row_starts[row + 1])
+    for row, count in enumerate(counts):
+        heap, own = room[:count], range(row_starts[row], row_starts[row + 1])
         heap.fill(-np.inf)
         for entry in own:
             if values[entry] > heap[0]:
                 replace_least(heap, values[entry])
-        ties = 0
-        for kept in heap:
-            ties += kept == heap[0]
+        for rank in range(count - 1, -1, -1):
+            ranked[rank], equals[rank] = heap[0], 0
+            replace_least(heap, np.inf)
         for entry in own:
-            is_tie = values[entry] == heap[0] and ties > 0
-            if is_tie or values[entry] > heap[0]:
-                entries[filled] = entry
-                filled, ties = filled + 1, ties - is_tie
+            if values[entry] >= ranked[count - 1]:
+                rank, beyond = 0, count
+                while rank < beyond:  # the first rank with this value
+                    middle = (rank + beyond) // 2
+                    is_lower = values[entry] < ranked[middle]
+                    rank, beyond = (middle + 1, beyond) if is_lower else (rank, middle)
+                if rank + equals[rank] < count:
+                    entries[filled + rank + equals[rank]] = entry
+                    equals[rank] += 1
+        filled += count
 
 
 @kernel
