@@ -27,7 +27,7 @@ from portwire.operators.access.layout import (
 )
 from portwire.operators.access.names import column_names
 from portwire.operators.access.quoting import mend_quotes, record_ends, without_comments
-from portwire.operators.access.second_header import with_second_header
+from portwire.operators.access.second_header import with_found_header
 from portwire.operators.access.sources import Source
 from portwire.operators.access.totals import without_totals
 from portwire.operators.contract import Notes
@@ -83,7 +83,7 @@ def read_cells(
     first, *rest = (data[a : b + 1] for a, b in pairwise([0, *(ends or []), len(data)]))
     try:
         cells = pa.concat_tables(runner.map(split_piece, [padded(first, layout), *rest], layout))
-        cells = cells.slice(int(settings.first_row_as_names))
+        cells = cells.slice(int(layout.has_names))
         cells = named(cells, header_of(cells, layout, settings, notes))
     except pa.ArrowInvalid:
         raise malformed(data, layout, notes) from None
@@ -122,8 +122,9 @@ def find_dialect(
         return dialect, data
     _report(layout, notes)
     dialect = replace(dialect, first_line=layout.line)
-    if settings.first_row_as_names and not settings.starting_row:
-        layout = with_second_header(layout, head, notes)
+    layout = replace(layout, has_names=settings.first_row_as_names)
+    if layout.has_names and not settings.starting_row:
+        layout = with_found_header(layout, head, notes)
     return replace(dialect, layout=layout), data[len(head[: layout.offset].encode()) :]
 
 
@@ -204,7 +205,7 @@ def split_piece(piece: memoryview, layout: Layout, places: Sequence[int] = ()) -
 
 
 def header_of(cells: pa.Table, layout: Layout, settings: Retrieve, notes: Notes) -> list[str]:
-    header = list(layout.header) if settings.first_row_as_names else [""] * layout.width
+    header = list(layout.header) if layout.has_names else [""] * layout.width
     # A separator at the end of each line makes a last column with no name and no values.
     least = max((row.place for row in settings.columns_by_place), default=1)
     while (

@@ -42,6 +42,8 @@ class Layout:
     """The share of the first records that have the usual width."""
     passed_over: str = ""
     """For one column: a separator that most lines hold, but the header does not."""
+    has_names: bool = True
+    """Else the header is the first row of data."""
 
 
 def records(text: str, separator: str, use_quotes: bool) -> Iterator[Record]:

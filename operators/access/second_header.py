@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
+from portwire.operators.access.headerless import starts_with_data
 from portwire.operators.access.layout import Layout, records
 from portwire.operators.contract import Notes
 from portwire.operators.tables.spelling import BLANKS
@@ -19,11 +20,14 @@ _BRACKETED = re.compile(r"[(\[].*[)\]]")
 Row = Sequence[str]
 
 
-def with_second_header(layout: Layout, text: str, notes: Notes) -> Layout:
-    """If there is one, the layout starts on its line, and has the joined names."""
+def with_found_header(layout: Layout, text: str, notes: Notes) -> Layout:
+    """It may have no row, or two. Then the layout starts on the second, with the joined names."""
     found = records(text, layout.separator, layout.use_quotes)
     sample = list(islice((r for r in found if r.line >= layout.line), SAMPLE_ROWS))
-    if not (header := joined_header([record.cells for record in sample], layout.line, notes)):
+    rows = [record.cells for record in sample]
+    if starts_with_data(rows, layout.line, notes):
+        return replace(layout, has_names=False)
+    if not (header := joined_header(rows, layout.line, notes)):
         return layout
     _, line, offset, end = sample[1]
     size = len(text[offset:end].encode())

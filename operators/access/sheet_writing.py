@@ -68,15 +68,14 @@ def _needs_text(cell: object) -> bool:
 @contextmanager
 def _workbook(stream: IO[bytes]) -> Iterator[Any]:
     """Its rows wait in temporary files, which must go also if the disk is full."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
+    from xlsxwriter import Workbook, exceptions
 
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         yield (book := Workbook(stream, {**options, "tmpdir": folder}))
         try:
             book.close()
-        except FileCreateError as error:
+        except exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 

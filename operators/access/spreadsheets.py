@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from portwire.operators.access.headerless import starts_with_data
 from portwire.operators.access.layout import (
     MOST_TITLE_LINES,
     is_title,
@@ -62,16 +63,14 @@ def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
         if start:
             warn_of_title(filled[start][0], str(columns[0][0]), notes)
     notes.guessed("starting_row", filled[start][0])
-    header = [
-        spelled(_whole(c[start])) or "" if settings.first_row_as_names else "" for c in columns
-    ]
+    tops = ([spelled(_whole(x)) or "" for x in c[start : start + SAMPLE_ROWS]] for c in columns)
+    sample, line = list(zip(*tops, strict=True)), filled[start][0]
+    header = [""] * len(columns)
+    if settings.first_row_as_names and not (guesses_rows and starts_with_data(sample, line, notes)):
+        joined = joined_header(sample, line, notes) if guesses_rows else None
+        header, start = joined or list(sample[0]), start + (2 if joined else 1)
     warn_of_numbers(header, notes)
-    line = filled[start][0]
-    if guesses_rows and settings.first_row_as_names:
-        tops = ([spelled(_whole(x)) or "" for x in c[start : start + SAMPLE_ROWS]] for c in columns)
-        if joined := joined_header(list(zip(*tops, strict=True)), line, notes):
-            header, start = joined, start + 1
-    body = (c[start + settings.first_row_as_names :] for c in columns)
+    body = (c[start:] for c in columns)
     cells = pa.table([arrow_column(list(map(_whole, own))) for own in body], column_names(header))
     return without_totals(cells, line, notes) if guesses_rows else cells
 

@@ -107,7 +107,7 @@ def _text_pieces(
         dialect, _ = delimited.find_dialect(head, kind, settings, notes)
         read = Lines(encoding, dialect)
         if layout := dialect.layout:
-            read = Delimited(encoding, dialect, layout, settings.first_row_as_names)
+            read = Delimited(encoding, dialect, layout, layout.has_names)
             offset += _line_start(start[offset:], layout.line, encoding)
             piece_bytes = max(
                 piece_bytes,

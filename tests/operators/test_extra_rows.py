@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 from making import apply, cells, table
+from sameness import plain
 from xlsxwriter import Workbook
 
 from portwire.engine.context import RunContext
@@ -76,6 +77,24 @@ def test_data_stays(read, lines):
     assert {len(column) for column in read(lines)[0].values()} == {lines.count("|")}
 
 
+@pytest.mark.parametrize(
+    ("first", "is_data"),
+    [
+        ("5.1;3.5;a", True),
+        ("5;3;a", True),
+        ("4;5;kind", False),
+        ("400;3;kind", False),
+        ("x;3;k", False),
+    ],
+)
+def test_a_first_row_of_data_is_not_lost_as_names(read, first, is_data):
+    lines = f"{first}|4.9;3;a|4.2;3.2;b|5.6;4.1;a|5;3.6;b"
+    columns, warnings = read(lines)
+    assert {len(column) for column in columns.values()} == {4 + is_data}
+    if is_data:
+        assert list(read(lines, **warnings[0].fixes[1].parameters)[0]) == first.split(";")
+
+
 def test_no_row_of_a_random_table_is_lost(read):
     rng = random.Random(0)
     kinds = [["1", "2", "3", "NA"], ["a", "sum", "Total", "kg"], ["2020", "2021"], ["1.5", "", "7"]]
@@ -101,9 +120,20 @@ def test_a_number_shown_with_leading_zeros_is_a_code(tmp_path):
 
 def test_a_padded_number_of_opendocument_is_a_code_too(tmp_path):
     rows = table({"zip:integer": [1234, 56789], "n:integer": [1, 2]})
-    apply("write_table", {"file": str(plain := tmp_path / "plain.ods")}, inp=rows)
-    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(path := tmp_path / "a.ods", "w") as new:
+    apply("write_table", {"file": str(first := tmp_path / "plain.ods")}, inp=rows)
+    with zipfile.ZipFile(first) as old, zipfile.ZipFile(path := tmp_path / "a.ods", "w") as new:
         for name in old.namelist():
             shown = b'"1234"><text:p>01234</text:p></table:table-cell>'
             new.writestr(name, old.read(name).replace(b'"1234"/>', shown))
     assert cells(apply("retrieve", {"file": str(path)})["out"], "zip") == ["01234", "56789"]
+
+
+@pytest.mark.parametrize("start", ["m,h\nkg,cm\n", ""])
+def test_a_streamed_file_gets_the_same_header(tmp_path, monkeypatch, start):
+    (path := tmp_path / "a.csv").write_text(start + "5,3\n4,2\n6,7\n" * 1000)
+    whole = apply("retrieve", {"file": str(path)})["out"]
+    for limit in ("large_file.MAPPED_BYTES", "streaming.STREAMED_BYTES"):
+        monkeypatch.setattr(f"portwire.operators.access.{limit}", 1)
+    streamed = apply("retrieve", {"file": str(path)})["out"]
+    assert type(streamed) is not type(whole) and plain(streamed) == plain(whole)
+    assert len(whole) == 3000
