@@ -73,7 +73,7 @@ ENTRIES = (
         "split_data",
         SPLITTING,
         adjust=[_partitions],
-        remark="The parts are those of the older Split Data. The newer one may draw other rows.",
+        differs="The parts are those of the older Split Data. The newer one may draw other rows.",
     ),
     Entry("sample", "sample", _sizes("absolute", 0.1), adjust=[_amounts], differs=OTHER_ROWS),
     Entry(
