@@ -3,7 +3,9 @@
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+
+from rich.filesize import decimal
 
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
@@ -29,8 +31,8 @@ def require_disk(table: AnyTable, path: Path, runner: Runner) -> None:
     least = 2 * rows * len(all_names(table, runner))
     if least > shutil.disk_usage(path.absolute().parent).free:
         raise PortwireError(
-            f"'{path.name}' would take at least {least / 1e9:,.0f} GB, more than the disk has "
-            "free. Filter the rows or prune the words first, or use Store."
+            f"'{path.name}' would take at least {decimal(least)}, more than the disk has "
+            "free. Free some space, filter the rows or prune the words first, or use Store."
         )
 
 
@@ -80,7 +82,7 @@ def rows_of(batch: Table) -> Iterator[tuple[object, ...]]:
 def cells_of(values: Series) -> list[Any]:
     if values.dtype.kind == "M":  # as datetimes, not as pandas' own kind
         return list(values.to_numpy().tolist())
-    return list(values.to_numpy(object, na_value=None).tolist())
+    return list(values.to_numpy(object, na_value=cast(Any, None)).tolist())
 
 
 @stays_here

@@ -189,6 +189,7 @@ def _vectors(
         words = _word_list(running.finished(), np.concatenate(batches.lengths), settings)
         words = _respelled(words, spellings) if settings.spell_stems else words
         lookup, entries = _lookup(words), int(words.in_documents.sum())
+        pa.default_memory_pool().release_unused()  # what the batches took, before the matrix grows
         require_memory(12 * entries, "The word vectors take", "Prune more words, or take a Sample.")
     matrix = _matrix(batches, entries, lookup, words, settings.weighting)
     if words.tokens is not None:  # spellings have another order than their stems
