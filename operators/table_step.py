@@ -163,7 +163,7 @@ class FittedStep(TableStep, ChoosesFittingColumns):
         )
         values: dict[Column, Any] = {}
         taken = set(table.schema.names) - set(fitted)
-        for old, cells in table.cells().items():
+        for old, cells in table.arrays().items():
             for new, own in replaced.get(old, {old: cells}).items():
                 if old in replaced:
                     taken.add((new := replace(new, name=unused_name(new.name, taken))).name)

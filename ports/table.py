@@ -166,12 +166,7 @@ class Table(AnyTable):
         cls, values: Mapping[Column, Any], rows: int | None = None, blocks: Iterable[Block] = ()
     ) -> Table:
         """From each column's values, which already have the column's storage type."""
-        arrays = {
-            column.name: cells.array if isinstance(cells, pd.Series) else cells
-            for column, cells in values.items()
-        }
-        index = None if rows is None else pd.RangeIndex(rows)
-        return Table(pd.DataFrame(arrays, index=index, copy=False), values, blocks)
+        return _OfArrays(values, rows, blocks)
 
     @classmethod
     def outline(cls, schema: Schema) -> Table:
@@ -222,6 +217,10 @@ class Table(AnyTable):
             self._arrays[name] = self.frame[name].array
         return self._arrays[name]
 
+    def arrays(self) -> dict[Column, Any]:
+        """As `cells`, for those who only hand them on."""
+        return {column: self.array(column.name) for column in self.schema.columns}
+
     @cached_property
     def _arrays(self) -> dict[str, Any]:
         return {}
@@ -236,17 +235,17 @@ class Table(AnyTable):
 
     def with_changed(self, values: Mapping[Column, Any]) -> Table:
         """As `with_column` for each. In a loop, that would rebuild the table for each."""
-        both = (*self.cells().items(), *values.items())
+        both = (*self.arrays().items(), *values.items())
         return self.with_cells(dict({column.name: (column, own) for column, own in both}.values()))
 
     def take(self, rows: Array | slice, runner: Runner = INLINE) -> Table:
         """Position -1 gives a row of missing values."""
         blocks = [block.take(rows) for block in self.blocks]
-        if isinstance(rows, slice) or (len(rows) <= FEW_ROWS and rows.min(initial=0) >= 0):
-            frame = self.frame.iloc[rows] if isinstance(rows, slice) else self.frame.take(rows)
+        if isinstance(rows, slice):
+            frame = self.frame.iloc[rows]
             frame.index = pd.RangeIndex(len(frame))
             return Table(frame, self.schema.columns, blocks)
-        arrays = [self.frame[name].array for name in self.schema.names]
+        arrays = [self.array(name) for name in self.schema.names]
         job = rows, bool(rows.min(initial=0) < 0)
         taken = (runner if len(rows) > FEW_ROWS else INLINE).map(_take, arrays, job)
         return Table.of(dict(zip(self.schema.columns, taken, strict=True)), len(rows), blocks)
@@ -305,6 +304,53 @@ class Table(AnyTable):
         return Table.of(values, len(self), blocks)
 
 
+class _OfArrays(Table):
+    """Its frame is put together only if someone asks, since pandas takes its time for each column.
+
+    So rows and columns of a wide table, or of a loop's many small ones, are cheap to hand on.
+    """
+
+    def __init__(
+        self, values: Mapping[Column, Any], rows: int | None, blocks: Iterable[Block]
+    ) -> None:
+        self.blocks = tuple(blocks)
+        self.schema = Schema(tuple(values), tuple(block.name for block in self.blocks))
+        self._arrays = {column.name: _as_array(cells) for column, cells in values.items()}
+        lengths = set(map(len, self._arrays.values())) | ({rows} - {None})
+        if len(lengths) > 1:
+            raise ValueError("the columns differ in length")
+        self._rows: int = int(lengths.pop() or 0) if lengths else 0
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name != "frame"}
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:  # type: ignore[override]
+        return pd.DataFrame(self._arrays, index=pd.RangeIndex(self._rows), copy=False)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(int(part.nbytes) for part in (*self._arrays.values(), *self.blocks))
+
+    def with_blocks(self, blocks: Iterable[Block]) -> Table:
+        return Table.of(self.arrays(), len(self), blocks)
+
+    def with_schema(self, schema: Schema) -> Table:
+        blocks = (block for block in self.blocks if block.name in schema.blocks)
+        return Table.of({c: self.array(c.name) for c in schema.columns}, len(self), blocks)
+
+
+def _as_array(cells: Any) -> Any:
+    if isinstance(cells, pd.api.extensions.ExtensionArray):
+        return cells
+    if isinstance(cells, np.ndarray) and cells.dtype == np.float64 and cells.ndim == 1:
+        return pd.arrays.NumpyExtensionArray(cells)
+    return (cells if isinstance(cells, pd.Series) else pd.Series(cells, copy=False)).array
+
+
 class SetAside(Table):
     """The rows that a mask marks, copied only if someone looks. Most rejected rows never are.
 
@@ -330,6 +376,9 @@ class SetAside(Table):
     def _taken(self) -> Table:
         return self.source.take(self.rows)
 
+    def array(self, name: str) -> Any:
+        return self._taken.array(name)
+
     @cached_property
     def frame(self) -> pd.DataFrame:  # type: ignore[override]
         return self._taken.frame
@@ -344,7 +393,7 @@ class _Extended(Table):
 
     def __init__(self, base: Table, added: Mapping[Column, Any]) -> None:
         self.schema, self._base, self.blocks = base.schema.extended(added), base, base.blocks
-        self._added = {c.name: getattr(cells, "array", cells) for c, cells in added.items()}
+        self._added = {column.name: _as_array(cells) for column, cells in added.items()}
 
     def __len__(self) -> int:
         return len(self._base)
@@ -354,9 +403,7 @@ class _Extended(Table):
 
     @cached_property
     def frame(self) -> pd.DataFrame:  # type: ignore[override]
-        added = pd.DataFrame(self._added, index=self._base.frame.index, copy=False)
-        kept = [name for name in self.schema.names if name not in self._added]
-        return pd.concat([self._base.frame[kept], added], axis=1)
+        return Table.of(self.arrays(), len(self)).frame
 
 
 @stays_here
@@ -442,30 +489,32 @@ def stable_order(keys: Array) -> Array:
 
 def united(parts: list[Series]) -> Series:
     """Parts of one column, one below the other."""
-    return pd.Series(_united(parts, None))
+    return pd.Series(_united([part.array for part in parts], None), copy=False)
 
 
 @stays_here
-def _united(parts: list[Series], _: None) -> Any:
-    if not isinstance(parts[0].dtype, pd.CategoricalDtype):
-        return pd.concat(parts, ignore_index=True)
-    first = parts[0].cat
-    if not all(part.cat.categories.equals(first.categories) for part in parts):
+def _united(parts: list[Any], _: None) -> Any:
+    first = parts[0]
+    if not isinstance(first, pd.Categorical):
+        if all(part.dtype == first.dtype for part in parts):
+            return type(first)._concat_same_type(parts)  # of pandas' interface for arrays
+        return pd.concat(map(pd.Series, parts), ignore_index=True)
+    if not all(part.categories.equals(first.categories) for part in parts):
         return _with_one_dictionary(parts)
-    codes = np.concatenate([part.cat.codes for part in parts])
+    codes = np.concatenate([part.codes for part in parts])
     return pd.Categorical.from_codes(codes, first.categories, validate=False)
 
 
-def _with_one_dictionary(parts: list[Series]) -> Any:
+def _with_one_dictionary(parts: list[Any]) -> Any:
     """pandas' own union would make a Python object of each entry."""
-    own = [pa.array(part.cat.categories.array, pa.large_string()) for part in parts]
+    own = [pa.array(part.categories.array, pa.large_string()) for part in parts]
     chunks = [
         chunk for entries in own for chunk in pa.chunked_array(entries or [], entries.type).chunks
     ]
     united = pc.dictionary_encode(pa.chunked_array(chunks, pa.large_string())).combine_chunks()
     places = np.split(united.indices.to_numpy(), np.cumsum(list(map(len, own)))[:-1])
     codes = [
-        np.append(at, np.int32(-1))[part.cat.codes] for at, part in zip(places, parts, strict=True)
+        np.append(at, np.int32(-1))[part.codes] for at, part in zip(places, parts, strict=True)
     ]
     dictionary = pd.Index(pd.array(united.dictionary, dtype="str"))
     return pd.Categorical.from_codes(np.concatenate(codes), dictionary, validate=False)
@@ -477,7 +526,7 @@ def stacked(batches: Sequence[Table], runner: Runner = INLINE) -> Table:
     if len(batches) == 1:
         return first
     columns, rows = first.schema.columns, sum(map(len, batches))
-    parts = [[batch.frame[column.name] for batch in batches] for column in columns]
+    parts = [[batch.array(column.name) for batch in batches] for column in columns]
     values = dict(
         zip(columns, (runner if rows > FEW_ROWS else INLINE).map(_united, parts, None), strict=True)
     )

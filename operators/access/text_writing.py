@@ -42,24 +42,28 @@ def json_value(cell: object) -> object:
 def json_rows(table: AnyTable, runner: Runner, as_lines: bool) -> Iterator[bytes]:
     joint = "" if as_lines else "[\n"
     for batch in dense_batches(table, runner):
-        names = batch.schema.names
-        form = "{" + ", ".join(f"{_json_text(name).replace('%', '%%')}: %s" for name in names) + "}"
-        columns = (_json_texts(batch.frame[name]) for name in names)
-        if rows := [form % row for row in zip(*columns, strict=True)]:
+        if rows := json_objects(batch):
             between = "\n" if as_lines else ",\n"
             yield (joint + between.join(rows)).encode()
             joint = between
     yield b"\n" if as_lines else b"[]\n" if joint == "[\n" else b"\n]\n"
 
 
-def _json_texts(values: Series) -> list[str]:
-    """Column by column, which is several times as fast as encoding each row."""
+def json_objects(batch: Table, with_missing: bool = True) -> list[str]:
+    """One for each row. Column by column is several times as fast as encoding each row."""
+    columns = (_json_fields(name, batch.frame[name], with_missing) for name in batch.schema.names)
+    return [f"{{{', '.join(filter(None, row))}}}" for row in zip(*columns, strict=True)]
+
+
+def _json_fields(name: str, values: Series, with_missing: bool) -> list[str]:
     spell: Callable[[Any], str] = _json_text
     if values.dtype.kind in "if" and not np.isinf(values.to_numpy(float, na_value=0)).any():
         spell = repr
     elif values.dtype.kind in "fM":
         spell = _special_json_text
-    return ["null" if cell is None else spell(cell) for cell in cells_of(values)]
+    key = f"{_json_text(name)}: "
+    gap = f"{key}null" * with_missing
+    return [gap if cell is None else key + spell(cell) for cell in cells_of(values)]
 
 
 def _special_json_text(cell: object) -> str:

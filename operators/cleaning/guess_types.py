@@ -35,7 +35,7 @@ class GuessTypes(FittedStep):
         from portwire.ports.table import Table
 
         schema = inputs["exa"]
-        unsure = self.fitting(Table.outline(schema), self.takes)
+        unsure = set(self.fitting(Table.outline(schema), self.takes))
         sure = tuple(column for column in schema.columns if column not in unsure)
         return {"exa": replace(schema, columns=sure, partial=True), "ori": schema}
 
@@ -44,7 +44,11 @@ class GuessTypes(FittedStep):
 
         for name in ("integer", "real"):
             with suppress(PortwireError):
-                if convert(values, retyped(column, name), self.decimal_character).count():
+                new = retyped(column, name)
+                convert(
+                    values[:100], new, self.decimal_character
+                )  # failing takes long on many rows
+                if convert(values, new, self.decimal_character).count():
                     return {"type": name}
         return {"type": None}
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from portwire.operators.access.batches import dense_batches, rows_of
+from portwire.operators.access.batches import dense_batches
 from portwire.operators.access.guessing import GuessOptions, guess_columns
 from portwire.operators.access.json_rows import table_of
-from portwire.operators.access.text_writing import json_value
+from portwire.operators.access.text_writing import json_objects
 from portwire.operators.contract import Context
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.errors import PortwireError
@@ -28,14 +28,7 @@ _AS_TYPED = GuessOptions(True, ".", "", frozenset(), numbers=False)
 def json_texts(table: Table, settings: ConvertJson, context: Context) -> Series:
     texts = []
     for batch in dense_batches(table, context):
-        names = batch.schema.names
-        for row in rows_of(batch):
-            fields = {
-                name: json_value(cell)
-                for name, cell in zip(names, row, strict=True)
-                if cell is not None or settings.include_missing_values
-            }
-            texts.append(json.dumps(fields, ensure_ascii=False))
+        texts += json_objects(batch, settings.include_missing_values)
     return pd.Series([f"[{', '.join(texts)}]"] if settings.generate_array else texts, dtype="str")
 
 

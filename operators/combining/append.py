@@ -57,19 +57,13 @@ def _tables_in(value: Any, runner: Runner) -> list[Table]:
 
 
 def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
-    from portwire.operators.tables.conversion import widened_column
     from portwire.ports.block import Block
-    from portwire.ports.table import Table, missing, stacked
+    from portwire.ports.table import Table, stacked
 
     schema = _united([table.schema for table in tables])
     parts = []
     for table in tables:
-        values = {
-            c: widened_column(table, c.name, c)
-            if c.name in table.frame
-            else missing(c.type, len(table))
-            for c in schema.columns
-        }
+        values = {column: _cells_as(column, table) for column in schema.columns}
         blocks = {block.name: block for block in table.blocks}
         parts.append(
             Table.of(
@@ -79,6 +73,15 @@ def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
             )
         )
     return stacked(parts, runner)
+
+
+def _cells_as(column: Column, table: Table) -> Any:
+    from portwire.operators.tables.conversion import widened_column
+    from portwire.ports.table import missing
+
+    if not (own := table.schema.find(column.name)):
+        return missing(column.type, len(table))
+    return table.array(own.name) if own == column else widened_column(table, own.name, column)
 
 
 def _by_name(schemas: Collection[Schema]) -> dict[str, list[Column]]:

@@ -160,7 +160,7 @@ def _copy_text(cell: Array, at: int, entities: Lookup, out: Array) -> tuple[int,
         at, size = at + int(np.int64(plain)), size + int(np.int64(plain))
         if at == len(cell) or cell[at] == OPEN:
             return at, size
-        character, following = np.int64(cell[at]), _byte(cell, at + 1)
+        character, following = _byte(cell, at), _byte(cell, at + 1)
         at += 1
         if character == AMPERSAND and following != SPACE:
             character, at = _read_name(cell, at, entities)
@@ -256,13 +256,13 @@ def _squeeze(text: Array) -> int:
         text[size] = byte
         size += np.uint64(not (after_gap & (byte == SPACE)))
         after_gap = byte == SPACE
-    return int(np.int64(size)) - (after_gap and size > 0)
+    return int(np.int64(size)) - int(after_gap and size > 0)
 
 
 @inner_kernel
 def _space_width(text: Array) -> int:
     """The bytes of the first character if that is white space, else 0."""
-    first = np.int64(text[0])
+    first = int(np.int64(text[0]))
     if first < 0x80:
         return int(_IS_SPACE[first])
     if first < 0xE0:
