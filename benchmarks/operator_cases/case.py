@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from making import chain, wired
+from making import wired
 
 from operator_cases.comparing import equal
 from operator_cases.data import Both, Data, made, plain, stored
 from portwire.operators.catalogue import catalogue
+from portwire.ports.port import PortType
 from portwire.process import edits
 from portwire.process.model import ROOT, End, Process, Wire
 from portwire.process.wiring import visible_ports
@@ -32,6 +34,9 @@ def box(key, /, inside=(), wires=(), out="", called="", **parameters):
     that leads on, if that is not the first. A parameter may be `Data`, which the peer gets too.
     """
     return Box(called or key, key, parameters, tuple(inside), tuple(wires), out)
+
+
+EDGE = box("")
 
 
 def only(*names):
@@ -68,12 +73,9 @@ class Case:
             for place, data in enumerate(self.inputs)
         ]
         process = _added(Process(), ROOT, [*readers, *self.boxes], draw)
-        for own, following in zip(self.boxes, [*self.boxes[1:], box(ROOT)], strict=True):
-            ports = visible_ports(process, ROOT, own.name)
-            port = ports.find(own.out, is_input=False) or ports.outputs[0]
-            process = _fed(process, End(own.name, port.name), port.type, [following])
+        process = _in_a_row(process, ROOT, [*self.boxes, EDGE])
         for reader in readers:
-            process = _fed(process, End(reader.name, "out"), None, self.boxes)
+            process = _fed(process, ROOT, End(reader.name, "out"), PortType.ANY, self.boxes)
         return process
 
 
@@ -95,13 +97,19 @@ def _added(process, level, boxes, draw):
     for place, own in enumerate(boxes):
         node = edits.new_node(own.name, own.key, _parameters(own, draw), (180 * place, 40))
         process = edits.add(process, level, node)
+        process = _added(process, own.name, own.inside, draw)
         if own.wires:
-            inner = _added(process, own.name, own.inside, draw)
-            process = wired(inner, *own.wires, level=own.name)
+            process = wired(process, *own.wires, level=own.name)
         elif own.inside:
-            first = End("", visible_ports(process, own.name, "").outputs[0].name)
-            steps = [(step.name, step.key, step.parameters) for step in own.inside]
-            process = chain(process, own.name, steps, first)
+            process = _in_a_row(process, own.name, [EDGE, *own.inside, EDGE])
+    return process
+
+
+def _in_a_row(process, level, boxes):
+    for own, following in pairwise(boxes):
+        ports = visible_ports(process, level, own.name)
+        port = ports.find(own.out, is_input=False) or ports.outputs[0]
+        process = _fed(process, level, End(own.name, port.name), port.type, [following])
     return process
 
 
@@ -113,12 +121,12 @@ def _parameters(own, draw):
     return {name: ours(value) for name, value in own.parameters.items()}
 
 
-def _fed(process, source, kind, boxes):
+def _fed(process, level, source, kind, boxes):
     free = (
         End(own.name, port.name)
         for own in boxes
-        for port in visible_ports(process, ROOT, own.name).inputs
-        if End(own.name, port.name) not in process.graph.sources
-        and (kind is None or port.type.accepts(kind))
+        for port in visible_ports(process, level, own.name).inputs
+        if End(own.name, port.name) not in process.graph_at(level).sources
+        and port.type.accepts(kind)
     )
-    return edits.connect(process, ROOT, Wire(source, next(free)))
+    return edits.connect(process, level, Wire(source, next(free)))

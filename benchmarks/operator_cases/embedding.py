@@ -21,9 +21,7 @@ def encoder():
     from onnxruntime import InferenceSession
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.enable_truncation(256)
-    tokenizer.no_padding()
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
     return tokenizer, InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
 
 
@@ -37,7 +35,8 @@ def embed_documents(frame):
     tokenizer, session = encoder()
 
     def vector(text):
-        ids = np.array([tokenizer.encode(text).ids])
+        *start, end = tokenizer.encode(text, padding=None, truncation=None).ids
+        ids = np.array([[*start[:255], end]])
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         return session.run(None, inputs)[0][0].mean(axis=0)
 

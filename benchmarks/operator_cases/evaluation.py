@@ -71,7 +71,7 @@ def optimize_parameters(rows):
     return {"accuracy": search.fit(*rows).best_score_}
 
 
-CRITERIA = {"usual_criteria": False, "kappa": True, "auc": True, "positive_class": "yes"}
+CRITERIA = {"usual_criteria": False, "kappa": True, "AUC": True, "positive_class": "yes"}
 
 
 @case(scored, box("performance", **CRITERIA), same=near(1e-6))

@@ -141,9 +141,16 @@ def apply_model(frame, scaling):
     return scaled(frame, *scaling)
 
 
-@case([scaling, scaling, sales], box("group_models", called="group"), APPLY)
-def group_models(first, second, frame):
-    return scaled(scaled(frame, *first), *second)
+TWICE = box(
+    "subprocess",
+    [box("group_models", called="G"), box("apply_model", called="A")],
+    ["inp 1 > G:mod 1", "inp 1 > G:mod 2", "G:mod > A:mod", "inp 2 > A:unl", "A:lab > out 1"],
+)
+
+
+@case([scaling, sales], TWICE, of="group_models")
+def group_models(scaling, frame):
+    return scaled(scaled(frame, *scaling), *scaling)
 
 
 @measurements.at(500_000).derive

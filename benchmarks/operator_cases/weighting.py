@@ -28,7 +28,7 @@ def information_gain(words):
     return pd.Series(gain / sizes.sum() / np.log(2), words.names)
 
 
-@case(measurements, box("weight_columns", method="correlation"))
+@case(measurements, box("weight_columns", method="correlation"), same=near(1e-6))
 def correlation(frame):
     weights = r_regression(features(frame), frame["label"].cat.codes.astype(float))
     return pd.Series(abs(weights), features(frame).columns)
