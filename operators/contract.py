@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeAlias, TypeVar
@@ -127,6 +128,9 @@ class Context(Runner, Notes, Protocol):
 
     def progress(self, share: float) -> None:
         """Report how far the work is, and end it here if Stop was pressed."""
+
+    def stage(self, start: float, end: float) -> AbstractContextManager[None]:
+        """Inside it, progress from 0 to 1 shows as this part of the whole."""
 
     def memo(self, key: Hashable, make: Callable[[], Derived], owner: object = None) -> Derived:
         """Derived data that all rounds and batches of this operator share during a run.
@@ -293,6 +297,10 @@ class Holder(Operator):
     def carries_results(self) -> bool:
         """Whether what leaves a round at `out 1` enters the next at `inp 1`, and so on."""
         return False
+
+    def offered_steps(self, inputs: Schemas) -> list[Fix]:
+        """What fills an empty sub-process at a click. `inputs` are those that are known."""
+        return [Fix("Add the usual first steps", fill=self.first_steps)] * bool(self.first_steps)
 
     def foreseen_rounds(self, inputs: Schemas) -> Sequence[Round] | None:
         """None if only the rows can tell."""

@@ -15,7 +15,7 @@ class Fix:
     insert: str | None = None
     """The key of an operator to put before it, which gets the parameters instead."""
     fill: tuple[str, ...] = ()
-    """The keys of operators to put inside it."""
+    """The keys of operators to put inside it, or inside the one that is inserted."""
     move_inside: tuple[str, ...] = ()
     """The fitted boxes ahead of this validation, which are to be moved into it."""
     accepts: str | None = None

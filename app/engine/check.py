@@ -154,7 +154,7 @@ class _Checker:
         elif not step.makes_model:
             frame.define(dict.fromkeys(macros_set_in(node)))
         if isinstance(operator, Holder):
-            require_steps(operator, plan)
+            require_steps(operator, plan, given)
         if operator.validates and (warning := leak_warning(self.process, node.name, frame)):
             self.report.problems.append(warning)
 

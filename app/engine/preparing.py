@@ -12,7 +12,7 @@ from portwire.engine.frame import Frame
 from portwire.engine.schedule import KEPT, Plan, Step, macros_set_in
 from portwire.operators.addresses import without_password
 from portwire.operators.catalogue import plug_ins
-from portwire.operators.contract import Holder, Operator, Round
+from portwire.operators.contract import Holder, Operator, Round, Schemas
 from portwire.operators.macros import mentioned, substituted
 from portwire.operators.parameters import (
     PATHS,
@@ -97,7 +97,7 @@ def require_type(port: Port, given: PortType) -> None:
         )
 
 
-def require_steps(holder: Holder, plan: Plan) -> None:
+def require_steps(holder: Holder, plan: Plan, inputs: Schemas | None = None) -> None:
     """A sub-process must feed the first of its sinks; if that is optional, have some step."""
     sink = holder.inner_sinks[0]
     is_fed = any(port.partition(" ")[0] == sink.name for port in plan.sinks)
@@ -111,8 +111,7 @@ def require_steps(holder: Holder, plan: Plan) -> None:
     raise PortwireError(
         f"No steps inside: nothing reaches {sink.name} there. Double-click "
         "it, add operators, and wire them from the left edge to the right.",
-        fixes=[Fix("Add the usual first steps", fill=holder.first_steps)]
-        * bool(holder.first_steps),
+        fixes=holder.offered_steps(inputs or {}),
     )
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,9 +14,10 @@ from portwire.gui.canvas.view import Canvas
 from portwire.gui.chooser import Chooser, Option
 from portwire.gui.icons import icon
 from portwire.gui.offers import Offer, offers
-from portwire.ports.errors import PortwireError
+from portwire.operators.access.formats import COMPRESSIONS
 from portwire.ports.port import PortType
 from portwire.process import edits, gestures
+from portwire.process.chaining import chained, completed
 from portwire.process.geometry import WIDTH
 from portwire.process.layout import COLUMN, free_position, snapped
 from portwire.process.model import EDGE, End, Note, Position, Process, Wire
@@ -67,7 +67,12 @@ class Builder:
                 self.editor.graph, self._first_place() if point is None else _centred_at(point)
             )
             self._add(
-                Offer(" ".join(path.stem.split()) or "Retrieve", retrieve, (), {"file": written}),
+                Offer(
+                    " ".join(_bare_name(path).split()) or "Retrieve",
+                    retrieve,
+                    (),
+                    {"file": written},
+                ),
                 position,
             )
 
@@ -79,24 +84,13 @@ class Builder:
             self._add(offer, free_position(graph, self._first_place()))
             return
         x, y = graph.by_name[source.node].position if source.node else (-COLUMN, 0)
-        fed = [wire for wire in graph.wires if wire.source == source]
-        if not source.node and not fed:  # the first step inside joins the two edges
-            fed = [
-                Wire(
-                    source,
-                    End(
-                        EDGE,
-                        visible_ports(self.editor.process, self.editor.level, EDGE).inputs[-1].name,
-                    ),
-                )
-            ]
-        if len(fed) == 1:
-            with suppress(PortwireError):
-                process, name = self._with(offer, self.editor.process, (0, 0))
-                gestures.splice(process, self.editor.level, fed[0], name)
-                self._add(offer, (x + COLUMN, y), into=fed[0])
-                return
-        self._add(offer, free_position(graph, (x + COLUMN, y)), wired_to=(source, False))
+
+        def edit(before: Process) -> tuple[Process, str]:
+            process, name = self._with(offer, before, free_position(graph, (x + COLUMN, y)))
+            process = chained(process, self.editor.level, source, name)
+            return gestures.as_tidy_as(before, process, name), name
+
+        self._apply(offer, edit)
 
     def quick_add(
         self, typed: str = "", point: QPointF | None = None, socket: Socket | None = None
@@ -111,7 +105,7 @@ class Builder:
         options = []
         is_input = bool(socket and socket.is_input)
         for offer in sorted(
-            offers(), key=lambda offer: offer.remoteness(port.type, is_input) if port else 0
+            offers(), key=lambda offer: offer.remoteness(port, is_input) if port else 0
         ):
             fits = port is None or offer.fits(port.type, is_input)
             act = partial(self.add_next, offer)
@@ -256,8 +250,17 @@ class Builder:
                 process = gestures.splice(process, self.editor.level, into, name)
             elif wired_to:
                 process = gestures.attach(process, self.editor.level, *wired_to, name)
+                process = completed(process, self.editor.level, name)
             return process, name
 
+        self._apply(offer, edit, may_move_view)
+
+    def _apply(
+        self,
+        offer: Offer,
+        edit: Callable[[Process], tuple[Process, str]],
+        may_move_view: bool = True,
+    ) -> None:
         self.editor.apply_and_select(f"Add {offer.title}", edit)
         if may_move_view:
             self.canvas.keep_in_view()
@@ -287,6 +290,10 @@ class Builder:
             )
         near = self.canvas.mapTo(self.chooser.parentWidget(), self.canvas.view_point(point))
         self.chooser.open(prompt, options, near, typed)
+
+
+def _bare_name(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix in COMPRESSIONS else path).stem
 
 
 def _centred_at(point: QPointF) -> Position:

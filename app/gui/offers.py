@@ -7,7 +7,10 @@ from typing import Any, Protocol, TypeVar
 
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
-from portwire.ports.port import PortType
+from portwire.ports.port import Port, PortType
+
+TELLING_PORTS = ("sim", "lab", "tra")
+"""Their names say what kind of table they carry."""
 
 
 class Findable(Protocol):
@@ -32,12 +35,15 @@ class Offer:
     def is_preset(self) -> bool:
         return bool(self.parameters)
 
-    def remoteness(self, port_type: PortType, is_input: bool) -> int:
-        """Those named after the type come first, then the others that are made for it."""
+    def remoteness(self, at: Port, is_input: bool) -> int:
+        """Those made for that very port come first, then those made for its type."""
+        port_type = at.type
         needed = [port for port in self.kind.inputs if not port.optional]
         ports = self.kind.outputs[:1] if is_input else needed
         if not any(p.type is not PortType.ANY and p.type.accepts(port_type) for p in ports):
             return 2
+        if port_type is PortType.TABLE and at.name in TELLING_PORTS:
+            return int(ports[0].name != at.name)
         return int(not self.title.lower().endswith(port_type.value))
 
     def fits(self, port_type: PortType, is_input: bool) -> bool:

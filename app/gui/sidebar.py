@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from portwire.engine.reports import Problem
 from portwire.engine.views import Trial
+from portwire.gui import OBJECT
 from portwire.gui.editor import Editor
 from portwire.gui.forms.fields import Formulas, Surroundings, ask_for_path
 from portwire.gui.forms.form import Form
@@ -24,14 +26,26 @@ from portwire.gui.import_dialog import ImportDialog
 from portwire.gui.problems import ProblemCards
 from portwire.gui.session import Session
 from portwire.gui.trust_dialog import TrustDialog
-from portwire.gui.widgets import STRETCH, bar, button, column, frame, label, row, scrolling, styled
+from portwire.gui.widgets import (
+    STRETCH,
+    bar,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+    styled,
+)
 from portwire.operators.parameters import Kind, specs
 from portwire.operators.scripting.trust import trust
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.schema import Schema
 from portwire.process import edits
+from portwire.process.fragments import copied
 from portwire.process.gestures import apply_fix
-from portwire.process.model import End, Outlet, inner_parameters
+from portwire.process.model import ROOT, End, Graph, Outlet, inner_parameters
 from portwire.process.paths import relative
 from portwire.process.wiring import visible_ports
 
@@ -39,6 +53,10 @@ PARAMETERS, HELP, PROBLEMS = range(3)
 
 
 class Sidebar(QFrame):
+    fixed = Signal()
+    copy_asked = Signal(OBJECT)
+    """A process, for a tab of its own."""
+
     def __init__(self, editor: Editor, session: Session) -> None:
         super().__init__(objectName="panel", minimumWidth=290)
         self.editor, self.session = editor, session
@@ -59,7 +77,10 @@ class Sidebar(QFrame):
         pages = QStackedWidget()
         self.import_button = button("Preview and adjust…", self.preview_import)
         self._import_row = frame(row(self.import_button, margins=(6, 8, 0, 0)))
-        heading = column(self.name, self.about, self._import_row, margins=(6, 8, 12, 0), gap=0)
+        self._further = column(gap=0)
+        heading = column(
+            self.name, self.about, self._import_row, self._further, margins=(6, 8, 12, 0), gap=0
+        )
         pages.addWidget(frame(column(heading, self._form_area, gap=0)))
         pages.addWidget(self._help_area)
         pages.addWidget(
@@ -99,6 +120,7 @@ class Sidebar(QFrame):
         self.editor.apply(
             fix.label.rstrip("…"), lambda process: apply_fix(process, problem.operator, fix)
         )
+        self.fixed.emit()
 
     def _ask_for_trust(self, operator: str, script: str) -> None:
         dialog = TrustDialog(self, operator, script)
@@ -180,12 +202,21 @@ class Sidebar(QFrame):
             self.form = Form(PROCESS_SPECS, around)
             self.form.edited.connect(self._set_process_value)
             about = "Select one box to see its parameters."
+        clear(self._further)
+        for number, graph in enumerate(node.subprocesses[1:] if node else (), 2):
+            text = f"Open a copy of sub-process {number}"
+            self._further.addWidget(button(text, partial(self._open_copy, graph), "link"))
         self.name.setEnabled(node is not None)
         self.about.setText(about)
         for area, page in ((self._form_area, self.form), (self._help_area, help_page(node))):
             if old := area.takeWidget():
                 old.deleteLater()  # it may be the one whose signal led here
             area.setWidget(page)
+
+    def _open_copy(self, graph: Graph) -> None:
+        """The canvas enters a box's first sub-process. Only a placeholder can have more."""
+        process = replace(self.editor.process, graph=graph)
+        self.copy_asked.emit(copied(process, ROOT, graph.by_name, range(len(graph.notes))))
 
     def _show_findings(self) -> None:
         problems, node = self.session.problems, self.editor.node

@@ -104,6 +104,7 @@ class Window(QMainWindow):
             signal.connect(self._update)
         document.changed.connect(self.status.clear)
         bench.session.said.connect(self.say)
+        bench.sidebar.copy_asked.connect(lambda process: self.add_document(Document(process)))
         document.draft_failed.connect(self.say)
         bench.session.ran.connect(partial(self._after_run, bench))
         self.show_bench(bench)

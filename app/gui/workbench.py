@@ -95,6 +95,8 @@ class Workbench(QWidget):
         self.inspector.chart_kept.connect(self._keep_chart)
         self.inspector.enlarge_asked.connect(self.toggle_enlarged)
         self.sidebar.name.returnPressed.connect(self.canvas.setFocus)
+        self.sidebar.fixed.connect(self.canvas.keep_in_view)
+        self.sidebar.fixed.connect(self.canvas.setFocus)
         self.editor.changed.connect(self._show_level)
         self._show_level()
 

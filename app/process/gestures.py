@@ -10,7 +10,7 @@ from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import unused_name
 from portwire.process import edits
-from portwire.process.layout import COLUMN, ROW, free_position, tidied
+from portwire.process.layout import COLUMN, ROW, free_position, kept_tidy, tidied
 from portwire.process.leaks import moved_inside
 from portwire.process.model import EDGE, End, Position, Process, Wire
 from portwire.process.wiring import descendants, refusal, visible_ports
@@ -111,24 +111,47 @@ def add_result(
 
 
 def apply_fix(process: Process, name: str, fix: Fix) -> Process:
-    level = process.levels[name]
     if fix.insert:
-        target = End(name, visible_ports(process, level, name).inputs[0].name)
-        wire = Wire(process.graph_at(level).sources[target], target)
-        process, added = add_operator(
-            process, level, fix.insert, fix.parameters, process.nodes[name].position
-        )
-        return splice(process, level, wire, added)
+        return _inserted(process, name, fix.insert, fix)
     if fix.fill:
-        return _filled(process, name, fix.fill)
+        return _filled(edits.set_parameters(process, name, fix.parameters), name, fix.fill)
     if fix.accepts:
         node = process.nodes[name]
         return process.with_node(
             replace(node, obstacle="") if fix.accepts == "obstacle" else replace(node, caveat="")
         )
     if fix.move_inside:
-        return moved_inside(process, name, fix.move_inside)
+        return as_tidy_as(process, moved_inside(process, name, fix.move_inside), name)
     return edits.set_parameters(process, name, fix.parameters)
+
+
+def as_tidy_as(before: Process, after: Process, name: str) -> Process:
+    """On the level of that box."""
+    level = after.levels[name]
+    return edits.move(after, level, kept_tidy(before.graph_at(level), after.graph_at(level)))
+
+
+def _inserted(before: Process, name: str, key: str, fix: Fix) -> Process:
+    """What a validation's training rows lack, its test rows lack too. So it goes ahead of it."""
+    level = before.levels[name]
+    target = End(name, visible_ports(before, level, name).inputs[0].name)
+    source = before.graph_at(level).sources[target]
+    holder = before.nodes[level].kind if level else None
+    if holder and holder.validates and (not source.node or key == "set_role"):
+        if End(level, "exa") not in before.graph_at(before.levels[level]).sources:
+            raise PortwireError(f"Wire a table to '{level}' first.")
+        process = _inserted(before, level, key, fix)
+        (added,) = (
+            n
+            for n in process.nodes.keys() - before.nodes
+            if process.levels[n] == before.levels[level]
+        )
+        if fix.fill:  # it learns from the rows
+            return apply_fix(process, level, Fix("", move_inside=(added,)))
+        return process
+    process, added = add_operator(before, level, key, fix.parameters, before.nodes[name].position)
+    process = splice(process, level, Wire(source, target), added)
+    return as_tidy_as(before, _filled(process, added, fix.fill) if fix.fill else process, added)
 
 
 def _filled(process: Process, level: str, keys: Sequence[str]) -> Process:

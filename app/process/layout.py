@@ -12,6 +12,9 @@ GRID = 8
 COLUMN = 176
 ROW = 144
 """The room that a box needs with its title and status."""
+USUAL_COLUMNS = (5, 4, 6, 7, 8, 3, 9, 10, 2)
+"""Of a tidy graph, the likeliest first."""
+MOST_KEPT_TIDY = 40
 
 
 def snapped(x: float, y: float) -> Position:
@@ -78,6 +81,22 @@ def tidied(graph: Graph, columns: int) -> dict[str, Position]:
         )
         for name, depth in depths.items()
     }
+
+
+def kept_tidy(before: Graph, after: Graph) -> dict[str, Position]:
+    """New places after an edit, unless the user has arranged the boxes or put notes among them."""
+    if before.notes or len(after.nodes) > MOST_KEPT_TIDY:
+        return {}
+    for columns in USUAL_COLUMNS:
+        places = tidied(before, columns)
+        shifts = {
+            (n.position[0] - places[n.name][0], n.position[1] - places[n.name][1])
+            for n in before.nodes
+        }
+        if len(shifts) == 1:
+            ((dx, dy),) = shifts
+            return {name: (x + dx, y + dy) for name, (x, y) in tidied(after, columns).items()}
+    return {}
 
 
 def _room_for(graph: Graph, name: str) -> int:

@@ -17,6 +17,8 @@ _AS_IN_RETRIEVE = (
     "decimal_character",
     "date_format",
     "column_separators",
+    "comment_characters",
+    "starting_row",
     "guess_types",
     "guess_text",
 )
@@ -46,6 +48,10 @@ class CreateTable(Operator):
     column_separators: str = parameter(
         "", "Left empty, it is found from the text.", label="Separator", rare=True
     )
+    comment_characters: str = parameter(
+        "", "Lines that start with one are skipped.", label="Comment character", rare=True
+    )
+    starting_row: int = parameter(0, "The line of the names. 0: it is found.", rare=True, ge=0)
     guess_types: bool = parameter(
         True, "Off: columns without a set type are nominal.", label="Find types", rare=True
     )

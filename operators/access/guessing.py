@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from portwire.operators.contract import Notes
 from portwire.operators.tables.conversion import as_label_set, convert, from_arrow
-from portwire.operators.tables.dates import looks_like_dates, parse_dates
+from portwire.operators.tables.dates import ISO, dates_and_format, looks_like_dates
 from portwire.operators.tables.labels import shows_label_sets
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
@@ -58,6 +58,7 @@ class _Reading:
     fixes: tuple[Fix, ...] = ()
     numbers: dict[str, Cells] = field(default_factory=dict)
     """The values under each decimal character that reads them all, where that matters."""
+    date_format: str = ""
 
 
 def guess_columns(
@@ -81,6 +82,8 @@ def guess_columns(
         values[reading.column] = reading.values
     if decimal:
         notes.guessed("decimal_character", decimal)
+    if len(formats := {reading.date_format for reading in readings} - {"", ISO}) == 1:
+        notes.guessed("date_format", formats.pop())
     chosen = options.decimal if options.decimal != "automatic" else decimal
     return Table.of(values, cells.num_rows), chosen or "."
 
@@ -296,7 +299,8 @@ def _dates(name: str, cells: Cells, options: GuessOptions) -> _Reading:
         if not options.date_format:
             return _typed(name, pc.cast(cells, pa.timestamp("us")))
     try:
-        return _typed(name, parse_dates(without_blanks(cells), options.date_format))
+        dates, found = dates_and_format(without_blanks(cells), options.date_format)
+        return replace(_typed(name, dates), date_format=found)
     except Unreadable as error:
         reading = _doubted(name, cells, options, error.row, f". {error}")
         reading.doubt_parameter, reading.fixes = "date_format", error.fixes

@@ -29,6 +29,7 @@ class Dbscan(Clusterer, _Density):
 
     key = "dbscan"
     title = "DBSCAN"
+    version = 2
     example = "With epsilon 0.3, five or more texts with cosines of 0.7 become a cluster."
     keywords = ("cluster", "density", "noise", "outlier", "near duplicates", "unsupervised")
 
@@ -40,7 +41,8 @@ class Dbscan(Clusterer, _Density):
         # Between rows of length 1, the squared distance is twice 1 − cosine.
         reach = (2 * self.epsilon) ** 0.5 if is_cosine else self.epsilon
         clusters, fitted = dense_clusters(points, reach, self.min_points, is_cosine, context)
-        fitted["epsilon"] = fitted["reach"] ** 2 / 2 if is_cosine else fitted["reach"]
+        if is_cosine:
+            fitted["epsilon"] = fitted["epsilon"] ** 2 / 2
         if not self.epsilon:
             context.guessed("epsilon", float(f"{fitted['epsilon']:.3g}"))
         if clusters.max() < 0:

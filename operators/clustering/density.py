@@ -21,6 +21,7 @@ from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
 CORE_SHARES = (0.95, 0.75, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02)
+JOINING = CORE_SHARES.index(0.75)
 DOMINANT = 4
 """A cluster of texts that is so many times the next one is a chain rather than a subject."""
 LEAST_REACH = 1e-6
@@ -33,14 +34,22 @@ def dense_clusters(
     """A reach of 0 is found from the rows."""
     count = points.shape[0]
     if count < least:
-        return np.full(count, -1), {"anchors": points[:0], "clusters": np.arange(0), "reach": reach}
+        return np.full(count, -1), {
+            "anchors": points[:0],
+            "clusters": np.arange(0),
+            "epsilon": reach,
+            "reach": reach,
+        }
     needs = distances_to_neighbour(points, points, least, runner)
     reaches = [reach] if reach else _for_texts(needs) if is_cosine else [_knee(needs)]
     cores = np.flatnonzero(needs <= reaches[0] * (1 + SLACK))
     linked = _linked(points[cores], needs[cores], reaches, runner)
     chosen = next((at for at, own in enumerate(linked) if _is_spread(own)), 0)
     cores, of_cores = cores[linked[chosen] >= 0], linked[chosen][linked[chosen] >= 0]
-    fitted = {"anchors": points[cores], "clusters": of_cores, "reach": float(reaches[chosen])}
+    fitted = {"anchors": points[cores], "clusters": of_cores, "epsilon": float(reaches[chosen])}
+    # Short texts chain up unless the reach is so small that most would be noise. Rows that are no
+    # core link nothing, so they may join from as far as a usual row's neighbours are.
+    fitted["reach"] = float(reaches[min(chosen, JOINING)])
     clusters = np.full(count, -1)
     clusters[cores] = of_cores
     others = np.flatnonzero(clusters < 0)

@@ -16,8 +16,9 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
+from portwire.operators.fixes import ADD_PROCESS_DOCUMENTS
 from portwire.operators.replaying import Asked, Findings, Predictor
-from portwire.ports.errors import Fix, PortwireError, counted
+from portwire.ports.errors import PortwireError, counted
 from portwire.ports.schema import Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def require_points(schema: Schema) -> None:
     if schema.regular:
         raise PortwireError(
             "Whole texts cannot be compared. Put Process Documents before it.",
-            fixes=[Fix("Add Process Documents", insert="process_documents")],
+            fixes=[ADD_PROCESS_DOCUMENTS],
         )
     raise PortwireError("No regular column to go by. Select more columns, or clear a role.")
 

@@ -76,7 +76,7 @@ class MeasurePerformance(Operator):
     presets = {
         "Performance (Binominal Classification)": {"task": "two classes"},
         "Performance (Regression)": {"task": "numbers"},
-        "Cluster Distance Performance": {"task": "clusters"},
+        "Performance (Cluster Distance)": {"task": "clusters"},
     }
     inputs = (
         Port("lab", PortType.TABLE, "labelled data", streams=True),

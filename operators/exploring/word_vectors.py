@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.ports.errors import Fix, PortwireError
+from portwire.operators.fixes import ADD_PROCESS_DOCUMENTS
+from portwire.ports.errors import PortwireError
 from portwire.ports.schema import WORDS, Schema
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ def require_words(schema: Schema) -> None:
     if WORDS not in schema.blocks:
         raise PortwireError(
             "No word vectors. Put Process Documents before it, with the text steps inside.",
-            fixes=[Fix("Add Process Documents", insert="process_documents")],
+            fixes=[ADD_PROCESS_DOCUMENTS],
         )
 
 

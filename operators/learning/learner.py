@@ -13,6 +13,7 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
+from portwire.operators.fixes import ADD_PROCESS_DOCUMENTS, leaving_out
 from portwire.operators.parameters import (
     parameter,
 )
@@ -86,6 +87,7 @@ class Learns(Predictor):
         return {"mod": Schema((prediction_column(label, is_class),)), "exa": schema}
 
     def run(self, inputs: Values, context: Context) -> Values:
+        from portwire.operators.learning.giveaways import giveaways
         from portwire.operators.learning.training import training_of
 
         table = inputs["tra"]
@@ -98,11 +100,18 @@ class Learns(Predictor):
             context.warn(message, fixes=fixes)
         fitted = {"label": training.label, "classes": training.dictionary, "seen": training.seen}
         if len(training.seen) != 1:
-            fitted |= self.fit(training.of(table), context)
+            rows = training.of(table)
+            if names := giveaways(rows):
+                context.warn(
+                    f"The label is given away by {quoted(names)}, so the words hardly count. "
+                    "Leave that out, unless new rows will have it too.",
+                    fixes=[leaving_out(names)],
+                )
+            fitted |= self.fit(rows, context)
             if self.is_calibrated and len(training.seen):
                 from portwire.operators.learning.calibration import calibration_of
 
-                fitted |= calibration_of(self, training.of(table), context)
+                fitted |= calibration_of(self, rows, context)
         return {"mod": self.as_model(fitted), "exa": table}
 
     def findings(self, table: Table, step: FittedStep, asked: Asked, context: Context) -> Findings:
@@ -173,7 +182,7 @@ class Learner(Learns):
 def require_features(schema: Schema, ignores: tuple[ColumnType, ...], notes: Notes) -> None:
     if texts := [column.name for column in schema.regular if column.type in ignores]:
         message = f"Whole texts teach nothing: {quoted(texts)}. Put Process Documents before it"
-        fixes = [Fix("Add Process Documents", insert="process_documents")]
+        fixes = [ADD_PROCESS_DOCUMENTS]
         if not any(column.type is ColumnType.TEXT for column in schema.regular):
             message = f"Label sets teach nothing: {quoted(texts)}. Split them into columns"
             fixes = []

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from portwire.operators.multilabel.linear_tagger import LinearTagger
 
 MOST_WEIGHTS = 40_000_000
+FIRST_STAGE = 0.8
+"""Its usual share of the time."""
 FEWEST_TO_RERANK = 50
 """With fewer true tags, or fewer false candidates, the second stage learns mostly noise."""
 
@@ -65,20 +67,21 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
         settings.seed(context),
         pulse,
     )
-    solutions = _solutions(problem, folds, pulse, context)
-    plain, evidence = [], []
-    for fold in folds:
-        solution, held_out = next(solutions), matrix[fold]
-        known = names | company_of(training.marks[training.parted(fold)[0]]) if stacks else {}
-        for rows in batches(held_out):
-            pulse()
-            first = held_out[rows], *solution, training.candidates
-            if stacks:
-                evidence.append(evidence_of(*first, known))
-            else:
-                plain.append(plain_candidates(best_margins(*first)))
-        del solution, first
-    ((weights, intercepts),) = solutions
+    with context.stage(0, FIRST_STAGE if stacks else 1):
+        solutions = _solutions(problem, folds, pulse, context)
+        plain, evidence = [], []
+        for fold in folds:
+            solution, held_out = next(solutions), matrix[fold]
+            known = names | company_of(training.marks[training.parted(fold)[0]]) if stacks else {}
+            for rows in batches(held_out):
+                pulse()
+                first = held_out[rows], *solution, training.candidates
+                if stacks:
+                    evidence.append(evidence_of(*first, known))
+                else:
+                    plain.append(plain_candidates(best_margins(*first)))
+            del solution, first
+        ((weights, intercepts),) = solutions
     fitted = {"encoding": encoding, "scale": scale, "weights": weights, "intercepts": intercepts}
     if not folds:
         return Fit(fitted, None)
@@ -87,7 +90,8 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
         return Fit(fitted, Trial(Candidates.stacked(plain), truth))
     joined = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
     right = in_own_row(truth, joined.tags)
-    reranker, candidates = reranker_of(joined, right, marks.shape[1], problem.seed, context)
+    with context.stage(FIRST_STAGE, 1):
+        reranker, candidates = reranker_of(joined, right, marks.shape[1], problem.seed, context)
     fitted["second stage"] = names | company_of(marks) | reranker
     return Fit(fitted, Trial(candidates, truth))
 

@@ -1,12 +1,14 @@
 """The parameters that choose a measure, and which columns each measure accepts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from portwire.operators.contract import Notes, Operator
+from portwire.operators.fixes import leaving_out
 from portwire.operators.parameters import parameter
 from portwire.ports.errors import Fix, PortwireError, quoted
-from portwire.ports.schema import Column, ColumnType, Schema
+from portwire.ports.schema import METADATA, REGULAR, Column, ColumnType, Schema
 
 ONE_COLUMN = ("ItakuraSaitoDistance", "LogarithmicLoss", "LogisticLoss", "SquaredLoss")
 COSINE = {"measure_types": "NumericalMeasures", "numerical_measure": "CosineSimilarity"}
@@ -130,7 +132,7 @@ class ChoosesMeasure(Operator):
             notes.warn(
                 f"Not only words are compared, but also {quoted(names)}, which may outweigh them. "
                 "Leave those columns out, or give them a role.",
-                fixes=[_leaving_out(names)],
+                fixes=[leaving_out(names)],
             )
         elif self.measure_types != "SetMeasures" and (
             sets := [column.name for column in columns if column.type is ColumnType.LABEL_SET]
@@ -166,15 +168,39 @@ class ChoosesMeasure(Operator):
         title, parameters = _fitting_measure(schema)
         fixes = [Fix(f"Use {title}", parameters)]
         if others and schema.blocks:
-            fixes.insert(0, _leaving_out([column.name for column in schema.regular]))
+            fixes.insert(0, leaving_out([column.name for column in schema.regular]))
         elif 0 < len(others) < len(schema.regular):
-            fixes.insert(0, _leaving_out(others))
+            fixes.insert(0, leaving_out(others))
         return PortwireError(
             f"Measure does not fit: {self.measure} compares {compares}. Choose another, such as "
             f"{title}, or leave those columns out with Select Attributes.",
             "measure_types",
             fixes,
         )
+
+
+class ComparesRows(ChoosesMeasure):
+    """One that gives a pair table."""
+
+    words_alone: bool = parameter(
+        True,
+        "If there are words, the other columns do not count, and one called id names the rows.",
+        rare=True,
+    )
+
+    def compared(self, source: Schema) -> Schema:
+        """With a role for each column that does not count. Components of the words do."""
+        if not (self.words_alone and source.blocks):
+            return source
+        called_id = next((c for c in source.regular if c.name.lower() == "id"), None)
+        naming = None if source.with_role("id") else called_id
+        columns = (
+            replace(c, role="id" if c is naming else METADATA)
+            if c.role == REGULAR and not c.fit
+            else c
+            for c in source.columns
+        )
+        return replace(source, columns=tuple(columns))
 
 
 def strings_and_numbers(schema: Schema) -> tuple[list[Column], list[Column]]:
@@ -193,11 +219,6 @@ def _compared(schema: Schema) -> dict[str, str]:
         for c in schema.regular
     }
     return kinds | {f"{name} columns": "vectors" for name in schema.blocks}
-
-
-def _leaving_out(names: Sequence[str]) -> Fix:
-    dropped = {"attributes": list(names), "invert_selection": True}
-    return Fix(f"Leave out {quoted(names, 3)}", dropped, insert="select_attributes")
 
 
 def _fitting_measure(schema: Schema) -> tuple[str, dict[str, str]]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Notes, Schemas, Values
 from portwire.operators.parameters import ColumnNames, Parameters, SecondColumnName, parameter
-from portwire.operators.similarity.choice import COSINE, ChoosesMeasure
+from portwire.operators.similarity.choice import COSINE, ComparesRows
 from portwire.operators.similarity.pair_columns import (
     PAIRS_OUT,
     Origins,
@@ -27,7 +27,7 @@ class ReferenceColumn(Parameters):
     column: SecondColumnName = parameter("")
 
 
-class CrossDistances(ChoosesMeasure):
+class CrossDistances(ComparesRows):
     """Compares each row of one table with each row of another, to search or to link records.
 
     FIRST_ID is the request and SECOND_ID the reference. Columns are matched by name, nominal
@@ -59,6 +59,7 @@ class CrossDistances(ChoosesMeasure):
     )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        inputs = {port: self.compared(schema) for port, schema in inputs.items()}
         self.require_same_columns(inputs["req"], inputs["ref"])
         self.require_types(inputs["req"])
         self.require_fit(inputs["ref"], notes)
@@ -75,7 +76,9 @@ class CrossDistances(ChoosesMeasure):
                 raise PortwireError(
                     f"Its input {port} has no rows to compare. Check the operators before it."
                 )
-        requests, references = inputs["req"], inputs["ref"]
+        requests, references = (
+            inputs[port].with_schema(self.compared(inputs[port].schema)) for port in ("req", "ref")
+        )
         _require_same_fit(requests, references)
         if self.measure_types != "SetMeasures" and _weighed_apart(requests, references):
             context.warn(

@@ -1,6 +1,6 @@
 from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Schemas, Values
 from portwire.operators.parameters import ColumnName, ColumnNames, parameter
-from portwire.operators.similarity.choice import COSINE, JACCARD, SET_JACCARD, ChoosesMeasure
+from portwire.operators.similarity.choice import COSINE, JACCARD, SET_JACCARD, ComparesRows
 from portwire.operators.similarity.pair_columns import (
     PAIRS_OUT,
     SIDES,
@@ -12,7 +12,7 @@ from portwire.ports.errors import PortwireError
 from portwire.ports.schema import METADATA, REGULAR, Schema
 
 
-class DataToSimilarityData(ChoosesMeasure):
+class DataToSimilarityData(ComparesRows):
     """Compares every row with every other, and gives a row for each pair.
 
     FIRST_ID and SECOND_ID hold the id column's values, or row numbers if there is none. Pairs
@@ -52,8 +52,8 @@ class DataToSimilarityData(ChoosesMeasure):
     )
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        self.require_fit(self._compared(inputs["exa"]), notes)
-        return {"sim": Schema(tuple(self._columns(inputs["exa"])))}
+        self.require_fit(schema := self.compared(inputs["exa"]), notes)
+        return {"sim": Schema(tuple(self._columns(schema)))}
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.similarity.all_pairs import AllPairs
@@ -66,7 +66,7 @@ class DataToSimilarityData(ChoosesMeasure):
         table = inputs["exa"]
         if not len(table):
             raise PortwireError("Its input has no rows to compare. Check the operators before it.")
-        if (schema := self._compared(table.schema)) != table.schema:
+        if (schema := self.compared(table.schema)) != table.schema:
             table = table.with_schema(schema)
         comparison = Comparison(table, None, self.measure_parameters, once=self.each_pair_once)
         pairs: PairSource
@@ -78,7 +78,8 @@ class DataToSimilarityData(ChoosesMeasure):
         pairs.batch_rows(0, 0, 1)  # loads the kernels now, so that the first page is quick too
         return {"sim": PairTable(comparison, pairs, laid_out(self._columns(schema), comparison))}
 
-    def _compared(self, source: Schema) -> Schema:
+    def compared(self, source: Schema) -> Schema:
+        source = super().compared(source)
         if not (self.only_top_k and self.group_column):
             return source
         group = Schema(source.columns).require(self.group_column, "group_column")

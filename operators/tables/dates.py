@@ -31,13 +31,17 @@ def looks_like_dates(cells: Cells, date_format: str) -> bool:
 
 def parse_dates(cells: Cells, date_format: str = "") -> Cells:
     """As timestamps; those with a time zone in UTC. Day and month are never guessed."""
+    return dates_and_format(cells, date_format)[0]
+
+
+def dates_and_format(cells: Cells, date_format: str) -> tuple[Cells, str]:
     example_row = first_row(pc.is_valid(cells))
     if example_row < 0:
-        return pa.nulls(len(cells), pa.timestamp("us"))
+        return pa.nulls(len(cells), pa.timestamp("us")), ""
     formats = _formats(cells[example_row].as_py(), date_format)
     if formats == [ISO]:
         with suppress(pa.ArrowInvalid):
-            return pc.cast(cells, pa.timestamp("us"))
+            return pc.cast(cells, pa.timestamp("us")), ISO
     readings = {day: _read(cells, day) for day in formats}
     faults = {
         day: first_row(pc.and_(pc.is_valid(cells), pc.is_null(dates)))
@@ -54,7 +58,7 @@ def parse_dates(cells: Cells, date_format: str = "") -> Cells:
             for day in whole
         )
         raise Unreadable(example_row, remedy, fixes)
-    return readings[whole[0]]
+    return readings[whole[0]], whole[0]
 
 
 def written_dates(dates: Series, pattern: str) -> Series:

@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Operator, Schemas, Values
+from portwire.operators.fixes import ADD_PROCESS_DOCUMENTS
 from portwire.operators.parameters import ColumnName, parameter
 from portwire.operators.text.reading import WORDS_MODEL, row_column, row_names
-from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import Column, ColumnType, Schema
 
@@ -45,7 +46,7 @@ class ExtractKeywords(Operator):
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         schema = inputs["exa"]
         if not schema.blocks:
-            fixes = [Fix("Add Process Documents", insert="process_documents")]
+            fixes = [ADD_PROCESS_DOCUMENTS]
             raise PortwireError("No word vectors. Put Process Documents before it.", fixes=fixes)
         if self.title_column or self.without_title_words:
             Schema(schema.columns).require(self.title_column, "title_column")

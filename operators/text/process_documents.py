@@ -170,6 +170,13 @@ class ProcessDocuments(Holder):
         weighs_by_others = self.weighting.depends_on_other_rows or self.prune_method != "none"
         return self.create_word_vector and weighs_by_others
 
+    def offered_steps(self, inputs: Schemas) -> list[Fix]:
+        english = (*self.first_steps, "filter_stopwords", "stem")
+        return [
+            Fix("Add the usual steps for English", {"spell_stems": True}, fill=english),
+            Fix("Only split into lower-case words", fill=self.first_steps),
+        ]
+
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         if not self._weights(inputs["exa"]):
             notes.warn(

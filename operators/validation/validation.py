@@ -17,8 +17,9 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.operators.rows.seeded import Splits
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.port import Port, PortType
+from portwire.ports.schema import ColumnType, Schema
 
 if TYPE_CHECKING:
     from portwire.ports.table import Array, Table
@@ -27,6 +28,10 @@ if TYPE_CHECKING:
 KEPT_BYTES = 512 << 20
 PERFORMANCES = Port("per", PortType.PERFORMANCE, "performance", many=True)
 TESTED = Port("tes", PortType.TABLE, "test results", optional=True)
+_STEPS_BY_LABEL = {
+    ColumnType.LABEL_SET: ("linear_tagger", "apply_model", "performance_tags"),
+    ColumnType.REAL: ("linear_regression", "apply_model", "performance"),
+}
 
 
 class Validation(Holder, Splits):
@@ -75,6 +80,11 @@ class Validation(Holder, Splits):
             "is small", lambda: table.nbytes * (tested_in.max() + 1) < KEPT_BYTES, owner=tested_in
         )
         return context.memo(("fold", round.index), split, owner=tested_in) if is_small else split()
+
+    def offered_steps(self, inputs: Schemas) -> list[Fix]:
+        label = inputs.get("exa", Schema()).with_role("label")
+        steps = _STEPS_BY_LABEL.get(label.type) if label else None
+        return [replace(fix, fill=steps or fix.fill) for fix in super().offered_steps(inputs)]
 
     def inner_schemas(self, inputs: Schemas) -> Schemas:
         return {"tra": inputs["exa"], "tes": inputs["exa"]}

@@ -10,9 +10,10 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
+from portwire.operators.fixes import ADD_PROCESS_DOCUMENTS
 from portwire.operators.parameters import parameter
 from portwire.operators.rows.seeded import Seeded
-from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import Column, ColumnType, Schema, require_role
 from portwire.ports.table_forms import WEIGHTS_SCHEMA
@@ -98,8 +99,7 @@ class WeightColumns(Seeded):
         if not weighable(schema) and not schema.blocks:
             raise PortwireError(
                 "No regular column to weigh. Clear a role, or turn texts into words.",
-                fixes=[Fix("Add Process Documents", insert="process_documents")]
-                * bool(schema.regular),
+                fixes=[ADD_PROCESS_DOCUMENTS] * bool(schema.regular),
             )
         return {"wei": WEIGHTS_SCHEMA, "exa": schema}
 

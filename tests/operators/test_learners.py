@@ -248,7 +248,9 @@ def test_gaussian_bayes_has_the_sample_deviation(kind):
         + np.log(len(own))
         for own in groups
     ]
-    assert np.allclose(problem.ours("naive_bayes"), softmax(logarithms, axis=0).T)
+    assert np.allclose(
+        problem.ours("naive_bayes", distribution="gaussian"), softmax(logarithms, axis=0).T
+    )
 
 
 def test_gaussian_bayes_counts_nominal_values_and_skips_missing_numbers():

@@ -125,7 +125,7 @@ def test_numerical_measures_on_columns_and_words(name, dense_columns):
     data[3], data[5] = 0, data[4]
     columns = {f"c{i}:real": data[:, i] for i in range(dense_columns)}
     source = table(columns, data[:, dense_columns:] if dense_columns < 7 else None)
-    assert_scores(matrix(source, numerical(name)), NUMERICAL[name], data)
+    assert_scores(matrix(source, numerical(name) | {"words_alone": False}), NUMERICAL[name], data)
 
 
 @pytest.mark.parametrize("name", NUMERICAL)
@@ -206,7 +206,9 @@ def test_sets_are_labels_values_and_words_kept_apart_by_column(name):
         | set(np.flatnonzero(own))
         for *row, own in zip(inputs, outputs, kinds, words, strict=True)
     ]
-    found = matrix(source, {"measure_types": "SetMeasures", "set_measure": name})
+    found = matrix(
+        source, {"measure_types": "SetMeasures", "set_measure": name, "words_alone": False}
+    )
     assert_scores(found, lambda a, b: SETS[name](a, b) if a and b else 0, sets)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 from portwire.gui.canvas.library import NodeViewer
 from portwire.gui.canvas.mirror import Mirror
 from portwire.gui.theme import colour
-from portwire.process.geometry import FIRST_PORT, RAIL_WIDTH
+from portwire.process.geometry import FIRST_PORT, RAIL_WIDTH, TITLE_HEIGHT
 
 LEAST_ZOOM, MOST_ZOOM = 0.1, 2.5
 DOTS = 32
@@ -81,6 +81,8 @@ class Viewport(NodeViewer):
             )
             levels = (end.anchor().y() for end in ends if end.end.node)
             top = min((box.y() for box in self.mirror.boxes.values()), default=0) + FIRST_PORT
+            if not self.visible_area().adjusted(0, -1e6, 0, 1e6).contains(self.mirror.bounds()):
+                top -= TITLE_HEIGHT  # else a wire that passes beneath would seem to end there
             rail.place(self.visible_area(), self.zoom, next(levels, top))
             for socket in rail.sockets.values():
                 socket.redraw_connected_pipes()

@@ -9,8 +9,8 @@ from portwire.gui import OBJECT
 from portwire.gui.inspector.pane import Pane
 from portwire.gui.session import Session
 from portwire.gui.widgets import button, clear, frame, row, tool
-from portwire.process.model import EDGE, ROOT, End, Outlet
-from portwire.process.wiring import port_number
+from portwire.process.model import EDGE, ROOT, End, Outlet, Process
+from portwire.process.wiring import ancestors, port_number, visible_ports
 
 MOST_RESULT_BUTTONS = 6
 
@@ -67,7 +67,7 @@ class Inspector(QSplitter):
         )
 
     def _show_results(self) -> None:
-        """After a run: the first result, unless another result is on show."""
+        """After a run: the first result, unless another is on show; if none, the last box's."""
         sources = self.session.document.process.graph.sources
         ends = sorted(
             (end for end in sources if end.node == EDGE), key=lambda end: port_number(end.port)
@@ -79,6 +79,8 @@ class Inspector(QSplitter):
             )
         if ends and self.pane.outlet not in [Outlet.of(sources[end], ROOT) for end in ends]:
             self.show_port(ROOT, ends[0], is_input=True)
+        elif not ends and (last := _last_output(self.session.document.process)):
+            self.pane.show_port(last)
         elif self.pane.outlet:
             self.pane.load()
         else:
@@ -87,3 +89,15 @@ class Inspector(QSplitter):
             )
         if self.pinned:
             self.pinned.load()
+
+
+def _last_output(process: Process) -> Outlet | None:
+    """Of the box with the most work ahead of it."""
+    graph = process.graph
+    feeding = {wire.source.node for wire in graph.wires}
+    ends = [
+        Outlet(name, outputs[0].name)
+        for name in reversed(graph.by_name)
+        if name not in feeding and (outputs := visible_ports(process, ROOT, name).outputs)
+    ]
+    return max(ends, key=lambda end: len(ancestors(graph, end.node)), default=None)

@@ -191,7 +191,12 @@ def _layers(key: str, default: str) -> Callable[[Settings], dict[str, Any]]:
 ENTRIES = (
     Entry("apply_model", "apply_model"),
     Entry("group_models", "group_models"),
-    Entry("naive_bayes", "naive_bayes", {"laplace_correction": Take(True)}),
+    Entry(
+        "naive_bayes",
+        "naive_bayes",
+        {"laplace_correction": Take(True)},
+        fixed={"distribution": "gaussian"},
+    ),
     Entry(
         "naive_bayes_kernel",
         "naive_bayes",
@@ -200,6 +205,7 @@ ENTRIES = (
             **_unused(estimation_mode="greedy", bandwidth_selection="heuristic", bandwidth=0.1),
             **_unused(minimum_bandwidth=0.1, number_of_kernels=10),
         },
+        fixed={"distribution": "gaussian"},
         harmless=["*application_grid*"],
         differs="Portwire fits one bell curve to each column and class, where RapidMiner adds up "
         "several, so predictions from numbers may differ.",

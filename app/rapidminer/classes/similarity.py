@@ -5,6 +5,7 @@ from portwire.rapidminer.entry import Entry, Read, Step, Take
 from portwire.rapidminer.settings import Settings, has_macro
 
 MEASURE_KEYS = {"NominalMeasures": "nominal_measure", "NumericalMeasures": "numerical_measure"}
+ALL_COLUMNS = {"words_alone": False}
 MEASURE_REMARK = (
     "Two rows of zeros have the cosine 0, not 1. Scores are rounded to 12 decimals. The kernel "
     "distance has the kernels dot, radial, polynomial and sigmoid."
@@ -46,12 +47,14 @@ ENTRIES = (
         "data_to_similarity_data",
         "data_to_similarity_data",
         MEASURE,
+        fixed=ALL_COLUMNS,
         remark=f"Later operators see the last pair too. {MEASURE_REMARK}",
     ),
     Entry(
         "data_to_similarity",
         "data_to_similarity_data",
         MEASURE,
+        fixed=ALL_COLUMNS,
         passes={"example set": "example set"},
         remark="The similarity is a table of pairs.",
     ),
@@ -59,6 +62,7 @@ ENTRIES = (
         "cross_distances",
         "cross_distances",
         {**MEASURE, "only_top_k": Take(False), "k": Take(10), "compute_similarities": Read(False)},
+        fixed=ALL_COLUMNS,
         outputs={"result set": "sim"},
         passes={"request set": "request set", "reference set": "reference set"},
         remark="Nominal values are compared by their text, not by their positions. Other columns "
