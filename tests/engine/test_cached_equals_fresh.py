@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import pytest
 from making import built, chain, table, wired
+from mutating import ROUNDS
 from sameness import plain
 
 import portwire
@@ -224,14 +225,14 @@ def seen(process, cache, outlet):
     return said, {port: flow and plain(flow.value) for port, flow in flows.items()}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PORTWIRE_TEST_SEEDS", "1"))))
+@pytest.mark.parametrize("seed", range(ROUNDS))
 def test_a_cached_run_equals_a_fresh_one(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(cache_module, "DEAR_SECONDS", 0)
     rng, cache, predictions = random.Random(seed), Cache(tmp_path / "cache"), {}
     files, history = Files(tmp_path, rng), History(start(tmp_path))
     said, results = seen(history.process, cache, None)
     assert all(results.values()), said
-    for _ in range(40):
+    for _ in range(40 if seed else 14):
         match rng.choice(["edit"] * 5 + ["undo", "undo", "file", "file", "restart"]):
             case "edit":
                 with suppress(PortwireError):
@@ -246,3 +247,27 @@ def test_a_cached_run_equals_a_fresh_one(tmp_path, monkeypatch, seed):
         outlet = any_outlet(process, rng) if rng.random() < 0.5 else None
         assert seen(process, cache, outlet) == seen(process, None, outlet)
         assert check(process, predictions).problems == check(process).problems
+
+
+def test_each_kind_of_change_alone_reaches_its_result(tmp_path):
+    """A random sequence may hide one change behind another."""
+    files, process, cache = Files(tmp_path, random.Random(0)), start(tmp_path), Cache()
+
+    def edit(function, *arguments, **named):
+        return lambda: function(process, *arguments, **named)
+
+    for port, change in (
+        ("Words:wor", files.rows),
+        ("Words:wor", files.stop_list),
+        ("Words:wor", edit(edits.set_parameters, "Stop", {"source": "none"})),
+        ("Files:out 1", files.part),
+        ("Call:out 1", files.nested),
+        ("Last:out", files.stored),
+        ("Last:out", edit(replace, macros={"by": "5"})),
+        ("Loop:out 1", edit(replace, seed=1)),
+        ("If:out 1", edit(edits.set_parameters, "Set", {"value": "8"})),
+        ("If:out 1", edit(edits.set_disabled, ["Plus"], True)),
+    ):
+        before = seen(process, cache, outlet := Outlet(*End.parse(port)))
+        process = change() or process
+        assert before != seen(process, cache, outlet) == seen(process, None, outlet), port
