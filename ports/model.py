@@ -12,6 +12,8 @@ from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Table, nominal
 
 SHOWN_ITEMS = 12
+Fitted = Mapping[str, Any]
+"""What a step has learned, as plain data."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -138,6 +138,12 @@ class Performance:
         return " · ".join(parts)
 
     @property
+    def merit(self) -> float:
+        """The main criterion, turned so that more is better. Unknown is the worst."""
+        key, value = next(iter(self.criteria.items()))
+        return -np.inf if value is None else -value if is_loss(key) else value
+
+    @property
     def deviations(self) -> dict[str, float | None]:
         known = {key: values[~np.isnan(values)] for key, values in self.rounds.items()}
         return {key: float(v.std(ddof=1)) if len(v) > 1 else None for key, v in known.items()}

@@ -7,7 +7,7 @@ from portwire.operators.contract import Context, Operator
 from portwire.operators.parameters import parameter
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array
 
 
@@ -46,7 +46,7 @@ class AgglomerativeClustering(Clusterer, _Merging):
         self, points: Matrix, is_cosine: bool, context: Context
     ) -> tuple[Array, dict[str, Any]]:
         from portwire.operators.clustering.merging import concepts_of, merged
-        from portwire.operators.clustering.space import is_sparse
+        from portwire.operators.matrices import is_sparse
 
         method = "ward" if self.mode == "automatic" else self.mode.lower().removesuffix("link")
         wanted = self.number_of_clusters if self.stop_at == "number of clusters" else None

@@ -12,15 +12,10 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.membership import nearest_clusters
-from portwire.operators.clustering.space import (
-    centres_of,
-    dense,
-    is_sparse,
-    one_thread,
-    squared_distances,
-)
+from portwire.operators.clustering.space import centres_of, squared_distances
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import Matrix
+from portwire.operators.matrices import Matrix, dense, is_sparse
+from portwire.operators.threads import openmp_threads
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array
 
@@ -91,7 +86,7 @@ def _information(points: Matrix, clusters: Array) -> float:
 
 
 def _by_distance(seed: int, job: _Job) -> tuple[float, Array]:
-    with one_thread("openmp"):
+    with openmp_threads(1):
         found = KMeans(job.k, n_init=1, max_iter=job.steps, random_state=seed).fit(job.points)
     return found.inertia_, found.cluster_centers_
 

@@ -10,6 +10,7 @@ from portwire.operators.clustering.components import component_names
 from portwire.operators.clustering.decomposition import MOST_COLUMNS
 from portwire.operators.clustering.profiles import MARKS
 from portwire.operators.learning.features import feature_names
+from portwire.operators.matrices import largest_first
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Table, nominal
@@ -60,7 +61,5 @@ def _shares(fitted: Mapping[str, Any]) -> Array:
 
 
 def _heaviest(axis: Array) -> Array:
-    sizes = np.abs(axis)
-    places = np.sort(np.argpartition(-sizes, min(MARKS, len(sizes)) - 1)[:MARKS])
-    places = places[sizes[places] > 1e-9]
-    return places[np.argsort(-sizes[places], kind="stable")]
+    places = largest_first(np.abs(axis), MARKS)
+    return places[np.abs(axis[places]) > 1e-9]

@@ -140,10 +140,8 @@ class Pca(Decomposition):
     def wish(self) -> tuple[int | None, float | None]:
         if self.dimensionality_reduction == "fixed number":
             return self.number_of_components, None
-        return (
-            None,
-            None if self.dimensionality_reduction == "automatic" else self.variance_threshold,
-        )
+        is_automatic = self.dimensionality_reduction == "automatic"
+        return None, None if is_automatic else self.variance_threshold
 
     def scaling(self) -> tuple[bool, bool]:
         return self.standardise, self.words_alone
@@ -185,10 +183,8 @@ class Svd(Decomposition):
     def wish(self) -> tuple[int | None, float | None]:
         if self.dimensionality_reduction == "fixed number":
             return self.dimensions, None
-        return (
-            None,
-            None if self.dimensionality_reduction == "automatic" else self.percentage_threshold,
-        )
+        is_automatic = self.dimensionality_reduction == "automatic"
+        return None, None if is_automatic else self.percentage_threshold
 
     def scaling(self) -> tuple[bool, bool]:
         return False, self.words_alone

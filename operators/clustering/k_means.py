@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from portwire.operators.clustering.step import Clusterer, warn_if_fewer
@@ -9,7 +8,7 @@ from portwire.operators.parameters import parameter
 from portwire.operators.rows.seeded import Seeded
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array
 
 
@@ -54,14 +53,10 @@ class KMeans(Seeded, Clusterer, _Means):
 
         seeds = np.random.default_rng(self.seed(context)).integers(2**31, size=self.max_runs)
         steps = self.max_optimization_steps
-        search = partial(
-            best_centres,
-            points,
-            is_cosine=is_cosine,
-            steps=steps,
-            seeds=seeds.tolist(),
-            context=context,
-        )
+
+        def search(k: int) -> Array:
+            return best_centres(points, k, is_cosine, steps, seeds.tolist(), context)
+
         if self.find_k:
             centres = best_of_any_number(
                 points, range(self.k, max(self.k, self.k_max) + 1), search, context

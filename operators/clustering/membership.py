@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
+from portwire.operators.chunks import slices
 from portwire.operators.clustering.distance import NOISE
-from portwire.operators.clustering.space import dense, has_place, is_sparse, one_thread, points_of
-from portwire.operators.learning.features import Matrix
+from portwire.operators.clustering.space import has_place, points_of
+from portwire.operators.matrices import Matrix, dense, is_sparse
+from portwire.operators.threads import one_blas_thread, openmp_threads
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array, Table
@@ -24,7 +26,7 @@ SLACK = 1e-9
 def assigned(table: Table, fitted: Mapping[str, Any], runner: Runner) -> Any:
     points = points_of(table, fitted["space"])
     placed = has_place(points, fitted["space"])
-    with one_thread("blas"):
+    with one_blas_thread:
         clusters = nearest_clusters(points[placed], fitted, runner)
     return named(clusters, placed, fitted)
 
@@ -52,7 +54,7 @@ def nearest_others(points: Matrix, k: int, runner: Runner) -> tuple[Array, Array
     """The distances and positions of each row's nearest other rows, the nearest first."""
     rows = points.shape[0]
     require_memory(64 * rows * k, f"{k:,} neighbours of each row", "Ask for fewer.")
-    with one_thread("blas"):
+    with one_blas_thread:
         found = list(runner.map(_neighbours, pieces(points, rows), (index_of(points), k + 1)))
     distances, places = map(np.concatenate, zip(*found, strict=True))
     is_other = places != np.arange(rows)[:, None]
@@ -67,7 +69,7 @@ def index_of(points: Matrix) -> Any:
 def pieces(points: Matrix, others: int) -> list[Matrix]:
     """Few enough rows each for a dense table of their distances to so many others."""
     step = max(CELLS_AT_ONCE // others, 128)
-    return [points[start : start + step] for start in range(0, points.shape[0], step)]
+    return [points[rows] for rows in slices(points.shape[0], step)]
 
 
 def ranks_by_size(clusters: Array) -> Array:
@@ -90,7 +92,7 @@ def named(clusters: Array, placed: Array, fitted: Mapping[str, Any]) -> Any:
 
 
 def _neighbours(points: Matrix, search: tuple[Any, int]) -> Any:
-    with one_thread("openmp"):
+    with openmp_threads(1):
         return search[0].kneighbors(points, search[1])
 
 

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.clustering.membership import names_of
-from portwire.operators.clustering.space import Space, centres_of, dense
-from portwire.operators.learning.features import Matrix, feature_names
+from portwire.operators.clustering.space import Space, centres_of
+from portwire.operators.learning.features import feature_names
+from portwire.operators.matrices import Matrix, dense
 from portwire.ports.chart import Chart, Panel, Trace, ranked
 from portwire.ports.errors import counted
 from portwire.ports.schema import Column, ColumnType, unused_name

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
-from threadpoolctl import ThreadpoolController
 
 from portwire.operators.learning.features import (
-    Matrix,
     encoded,
     feature_names,
     learning_encoding,
-    numbers_of,
-    numeric_columns,
 )
+from portwire.operators.matrices import Matrix, dense, is_sparse, with_narrow_indices
+from portwire.operators.threads import one_blas_thread, openmp_threads
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array, Table
 
@@ -35,7 +32,7 @@ def space_of(table: Table, measure: str, standardise: bool, words_alone: bool) -
         raise PortwireError("Its input has no rows. Check the operators before it.")
     if words_alone and table.blocks:
         table = table.with_schema(replace(table.schema, columns=()))
-    encoding = learning_encoding(table, numbers_of(table, numeric_columns(table)), standardise)
+    encoding = learning_encoding(table, standardise)
     if feature_names(encoding).empty:
         raise PortwireError(
             "No words are left, and no regular column. Check the filters and the pruning before it."
@@ -53,12 +50,7 @@ def space_of(table: Table, measure: str, standardise: bool, words_alone: bool) -
 def points_of(table: Table, space: Space) -> Matrix:
     """For the cosine, of length 1."""
     points = encoded(table, space["encoding"])
-    if is_sparse(points):
-        if max(points.nnz, *points.shape) < 2**31:  # scikit-learn takes no wider indices
-            places = (own.astype(np.int32, copy=False) for own in (points.indices, points.indptr))
-            points = csr_array((points.data, *places), points.shape)
-        if space["dense"]:
-            points = points.toarray()
+    points = dense(points) if space["dense"] else with_narrow_indices(points)
     return normalize(points) if space["cosine"] and len(table) else points
 
 
@@ -84,19 +76,8 @@ def squared_distances(points: Matrix, clusters: Array, centres: Matrix) -> Array
     return np.asarray(squares.clip(0))
 
 
-def is_sparse(matrix: Matrix) -> bool:
-    return not isinstance(matrix, np.ndarray)
+__all__ = ["dense", "is_sparse"]  # MOVING
 
 
-def dense(matrix: Matrix) -> Array:
-    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
-
-
-def one_thread(library: str | None = None) -> Any:
-    """Sums that BLAS or OpenMP spread over threads differ in their last digits with the count."""
-    return _libraries().limit(limits=1, user_api=library)
-
-
-@cache
-def _libraries() -> Any:
-    return ThreadpoolController()
+def one_thread(library: str) -> Any:
+    return one_blas_thread if library == "blas" else openmp_threads(1)

@@ -10,6 +10,7 @@ from threading import Lock
 
 import numpy as np
 
+from portwire.operators.chunks import chunked
 from portwire.operators.embedding.dense import unit_rows
 from portwire.operators.embedding.model_files import Contents, ModelFiles
 from portwire.ports.errors import PortwireError
@@ -56,10 +57,7 @@ class _Encoder:
             start, add_special_tokens=False, padding=None, truncation=None
         )
         ids = list(encoding.ids[: room * most])
-        return [
-            [*self.marks[:-1], *ids[at : at + room], *self.marks[-1:]]
-            for at in range(0, len(ids), room)
-        ]
+        return [[*self.marks[:-1], *piece, *self.marks[-1:]] for piece in chunked(ids, room)]
 
     def token_sums(self, ids: Array) -> Array:
         """For pieces of one length."""
@@ -106,8 +104,7 @@ def encoded(texts: Sequence[str], reading: Reading) -> Array:
         width = encoder.token_sums(np.array([encoder.marks], np.int64)).shape[1]
         sums = np.zeros((len(texts), width))
         for length, members in sorted(by_length.items()):
-            step = max(1, BATCH_TOKENS // length)
-            for at in range(0, len(members), step):
-                rows, ids = zip(*members[at : at + step], strict=True)
+            for batch in chunked(members, BATCH_TOKENS // length):
+                rows, ids = zip(*batch, strict=True)
                 np.add.at(sums, list(rows), encoder.token_sums(np.array(ids, np.int64)))
     return unit_rows(sums).astype(np.float32)

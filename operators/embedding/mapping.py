@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import norm
 
+from portwire.operators.chunks import chunked
 from portwire.operators.contract import Context
 from portwire.operators.embedding.dense import unit_rows
 from portwire.operators.learning.features import aligned, encoded, encoding_of
+from portwire.operators.threads import one_blas_thread, openmp_threads
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
+from portwire.ports.model import Fitted
 from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
@@ -24,12 +26,9 @@ DIMENSIONS = 50
 ROWS_FOR_DIRECTIONS = 20_000
 NEIGHBOURS = 5
 CHUNK_CELLS = 2_000_000
-Fitted = Mapping[str, Any]
 
 
 def laid_out(table: Table, settings: MapDocuments, seed: int, context: Context) -> Fitted:
-    from threadpoolctl import threadpool_limits
-
     order = np.random.default_rng(seed).permutation(len(table))
     sample = table.take(order[: max(ROWS_FOR_DIRECTIONS, settings.most_rows)])
     fitted: dict[str, Any] = {"words": {block.name: block.columns for block in table.blocks}}
@@ -42,7 +41,7 @@ def laid_out(table: Table, settings: MapDocuments, seed: int, context: Context) 
     # t-SNE magnifies the last bits of a sum, which depend on the number of threads.
     from sklearn.manifold import TSNE
 
-    with threadpool_limits(1):
+    with one_blas_thread, openmp_threads(1):
         if table.blocks:
             fitted["directions"] = _directions(_vectors(sample, fitted), seed)
         points = _points(sample, fitted)
@@ -61,8 +60,7 @@ def laid_out(table: Table, settings: MapDocuments, seed: int, context: Context) 
 
 
 def places(table: Table, fitted: Fitted, context: Context) -> Array:
-    points, step = _points(table, fitted), max(1, CHUNK_CELLS // len(fitted["landmarks"]))
-    chunks = [points[at : at + step] for at in range(0, len(points), step)]
+    chunks = chunked(_points(table, fitted), CHUNK_CELLS // len(fitted["landmarks"]))
     return np.vstack([np.empty((0, 2)), *context.map(_placed, chunks, fitted)])
 
 

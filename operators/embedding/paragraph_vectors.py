@@ -16,6 +16,7 @@ import regex
 from gensim.models.doc2vec import Doc2Vec as Network
 from gensim.models.doc2vec_inner import train_document_dbow
 
+from portwire.operators.chunks import chunked
 from portwire.operators.contract import Context
 from portwire.operators.embedding.dense import require_room, unit_rows
 from portwire.ports.errors import PortwireError
@@ -94,10 +95,10 @@ def _network(fitted: Mapping[str, Any], settings: Doc2Vec) -> Any:
 
 
 def _step(network: Any, words: list[str], vector: Array, rate: float, learn_hidden: bool) -> None:
-    for at in range(0, len(words), LONGEST):
+    for part in chunked(words, LONGEST):
         train_document_dbow(
             network,
-            words[at : at + LONGEST],
+            part,
             [0],
             rate,
             learn_words=False,

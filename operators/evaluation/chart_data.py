@@ -152,10 +152,8 @@ def _bars(source: _Source, layers: list[Layer]) -> Drawn:
     is_ordered = False
     if not settings.x:
         block = table.blocks[-1]
-        names, heights = (
-            block.columns.tolist(),
-            [rows.astype(float) @ block.matrix for _, rows, _ in layers],
-        )
+        names = block.columns.tolist()
+        heights = [rows.astype(float) @ block.matrix for _, rows, _ in layers]
     elif (
         settings.chart_type == "word cloud"
         and not settings.y
@@ -169,13 +167,8 @@ def _bars(source: _Source, layers: list[Layer]) -> Drawn:
     most = settings.most * (5 if settings.chart_type == "word cloud" else 1)
     # The small addition keeps a category whose value is 0.
     sizes = np.nansum(np.abs(heights) + 1e-300 * bool(settings.y), axis=0)
-    shown = source.largest(
-        sizes,
-        most,
-        f"values of {settings.x}"
-        if settings.x and settings.chart_type != "word cloud"
-        else "words",
-    )
+    are_values = settings.x and settings.chart_type != "word cloud"
+    shown = source.largest(sizes, most, f"values of {settings.x}" if are_values else "words")
     shown = np.sort(shown) if is_ordered else shown
     traces = (
         Trace(layer[0], np.arange(len(shown)), y[shown])

@@ -121,9 +121,8 @@ def _against_rest(
     if key in curves.AREAS:
         names = [name for name, has in zip(confusion.classes, has_rows, strict=True) if has]
         names = names if positive is None else [positive]
-        return sum(curves.AREAS[key](ranked[n]) if n in ranked else np.nan for n in names) / len(
-            names
-        )
+        areas = [curves.AREAS[key](ranked[name]) if name in ranked else np.nan for name in names]
+        return sum(areas) / len(areas)
     values = confusion.against_rest(key)
     if positive is None:
         return float(np.nan_to_num(values[has_rows]).mean())

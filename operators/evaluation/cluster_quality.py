@@ -17,7 +17,7 @@ from portwire.operators.clustering.space import (
 )
 from portwire.operators.contract import Context
 from portwire.operators.evaluation.tally import nothing_to_measure
-from portwire.operators.learning.features import Matrix
+from portwire.operators.matrices import Matrix
 from portwire.ports.memory import require_memory
 from portwire.ports.performance import Performance, or_unknown
 from portwire.ports.schema import ColumnType, require_role

@@ -45,11 +45,8 @@ def of_numbers(
 
 
 def _rows(batch: Table, names: tuple[str, str, str]) -> Array:
-    true, predicted, weights = (
-        numbers(batch, names[0]),
-        numbers(batch, names[1]),
-        np.ones(len(batch)),
-    )
+    true, predicted = numbers(batch, names[0]), numbers(batch, names[1])
+    weights = np.ones(len(batch))
     if names[2]:
         known = ~np.isnan(true) & ~np.isnan(predicted)
         weights[known] = weights_of(batch, names[2], known)

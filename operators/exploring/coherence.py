@@ -3,6 +3,7 @@
 import numpy as np
 
 from portwire.operators.exploring.topic_counts import Sparse
+from portwire.operators.matrices import largest_first
 from portwire.ports.table import Array
 
 JUDGED_WORDS = 10
@@ -10,12 +11,8 @@ JUDGED_WORDS = 10
 
 def first_words(weights: Array, most: int) -> list[Array]:
     """For each topic, the positions of its heaviest words."""
-    found = []
-    for own in weights.T:
-        least = np.partition(own, -min(most, len(own)))[-min(most, len(own))]
-        words = np.flatnonzero((own >= least) & (own > 0))
-        found.append(words[np.argsort(-own[words], kind="stable")[:most]])
-    return found
+    best = (largest_first(own, most) for own in weights.T)
+    return [words[weights[words, topic] > 0] for topic, words in enumerate(best)]
 
 
 def coherences(counts: Sparse, weights: Array) -> Array:

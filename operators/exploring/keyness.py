@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
 from portwire.operators.exploring.word_chart import MOST_PANELS, word_chart
+from portwire.operators.matrices import one_hot
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.chart import Chart
 from portwire.ports.errors import PortwireError
@@ -31,9 +32,7 @@ def groups_of(values: Series, column: Column, period: str) -> LabelMatrix:
     else:
         codes, distinct = values.factorize(sort=column.type is not ColumnType.TEXT)
         names = pd.Index(as_text(pd.Series(distinct)), dtype="str")
-    rows = np.flatnonzero(codes >= 0)
-    marks = csr_array((np.ones(len(rows)), (rows, codes[rows])), (len(codes), len(names)))
-    return LabelMatrix(names, marks)
+    return LabelMatrix(names, one_hot(codes, len(names)))
 
 
 def compared(

@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.special import rel_entr
-from threadpoolctl import threadpool_limits
 
 from portwire.operators.exploring import lda, nmf
 from portwire.operators.exploring.coherence import coherences
@@ -21,6 +20,7 @@ from portwire.operators.exploring.topic_counts import (
     word_factors,
 )
 from portwire.operators.exploring.topic_start import first_groups
+from portwire.operators.threads import one_blas_thread
 from portwire.ports.block import Block
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
@@ -70,7 +70,7 @@ def fit(block: Block, settings: Settings, runner: Runner) -> Topics:
     fitted: dict[str, Any] = {"words": block.columns, "used": used, "rarity": rarity}
     fitted["factors"] = word_factors(vectors, rarity)
     counts = counts_of(vectors, fitted["factors"])
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread:
         fitted |= _topics(counts, rarity, settings, runner)
         shares = _shares(counts, fitted, settings.method, runner)
     main = main_topics(shares)
@@ -86,7 +86,7 @@ def fit(block: Block, settings: Settings, runner: Runner) -> Topics:
 def shares_of(block: Block, fitted: Mapping[str, Any], method: Method, runner: Runner) -> Array:
     """The block has the words of the training."""
     counts = counts_of(block.matrix[:, fitted["used"]], fitted["factors"])
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread:
         return _shares(counts, fitted, method, runner)[:, fitted["order"]]
 
 

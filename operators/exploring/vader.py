@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from portwire.operators.chunks import chunked
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array, Series
 
@@ -18,7 +19,7 @@ WORDS_BEFORE, WORDS_AFTER = 3, 2
 def scores_of(texts: Series, runner: Runner) -> Array:
     """The compound score of each text, or NaN for an empty one."""
     codes, distinct = texts.factorize()
-    batches = [distinct[start : start + BATCH] for start in range(0, len(distinct), BATCH)]
+    batches = chunked(distinct, BATCH)
     return np.concatenate([*runner.map(_scores, batches, None), [np.nan]]).take(codes)
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from portwire.operators.learning.deciding import leads
-from portwire.operators.learning.features import feature_names, features_of, is_sparse
+from portwire.operators.learning.features import feature_names, features_of
 from portwire.operators.learning.linear_model import contributions, scores
 from portwire.operators.learning.training import Training
+from portwire.operators.matrices import is_sparse
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.table import Array
 

@@ -33,7 +33,7 @@ def calibration_of(learner: Learns, training: Training, context: Context) -> dic
     job = learner, training, context.detached()
     scores = np.vstack(list(context.map(_held_out_scores, held_out, job)))
     rows = np.concatenate(held_out)
-    weights = np.ones(len(rows)) if training.weights is None else training.weights[rows]
+    weights = training.all_weights()[rows]
     return {"calibration": _fitted(scores, training.target[rows], weights)}
 
 

@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import Matrix, feature_names
+from portwire.operators.learning.features import feature_names
+from portwire.operators.matrices import Matrix, is_sparse, largest_in_rows, rows_of, with_values
 from portwire.operators.replaying import Asked
 from portwire.ports.schema import METADATA, Column, ColumnType
 from portwire.ports.table import Array, Table
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 DECIDING = Column("deciding words", ColumnType.TEXT, METADATA)
 BATCH_ROWS = 2000
 MOST_LEFT_OUT = 30
-NOISE = 1e-12
 
 
 def deciding_words(
@@ -39,28 +40,18 @@ def deciding_words(
         is_class = scores.ndim > 1
         chosen = scores.argmax(axis=1) if is_class else np.zeros(len(table), int)
         names = feature_names(fitted["encoding"]).to_numpy()
-        for start in range(0, len(table), BATCH_ROWS):
-            rows = slice(start, start + BATCH_ROWS)
+        for rows in slices(len(table), BATCH_ROWS):
             found = csr_array(
                 learner.contributions(table.take(rows), fitted, chosen[rows], context)
             )
-            best = largest(found if is_class else abs(found), asked.deciding_words)
+            best = largest_in_rows(found if is_class else abs(found), asked.deciding_words)
             words = names[best.indices]
             texts[rows] = [", ".join(words[a:b]) or None for a, b in pairwise(best.indptr)]
-            context.progress(start / len(table))
+            context.progress(rows.start / len(table))
         if is_class:
             for row in np.flatnonzero(scores.max(axis=1) < asked.least_confidence):
                 texts[row] = None
     return pd.array(texts, dtype="str")
-
-
-def rows_of(matrix: csr_array[Any]) -> Array:
-    """The row of each stored value."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
-def with_values(matrix: csr_array[Any], values: Array) -> csr_array[Any]:
-    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def leads(by_class: Array) -> Array:
@@ -77,21 +68,15 @@ def weighed(matrix: Matrix, weights: Array, chosen: Array) -> csr_array[Any]:
 def by_leaving_out(matrix: Matrix, chosen: Array, score: Callable[[Matrix], Array]) -> Matrix:
     """How far the chosen score falls without each of a row's largest values."""
     sparse = csr_array(matrix)
-    tried = largest(abs(sparse), MOST_LEFT_OUT)
+    tried = largest_in_rows(abs(sparse), MOST_LEFT_OUT)
     rows = rows_of(tried)
     if not len(rows):
         return tried
     copies = sparse[rows]
     copies.data[copies.indices == tried.indices[rows_of(copies)]] = 0
-    without = score(copies.toarray() if isinstance(matrix, np.ndarray) else copies)
+    without = score(copies if is_sparse(matrix) else copies.toarray())
     falls = score(matrix)[rows, chosen[rows]] - without[np.arange(len(rows)), chosen[rows]]
     return with_values(tried, falls)
 
 
-def largest(matrix: csr_array[Any], most: int) -> csr_array[Any]:
-    """Each row's largest values above 0, stored in falling order."""
-    rows = rows_of(matrix)
-    order = np.lexsort((matrix.indices, -matrix.data, rows))
-    kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < most) & (matrix.data[order] > NOISE)]
-    starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1))
-    return csr_array((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)
+__all__ = ["with_values"]  # MOVING

@@ -13,15 +13,14 @@ from portwire.operators.contract import Context, Round
 from portwire.operators.evaluation.tally import confidence_columns
 from portwire.operators.learning.ensemble import BY_CLASS, Ensemble, weight_column
 from portwire.operators.learning.features import codes_of, numbers_of
-from portwire.operators.learning.predictions import softmax
-from portwire.operators.learning.training import Labels, training_of
+from portwire.operators.learning.predictions import ANSWERS, softmax
+from portwire.operators.learning.training import Labels, labels_of
 from portwire.operators.replaying import Asked, applied
 from portwire.ports.errors import PortwireError
 from portwire.ports.model import FittedStep, Model
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Table, nominal
 
-ANSWERS = pd.Index(["no", "yes"], dtype="str")
 LEAST_ERROR = 1e-10
 Member = tuple[Round, Model, float]
 """With its say."""
@@ -60,11 +59,8 @@ def inner_table(settings: Ensemble, round: Round, table: Table, context: Context
     if settings.method != "bagging":
         return table
     random = np.random.default_rng([settings.seed(context), round.index])
-    return table.take(
-        np.sort(
-            random.integers(len(table), size=max(int(settings.sample_ratio * len(table) + 0.5), 1))
-        )
-    )
+    size = max(int(settings.sample_ratio * len(table) + 0.5), 1)
+    return table.take(np.sort(random.integers(len(table), size=size)))
 
 
 def fitted_on(
@@ -85,8 +81,7 @@ def fitted_on(
         Column("learner", ColumnType.NOMINAL): nominal([m.steps[-1].operator for m in models]),
         Column("say", ColumnType.REAL): np.array(says),
     }
-    fitted = {"label": labels.label, "classes": labels.dictionary, "seen": labels.seen}
-    return fitted | {"members": Table.of(overview)}, list(models)
+    return labels.for_model() | {"members": Table.of(overview)}, list(models)
 
 
 def combined(settings: Ensemble, table: Table, step: FittedStep, context: Context) -> Array:
@@ -113,9 +108,7 @@ def combined(settings: Ensemble, table: Table, step: FittedStep, context: Contex
 
 def _labels(settings: Ensemble, table: Table, context: Context) -> Labels:
     learns = settings.learns if settings.takes_numbers else ("classes",)
-    return context.memo(
-        ("training", learns, False), lambda: training_of(table, learns, False), owner=table
-    )
+    return labels_of(table, learns, False, context)
 
 
 def _trained(settings: Ensemble, rounds: list[Round], context: Context) -> Iterator[Member]:
@@ -130,8 +123,8 @@ def _trained(settings: Ensemble, rounds: list[Round], context: Context) -> Itera
 def _boosted(settings: Ensemble, table: Table, context: Context) -> Iterator[Member]:
     """It ends early at a model that is always right, or no better than chance."""
     labels = _labels(settings, table, context)
-    rows, classes = labels.of(table).table, labels.dictionary[labels.seen]
-    weights = np.ones(len(rows)) if labels.weights is None else labels.weights
+    training, classes = labels.of(table), labels.dictionary[labels.seen]
+    rows, weights = training.table, training.all_weights()
     for index in range(settings.iterations):
         weights = weights / weights.mean()
         asked = _Weighted(f"round {index + 1}", index, draws_anew=True, weights=weights)
@@ -140,7 +133,8 @@ def _boosted(settings: Ensemble, table: Table, context: Context) -> Iterator[Mem
         error = np.clip(weights @ is_wrong / len(rows), LEAST_ERROR, 1 - LEAST_ERROR)
         say = float(np.log((1 - error) / error * max(len(classes) - 1, 1)))
         if say < 1e-9:
-            yield from [(round, model, 1.0)] * (index == 0)
+            if index == 0:  # an ensemble needs one member
+                yield round, model, 1.0
             return
         yield round, model, say
         if not is_wrong.any():
@@ -156,12 +150,9 @@ def _answers(model: Model, table: Table, context: Context) -> Table:
         for c, own in table.cells().items()
         if c.name not in earlier and c.role != "prediction"
     }
-    found = applied(
-        model,
-        Asked(),
-        table if len(kept) == len(table.schema.columns) else table.with_cells(kept),
-        context,
-    )
+    if len(kept) < len(table.schema.columns):
+        table = table.with_cells(kept)
+    found = applied(model, Asked(), table, context)
     if not found.schema.with_role("prediction"):
         raise PortwireError(
             "A model in the ensemble predicts nothing. Wire a learner's model to mod."

@@ -17,7 +17,6 @@ LARGEST = 1e12
 
 class EuclideanScorer(Scorer):
     is_similarity = False
-    uses_blas = True
     block_scores = 1 << 21
 
     def __init__(self, first: Array, second: Array) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
+from portwire.operators.matrices import Matrix, is_sparse, one_hot
 from portwire.operators.replaying import require_columns
 from portwire.operators.tables.conversion import convert
 from portwire.ports.block import Block
@@ -18,16 +19,11 @@ from portwire.ports.table import Array, Table
 
 Encoding = Mapping[str, Any]
 """Plain data, so that a model can hold it. Numbers come first, then nominal values, then words."""
-Matrix = Any
-"""A dense array, or a sparse one if there are words or many nominal values."""
+
 MOST_DENSE_VALUES = 200
 FEWEST_WORD_COLUMNS = 100
 MOST_WORD_DENSITY = 0.2
 DAY = pd.Timedelta(days=1)
-
-
-def is_sparse(matrix: Matrix) -> bool:
-    return not isinstance(matrix, np.ndarray)
 
 
 def encoding_of(table: Table, standardise: bool) -> Encoding:
@@ -36,17 +32,19 @@ def encoding_of(table: Table, standardise: bool) -> Encoding:
 
 
 def encoded(table: Table, encoding: Encoding) -> Matrix:
-    """A missing or unseen nominal value marks no column."""
-    require_columns(
-        table.schema, [*(column.name for column in encoding["numeric"]), *encoding["nominal"]]
-    )
+    """Sparse with words or many nominal values. A missing or unseen one marks no column."""
+    require_encoded_columns(table, encoding)
     return _matrix(table, numbers_of(table, encoding["numeric"]), encoding)
+
+
+def require_encoded_columns(table: Table, encoding: Encoding) -> None:
+    require_columns(table.schema, [*(c.name for c in encoding["numeric"]), *encoding["nominal"]])
 
 
 def features_of(table: Table, standardise: bool) -> tuple[Encoding, Matrix]:
     """A learner's encoding of a table, and the table in it."""
     numbers = numbers_of(table, numeric_columns(table))
-    encoding = learning_encoding(table, numbers, standardise)
+    encoding = _learning_encoding(table, numbers, standardise)
     matrix = _matrix(table, numbers, encoding)
     if not matrix.shape[1]:
         raise PortwireError(
@@ -56,8 +54,12 @@ def features_of(table: Table, standardise: bool) -> tuple[Encoding, Matrix]:
     return encoding, matrix
 
 
-def learning_encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
+def learning_encoding(table: Table, standardise: bool) -> Encoding:
     """Word vectors that come as plain columns stay unscaled and become sparse, as a block is."""
+    return _learning_encoding(table, numbers_of(table, numeric_columns(table)), standardise)
+
+
+def _learning_encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
     are_words = _are_word_vectors(numbers)
     return {**_encoding(table, numbers, standardise and not are_words), "sparse": are_words}
 
@@ -92,9 +94,10 @@ def _encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
     means, spreads = np.zeros(0), np.ones(0)
     if numeric:
         means, spreads = _moments(numbers, standardise)
-        for place in np.flatnonzero(~np.isfinite(means + spreads)):
+        if len(too_large := np.flatnonzero(~np.isfinite(means + spreads))):
+            name = numeric[too_large[0]].name
             raise PortwireError(
-                f"The values of '{numeric[place].name}' are too large to compute with. Scale them "
+                f"The values of '{name}' are too large to compute with. Scale them "
                 "down, or filter out the extreme rows."
             )
     nominal = (column.name for column in table.schema.regular if column.type is ColumnType.NOMINAL)
@@ -162,15 +165,17 @@ def numbers_of(table: Table, columns: tuple[Column, ...]) -> Array:
     """Rows by columns; dates count in days. What is missing or infinite is NaN."""
     if not columns:
         return np.empty((len(table), 0))
-    found = {column.name: column for column in table.schema.columns}
-    frame = table.frame[[column.name for column in columns]]
-    for column in columns:
+    values = np.empty((len(table), len(columns)), order="F")
+    for place, column in enumerate(columns):
+        cells = table.array(column.name)
         if column.type is ColumnType.DATE_TIME:
-            frame[column.name] = (convert(frame[column.name], column) - pd.Timestamp(0)) / DAY
-        elif not found[column.name].type.is_number:
-            frame[column.name] = convert(frame[column.name], Column(column.name, ColumnType.REAL))
-    values: Array = frame.to_numpy(np.float64, na_value=np.nan)
-    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+            cells = (convert(table.frame[column.name], column) - pd.Timestamp(0)) / DAY
+        elif cells.dtype.kind not in "if":
+            cells = convert(table.frame[column.name], Column(column.name, ColumnType.REAL))
+        is_real = cells.dtype.kind == "f"
+        values[:, place] = np.asarray(cells) if is_real else cells.to_numpy(float, na_value=np.nan)
+    values[np.isinf(values)] = np.nan
+    return values
 
 
 def codes_of(table: Table, name: str, values: pd.Index[str]) -> Array:
@@ -192,7 +197,7 @@ def aligned(table: Table, name: str, words: pd.Index[str]) -> Block:
         raise PortwireError(
             f"Wrong columns: the model needs word vectors, and the table has none. {remedy}"
         )
-    shared = block.select(block.columns.isin(words))
+    shared = block.select(words.unique().get_indexer(block.columns) >= 0)  # isin is slow
     if len(shared.columns) < len(words) and len(table):
         raise PortwireError(
             f"Other words: the table lacks {len(words) - len(shared.columns):,} of the model's "
@@ -201,8 +206,4 @@ def aligned(table: Table, name: str, words: pd.Index[str]) -> Block:
     return shared.widened(words)
 
 
-def one_hot(codes: Array, width: int) -> csr_array[Any]:
-    starts = np.concatenate([[0], np.cumsum(codes >= 0)]).astype(np.int32)
-    return csr_array(
-        (np.ones(starts[-1]), codes[codes >= 0].astype(np.int32), starts), (len(codes), width)
-    )
+__all__ = ["Matrix", "is_sparse", "one_hot"]  # MOVING

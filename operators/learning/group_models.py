@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from portwire.operators.contract import (
     MODEL,
@@ -12,9 +11,6 @@ from portwire.operators.contract import (
     Values,
 )
 from portwire.ports.errors import PortwireError
-
-if TYPE_CHECKING:
-    pass
 
 
 class GroupModels(Operator):

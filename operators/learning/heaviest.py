@@ -44,12 +44,15 @@ def heaviest(fitted: Mapping[str, Any], weights: Callable[[], Array], measure: s
         return Chart("ranking", title, measure, "", shown, note=note * (len(shown) < len(classes)))
 
     def table() -> Table:
-        listed = panels(LISTED_WORDS)
-        side = Column("class" if classes else "effect", ColumnType.NOMINAL)
-        titles = nominal([panel.title for panel in listed for _ in panel.labels])
-        return Table.of({side: titles} | _cells(listed, "weight"))
+        return weights_table(panels(LISTED_WORDS), "class" if classes else "effect")
 
     return {f"Heaviest {what}": chart, "Weights": table}
+
+
+def weights_table(panels: list[Panel], side: str) -> Table:
+    """A row for each word of each panel. The column `side` holds the panels' titles."""
+    titles = nominal([panel.title for panel in panels for _ in panel.labels])
+    return Table.of({Column(side, ColumnType.NOMINAL): titles} | _cells(panels, "weight"))
 
 
 def important(fitted: Mapping[str, Any], importances: Array) -> Facets:

@@ -11,8 +11,8 @@ from portwire.operators.similarity.choice import COSINE, ChoosesMeasure
 from portwire.ports.schema import ColumnType, Schema
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array, Table
 
 SCALED = ("MixedEuclideanDistance", "EuclideanDistance", "ManhattanDistance", "ChebychevDistance")

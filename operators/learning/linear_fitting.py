@@ -9,10 +9,10 @@ from sklearn import linear_model, svm
 
 from portwire.operators.contract import Context
 from portwire.operators.learning.adapter import SEEDS, trained
-from portwire.operators.learning.features import Matrix, is_sparse
 from portwire.operators.learning.learner import warn_unsettled
 from portwire.operators.learning.linear_svm_solver import solve
 from portwire.operators.learning.training import Training
+from portwire.operators.matrices import Matrix, is_sparse
 from portwire.ports.table import Array
 
 if TYPE_CHECKING:

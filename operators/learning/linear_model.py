@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from portwire.operators.learning.deciding import leads, weighed
-from portwire.operators.learning.features import Matrix, encoded, feature_names
+from portwire.operators.learning.features import encoded, feature_names
 from portwire.operators.learning.heaviest import WORD, class_names
+from portwire.operators.matrices import Matrix
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Table
 

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from portwire.operators.learning.deciding import leads, rows_of, with_values
-from portwire.operators.learning.features import Matrix, encoded
+from portwire.operators.chunks import slices
+from portwire.operators.learning.deciding import leads
+from portwire.operators.learning.features import encoded
+from portwire.operators.matrices import Matrix, rows_of, with_values
 from portwire.ports.table import Array, Table
 
 BATCH = 8192
@@ -15,8 +17,7 @@ BATCH = 8192
 
 def scores(table: Table, fitted: Mapping[str, Any]) -> Array:
     matrix = encoded(table, fitted["encoding"])
-    starts = range(0, len(table), BATCH)
-    found = np.vstack([_sums(matrix[start : start + BATCH], fitted)[-1] for start in starts])
+    found = np.vstack([_sums(matrix[rows], fitted)[-1] for rows in slices(len(table), BATCH)])
     return found if len(fitted["seen"]) else found[:, 0]
 
 
@@ -28,8 +29,7 @@ def contributions(table: Table, fitted: Mapping[str, Any], chosen: Array) -> Mat
     for weights, sums in zip(later[::-1], hidden[::-1], strict=True):
         slopes = (slopes @ weights.T) * (sums > 0)
     rows, values = rows_of(matrix), matrix.data.copy()
-    for start in range(0, len(values), BATCH):
-        some = slice(start, start + BATCH)
+    for some in slices(len(values), BATCH):
         values[some] *= (slopes[rows[some]] * first[matrix.indices[some]]).sum(axis=1)
     return with_values(matrix, values)
 

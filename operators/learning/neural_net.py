@@ -10,8 +10,8 @@ from portwire.operators.rows.seeded import Seeded
 from portwire.ports.errors import PortwireError
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array, Table
 
 

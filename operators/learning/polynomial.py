@@ -8,8 +8,9 @@ from portwire.operators.learning.learner import Learns
 from portwire.operators.parameters import parameter
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Encoding, Matrix
+    from portwire.operators.learning.features import Encoding
     from portwire.operators.learning.training import Training
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array, Table
 
 
@@ -31,11 +32,11 @@ class PolynomialRegression(Learns):
     def fit(self, training: Training, context: Context) -> dict[str, Any]:
         from sklearn.linear_model import LinearRegression
 
-        from portwire.operators.clustering.space import one_thread
         from portwire.operators.learning.features import features_of
+        from portwire.operators.threads import one_blas_thread
 
         encoding, matrix = features_of(training.table, True)
-        with one_thread("blas"):
+        with one_blas_thread:
             found = LinearRegression(tol=1e-12).fit(
                 self._powers(matrix, encoding), training.target, training.weights
             )
@@ -57,7 +58,7 @@ class PolynomialRegression(Learns):
         import numpy as np
         from scipy.sparse import hstack
 
-        from portwire.operators.learning.features import is_sparse
+        from portwire.operators.matrices import is_sparse
 
         numbers = matrix[:, : len(encoding["numeric"])]
         parts = [matrix, *(numbers**power for power in range(2, self.max_degree + 1))]

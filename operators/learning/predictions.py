@@ -11,6 +11,8 @@ from portwire.operators.learning.learner import prediction_column
 from portwire.ports.schema import CONFIDENCE, Column, ColumnType
 from portwire.ports.table import Array
 
+ANSWERS = pd.Index(["no", "yes"], dtype="str")
+"""The classes of a model that is asked about one class or tag."""
 LEAST_SHARE = 1e-3
 """A share of 0 has no logarithm."""
 

@@ -10,14 +10,16 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
 from portwire.operators.learning.deciding import by_leaving_out
-from portwire.operators.learning.features import Matrix, encoded, features_of
+from portwire.operators.learning.features import encoded, features_of
 from portwire.operators.learning.svm_kernels import Kernel, kernel_matrices
 from portwire.operators.learning.svm_solver import margins_at, solve
 from portwire.operators.learning.training import Training
+from portwire.operators.matrices import Matrix, is_sparse
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array, SetAside, Table
@@ -50,9 +52,9 @@ def fit(settings: KernelSVM, training: Training, context: Context) -> dict[str, 
         owner=table,
     )
     kernel, gram = _kernel(settings, matrix), None
-    costs = settings.C * (np.ones(len(table)) if training.weights is None else training.weights)
+    costs = settings.C * training.all_weights()
     # libsvm is slow on sparse rows, and knows no other power of the distance than 2.
-    if (issparse(matrix) and len(table) <= MOST_MATRIX_ROWS) or (
+    if (is_sparse(matrix) and len(table) <= MOST_MATRIX_ROWS) or (
         kernel.is_radial and kernel.power != 1
     ):
         gram = _gram(table, matrix, kernel, settings.standardise, context)
@@ -84,8 +86,9 @@ def _kernel(settings: KernelSVM, matrix: Matrix) -> Kernel:
         return Kernel("polynomial", 1.0, 1, 0.0)
     gamma = settings.gamma
     if not gamma:
-        is_dense = isinstance(matrix, np.ndarray)
-        variance = matrix.var() if is_dense else (matrix * matrix).mean() - matrix.mean() ** 2
+        variance = (
+            (matrix * matrix).mean() - matrix.mean() ** 2 if is_sparse(matrix) else matrix.var()
+        )
         gamma = float(1 / (matrix.shape[1] * variance)) if variance > 0 else 1.0
     power = settings.degree if settings.kernel_type == "polynomial" else 1
     return Kernel(settings.kernel_type, gamma, power, settings.offset)
@@ -204,8 +207,8 @@ def _margins(table: Table, fitted: Mapping[str, Any], context: Context) -> Array
 def _kernel_sums(
     matrix: Matrix, fitted: Mapping[str, Any], coefficients: Array, context: Context
 ) -> Array:
-    height = max(1, SCORED_CELLS // max(len(coefficients), 1))
-    blocks = [matrix[start : start + height] for start in range(0, matrix.shape[0], height)]
+    height = SCORED_CELLS // max(len(coefficients), 1)
+    blocks = [matrix[rows] for rows in slices(matrix.shape[0], height)]
     job = Kernel(*fitted["kernel"]), fitted["support vectors"], coefficients
     return np.vstack(list(context.map(_block_margins, blocks, job)))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from portwire.operators.learning.features import Matrix
+from portwire.operators.matrices import Matrix, dense
 from portwire.ports.table import Array
 
 NOISE = 1e-14
@@ -40,15 +40,14 @@ class Kernel(NamedTuple):
 
 def measured(left: Matrix, right: Matrix, distances: bool) -> Array:
     """Squared distances, or else inner products."""
-    products = left @ right.T
-    products = products if isinstance(products, np.ndarray) else products.toarray()
+    products = dense(left @ right.T)
     if distances:
         apart = np.add.outer(_squares(left), _squares(right))
         products *= -2
         products += apart
         apart *= NOISE
         products[products <= apart] = 0  # a root would blow up what is left of a cancellation
-    return np.asarray(products)
+    return products
 
 
 def _squares(matrix: Matrix) -> Array:

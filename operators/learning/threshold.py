@@ -54,8 +54,8 @@ class Threshold(Operator):
             if self.is_fitted or not self.positive_class:
                 raise PortwireError("lab is not wired. Wire the result of Apply Model to it.")
             return {}
-        for role in ("label",) * self.is_fitted:
-            require_role(inputs["lab"], role)
+        if self.is_fitted:
+            require_role(inputs["lab"], "label")
         _prediction(inputs["lab"])
         return {"lab": inputs["lab"]}
 
@@ -95,14 +95,12 @@ class Threshold(Operator):
         """Halfway between two confidences. Of equally good ones, the highest."""
         import numpy as np
 
-        from portwire.operators.evaluation.tally import confidence_columns
+        from portwire.operators.evaluation.tally import confidence_columns, numbers
         from portwire.operators.learning.training import row_weights
         from portwire.ports.curves import ranking
 
         labels = table.frame[require_role(table.schema, "label").name].astype("str")
-        scores = table.frame[confidence_columns(table.schema)[positive]].to_numpy(
-            np.float64, na_value=np.nan
-        )
+        scores = numbers(table, confidence_columns(table.schema)[positive])
         weights = row_weights(table) if self.use_example_weights else None
         known = labels.notna().to_numpy() & ~np.isnan(scores)
         if not known.any():

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from portwire.operators.learning.features import is_sparse
+from portwire.operators.contract import Context
+from portwire.operators.matrices import is_sparse
 from portwire.operators.tables.conversion import convert
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.schema import Column, ColumnType, require_role
@@ -39,6 +40,9 @@ class Labels:
     """The positions in the dictionary of the classes that have rows."""
     warnings: tuple[tuple[str, tuple[Fix, ...]], ...]
 
+    def for_model(self) -> dict[str, Any]:
+        return {"label": self.label, "classes": self.dictionary, "seen": self.seen}
+
     def of(self, table: Table) -> Training:
         rows = table if self.rows is None else table.take(self.rows)
         return Training(rows, self.target, self.weights, len(self.seen))
@@ -56,6 +60,9 @@ class Training:
     def take(self, rows: Array) -> Training:
         weights = None if self.weights is None else self.weights[rows]
         return Training(self.table.take(rows), self.target[rows], weights, self.classes)
+
+    def all_weights(self) -> Array:
+        return np.ones(len(self.target)) if self.weights is None else self.weights
 
     def standard_target(self) -> tuple[Array, float, float]:
         """Numbers get mean 0 and deviation 1, so that their unit does not matter; and those two."""
@@ -75,13 +82,19 @@ class Training:
     def sums(self, matrix: Any) -> Array:
         """Of a dense or sparse matrix's weighted rows, as columns by classes."""
         size = len(self.target)
-        weights = np.ones(size) if self.weights is None else self.weights
-        members = csr_array((weights, self.target, np.arange(size + 1)), (size, self.classes))
+        cells = self.all_weights(), self.target, np.arange(size + 1)
+        members = csr_array(cells, (size, self.classes))
         if not is_sparse(matrix):
             return np.asarray((members.T @ matrix).T)
         if self.classes <= FEW_CLASSES:
             return np.asarray(matrix.T @ members.toarray())
         return np.asarray((members.T.tocsr() @ matrix).toarray().T)
+
+
+def labels_of(table: Table, learns: tuple[str, ...], balanced: bool, context: Context) -> Labels:
+    """Made once for all who learn from this table, such as the trials of a search."""
+    key = "training", learns, balanced
+    return context.memo(key, lambda: training_of(table, learns, balanced), owner=table)
 
 
 def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels:
@@ -92,10 +105,7 @@ def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels
         usable = np.isfinite(values.to_numpy())
     warnings: list[tuple[str, tuple[Fix, ...]]] = []
     if not usable.any():
-        cause = f"No row has a value in '{label.name}'" if len(table) else "Its input has no rows"
-        raise PortwireError(
-            f"{cause}, so there is nothing to learn. Check the operators before it."
-        )
+        raise nothing_to_learn(table, f"a value in '{label.name}'")
     if not usable.all():
         warnings.append((f"Rows without a value in the label '{label.name}' are left out.", ()))
     if weights is not None:
@@ -112,15 +122,8 @@ def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels
             )
             warnings.append((message, (Fix("They are classes", settings, insert="change_type"),)))
         target = values.to_numpy(np.float64, na_value=np.nan)[usable]
-        return Labels(
-            label,
-            rows,
-            target,
-            weights,
-            pd.Index([], dtype="str"),
-            np.empty(0, int),
-            tuple(warnings),
-        )
+        no_classes = pd.Index([], dtype="str"), np.empty(0, int)
+        return Labels(label, rows, target, weights, *no_classes, tuple(warnings))
     if label.type is ColumnType.INTEGER:  # in order, so that of 0 and 1, 1 is the positive class
         codes, numbers = values.factorize(sort=True)
         dictionary = pd.Index(list(map(str, numbers)), dtype="str")
@@ -136,13 +139,8 @@ def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels
     if len(dictionary) > MOST_CLASSES:
         dictionary, seen = dictionary[seen], np.arange(len(seen))
     if len(seen) == 1:
-        warnings.append(
-            (
-                f"Only one class: all training rows are '{dictionary[seen[0]]}', so that is "
-                "always predicted.",
-                (),
-            )
-        )
+        cause = f"Only one class: all training rows are '{dictionary[seen[0]]}'"
+        warnings.append((f"{cause}, so that is always predicted.", ()))
     if balanced:
         totals = np.bincount(target, weights)
         weights = (totals.sum() / len(seen) / totals)[target] * (1 if weights is None else weights)
@@ -160,3 +158,8 @@ def row_weights(table: Table) -> Array | None:
         f"Wrong weights: '{column.name}' must hold numbers from 0 upwards, not all of them 0. "
         "Mend it, or clear its role."
     )
+
+
+def nothing_to_learn(table: Table, needed: str) -> PortwireError:
+    cause = f"No row has {needed}" if len(table) else "Its input has no rows"
+    return PortwireError(f"{cause}, so there is nothing to learn. Check the operators before it.")

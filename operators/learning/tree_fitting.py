@@ -12,15 +12,10 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from portwire.operators.contract import Context
 from portwire.operators.learning.adapter import SEEDS, trained
-from portwire.operators.learning.features import (
-    Encoding,
-    Matrix,
-    feature_names,
-    features_of,
-    is_sparse,
-)
+from portwire.operators.learning.features import Encoding, feature_names, features_of
 from portwire.operators.learning.training import Training
 from portwire.operators.learning.tree_walking import Nodes, fill_inner_values
+from portwire.operators.matrices import Matrix, is_sparse
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from portwire.operators.chunks import chunked, slices
 from portwire.operators.contract import Context
 from portwire.operators.learning.deciding import leads
-from portwire.operators.learning.features import Matrix, encoded, is_sparse
+from portwire.operators.learning.features import encoded
 from portwire.operators.learning.tree_walking import Nodes, credited, summed
+from portwire.operators.matrices import Matrix, dense
 from portwire.ports.errors import PortwireError
+from portwire.ports.model import Fitted
 from portwire.ports.table import Array, Table
 
 BATCH_CELLS = 1 << 21
 TILE_CELLS = 1 << 16
 """So many stay in the processor's cache while all trees read them."""
 MOST_BATCH_ROWS = 16_384
-Fitted = Mapping[str, Any]
 
 
 def nodes_of(fitted: Fitted) -> Nodes:
@@ -48,12 +47,10 @@ def contributions(table: Table, fitted: Fitted, chosen: Array, context: Context)
 
 def _batched(table: Table, fitted: Fitted, context: Context) -> tuple[Matrix, list[slice]]:
     context.memo("sound", lambda: _require_sound(fitted), owner=fitted["roots"])
-    height = max(1, min(MOST_BATCH_ROWS, BATCH_CELLS // max(len(fitted["asked"]), 1)))
-    batches = [slice(start, start + height) for start in range(0, len(table), height)]
-    matrix = encoded(table, fitted["encoding"])
-    return matrix if matrix.shape[1] == len(fitted["asked"]) else matrix[
-        :, fitted["asked"]
-    ], batches
+    matrix, asked = encoded(table, fitted["encoding"]), fitted["asked"]
+    if matrix.shape[1] != len(asked):
+        matrix = matrix[:, asked]
+    return matrix, slices(len(table), min(MOST_BATCH_ROWS, BATCH_CELLS // max(len(asked), 1)))
 
 
 def _require_sound(fitted: Fitted) -> None:
@@ -84,15 +81,15 @@ def _within(values: Array, first: Array | int, end: Array | int) -> bool:
 def _dense(matrix: Matrix, fitted: Fitted) -> Array:
     """As precise as the values that the thresholds were found among."""
     matrix = matrix.astype(np.float32 if fitted["single precision"] else np.float64, copy=False)
-    return np.ascontiguousarray(matrix.toarray() if is_sparse(matrix) else matrix)
+    return np.ascontiguousarray(dense(matrix))
 
 
 def _scores(batch: slice, job: tuple[Matrix, Fitted]) -> Array:
     matrix, fitted = job
     rows = _dense(matrix[batch], fitted)
     trees = nodes_of(fitted), fitted["roots"], fitted["outputs"], fitted["start"]
-    height = max(1, TILE_CELLS // max(rows.shape[1], 1))
-    return np.vstack([summed(rows[at : at + height], *trees) for at in range(0, len(rows), height)])
+    tiles = chunked(rows, TILE_CELLS // max(rows.shape[1], 1))
+    return np.vstack([summed(tile, *trees) for tile in tiles])
 
 
 def _credits(batch: slice, job: tuple[Matrix, Fitted, Array]) -> Matrix:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,12 +12,12 @@ from portwire.operators.learning.heaviest import class_names
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.errors import counted
 from portwire.ports.memory import require_memory
+from portwire.ports.model import Fitted
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Table, nominal
 
 MOST_NODES = 255
 SECOND = pd.Timedelta(1, "s").as_unit("s")
-Fitted = Mapping[str, Any]
 
 
 def drawn(fitted: Fitted) -> Chart:

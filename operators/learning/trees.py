@@ -12,8 +12,8 @@ from portwire.operators.parameters import parameter
 from portwire.operators.rows.seeded import Seeded
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array, Table
 
 DEPTH = "The most questions on the way to a leaf. With 0, there is no limit."

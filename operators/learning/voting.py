@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,21 +9,20 @@ from scipy.sparse import csr_array
 
 from portwire.operators.contract import Context
 from portwire.operators.learning import euclidean_search
-from portwire.operators.learning.deciding import leads, rows_of, weighed, with_values
+from portwire.operators.learning.deciding import leads, weighed
 from portwire.operators.learning.features import (
-    Matrix,
     aligned,
     encoded,
     filled,
     learning_encoding,
     numbers_of,
-    numeric_columns,
-    one_hot,
 )
 from portwire.operators.learning.training import Training
+from portwire.operators.matrices import Matrix, one_hot, rows_of, with_values
 from portwire.operators.replaying import require_columns
 from portwire.operators.similarity.nearest import nearest_pairs, nearest_rows
 from portwire.operators.tables.conversion import convert
+from portwire.ports.model import Fitted
 from portwire.ports.pairs import Pairs
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Table
@@ -32,17 +30,17 @@ from portwire.ports.table import Array, Table
 if TYPE_CHECKING:
     from portwire.operators.learning.k_nn import NearestNeighbours
 
-Fitted = Mapping[str, Any]
+
 LARGEST = 1e100
 """Stands for an infinite score."""
 
 
 def fit(settings: NearestNeighbours, training: Training) -> dict[str, Any]:
-    weights = np.ones(len(training.target)) if training.weights is None else training.weights
+    weights = training.all_weights()
     usual = training.totals() if training.classes else np.array([weights @ training.target])
     schema, rows = settings.compared(training.table.schema), np.arange(len(weights))
     table = training.table.with_schema(schema)
-    encoding = learning_encoding(table, numbers_of(table, numeric_columns(table)), standardise=True)
+    encoding = learning_encoding(table, standardise=True)
     if settings.is_scaled and not schema.columns:
         # An empty text would be nearer to a text than most other texts are.
         has_words = sum(np.diff(block.matrix.indptr) for block in table.blocks) > 0

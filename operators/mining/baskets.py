@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, hstack
 
 from portwire.operators.contract import Notes
 from portwire.operators.evaluation.classification import AFFIRMATIVE
-from portwire.operators.learning.features import one_hot
+from portwire.operators.matrices import one_hot
 from portwire.operators.mining.fp_growth import DUMMIES, LISTS, SEPARATOR
 from portwire.operators.patterns import between_matches, compiled
 from portwire.operators.tables.conversion import convert
@@ -59,11 +59,9 @@ def _of_column(column: Column, cells: Series, settings: FpGrowth) -> LabelMatrix
     coded = convert(cells, Column(column.name, ColumnType.NOMINAL)).cat
     values = coded.categories
     if form == DUMMIES or (form == "automatic" and values.str.lower().isin(YES_OR_NO).all()):
-        yes = [value for value in values if value.lower() in AFFIRMATIVE] or values[
-            1:2
-        ].tolist() * (form == DUMMIES)
-        if form == DUMMIES and settings.positive_value:
-            yes = [settings.positive_value]
+        yes = [value for value in values if value.lower() in AFFIRMATIVE]
+        if form == DUMMIES:
+            yes = [settings.positive_value] if settings.positive_value else yes or list(values[1:2])
         return _single(column, cells.isin(yes)) if len(values) <= 2 or form != DUMMIES else None
     marks = one_hot(coded.codes.to_numpy(), len(values))
     if form == LISTS:

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
-from portwire.operators.clustering.space import dense, one_thread
 from portwire.operators.contract import Notes
-from portwire.operators.learning.features import Matrix, numbers_of
+from portwire.operators.learning.features import numbers_of
+from portwire.operators.matrices import Matrix, dense
 from portwire.operators.mining.correlation_matrix import PAIRS_SCHEMA
+from portwire.operators.threads import one_blas_thread
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.memory import require_memory
@@ -53,9 +54,8 @@ def of_table(
     frame = pd.DataFrame(np.hstack([columns, words.toarray()]))
     if not np.isnan(columns).any():
         return names, _pearson(frame.rank().to_numpy() - (len(frame) + 1) / 2)
-    return names, frame.corr(
-        "pearson" if settings.method == "Pearson" else "spearman"
-    ).to_numpy().round(12)
+    method: Any = settings.method.lower()
+    return names, frame.corr(method).to_numpy().round(12)
 
 
 def as_table(names: pd.Index[str], matrix: Array) -> Table:
@@ -96,7 +96,7 @@ def _numbers(table: Table, column: Column) -> Array | None:
 @np.errstate(invalid="ignore", over="ignore")
 def _pearson(values: Matrix) -> Array:
     """Missing for a column that never changes."""
-    with one_thread("blas"):
+    with one_blas_thread:
         products = dense(values.T @ values) / values.shape[0]
     means, squares = values.mean(axis=0), products.diagonal().copy()
     products -= np.outer(means, means)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from portwire.operators.chunks import chunked
 from portwire.operators.contract import Context
 from portwire.operators.mining.association_rules import CRITERIA, RULES_SCHEMA
 from portwire.operators.mining.item_sets import listed
@@ -71,12 +72,11 @@ def _batches(sizes: Array) -> Iterator[tuple[Array, Array]]:
     """Rows with sets of one size, and some ways to mark a part of so many items."""
     for size in np.unique(sizes[sizes > 1]).tolist():
         rows, count = np.flatnonzero(sizes == size), 2**size - 1
-        step = max(CANDIDATES_AT_ONCE // count, 1)
         for first in range(1, count, CANDIDATES_AT_ONCE):
             numbers = np.arange(first, min(first + CANDIDATES_AT_ONCE, count))
             ways = (numbers[:, None] >> np.arange(size) & 1).astype(bool)
-            for start in range(0, len(rows), step):
-                yield rows[start : start + step], ways
+            for some in chunked(rows, CANDIDATES_AT_ONCE // count):
+                yield some, ways
 
 
 @np.errstate(divide="ignore", invalid="ignore")

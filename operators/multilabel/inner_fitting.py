@@ -9,8 +9,9 @@ import pandas as pd
 from scipy.sparse import csc_array, csr_array
 
 from portwire.operators.contract import Context, Round
+from portwire.operators.learning.predictions import ANSWERS
 from portwire.operators.multilabel.choosing import Trial
-from portwire.operators.multilabel.inner_models import ANSWERS, candidates, learner_of, with_earlier
+from portwire.operators.multilabel.inner_models import candidates, learner_of, with_earlier
 from portwire.operators.multilabel.powerset import Powerset, powerset_of
 from portwire.operators.multilabel.tagger import Fit
 from portwire.operators.multilabel.training import Training

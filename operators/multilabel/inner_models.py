@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,24 +10,25 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context, Facets
 from portwire.operators.learning.features import feature_names
 from portwire.operators.learning.learner import Learns
+from portwire.operators.learning.predictions import ANSWERS
 from portwire.operators.multilabel.choosing import Candidates
 from portwire.operators.multilabel.multi_label import EARLIER
 from portwire.operators.multilabel.predictions import heaviest_names
 from portwire.operators.replaying import Asked, operator_of, replayed
 from portwire.ports.block import Block
 from portwire.ports.errors import PortwireError
-from portwire.ports.model import FittedStep, Model
+from portwire.ports.model import Fitted, FittedStep, Model
 from portwire.ports.schema import CONFIDENCE, unused_name
 from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.multilabel.multi_label import MultiLabel
 
-Fitted = Mapping[str, Any]
-ANSWERS = pd.Index(["no", "yes"], dtype="str")
+
 BATCH_CELLS = 1 << 23
 SHOWN_TAGS = 3
 
@@ -41,9 +42,8 @@ def candidates(
     settings: MultiLabel, table: Table, fitted: Fitted, models: Sequence[Model], context: Context
 ) -> Candidates:
     tags, parts = np.arange(len(fitted["tags"])), []
-    height = max(1, BATCH_CELLS // max(len(tags), len(fitted.get("classes", ()))))
-    for start in range(0, len(table), height):
-        batch = table.page(start, start + height)
+    for rows in slices(len(table), BATCH_CELLS // max(len(tags), len(fitted.get("classes", ())))):
+        batch = table.take(rows)
         if settings.is_powerset:
             shares = _confidences(models[0], batch, fitted["classes"], context)
             found = (shares @ fitted["sets"] + fitted["sets"][shares.argmax(axis=1)].toarray()) / 2

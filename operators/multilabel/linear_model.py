@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context, Facets
-from portwire.operators.learning.deciding import rows_of, with_values
-from portwire.operators.learning.features import Matrix, encoded, feature_names
-from portwire.operators.learning.heaviest import DRAWN_WORDS, WORD
+from portwire.operators.learning.features import encoded, feature_names
+from portwire.operators.learning.heaviest import DRAWN_WORDS, weights_table
+from portwire.operators.matrices import Matrix, rows_of, with_values
 from portwire.operators.multilabel.choosing import Candidates, looked_up
 from portwire.operators.multilabel.evidence import evidence_of
 from portwire.operators.multilabel.margins import Margins, best_margins
@@ -22,10 +21,9 @@ from portwire.operators.multilabel.predictions import heaviest_names
 from portwire.operators.multilabel.reranking import reranked
 from portwire.ports.chart import Chart, Panel, ranked
 from portwire.ports.errors import PortwireError
-from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Table, nominal
+from portwire.ports.model import Fitted
+from portwire.ports.table import Array, Table
 
-Fitted = Mapping[str, Any]
 BATCH_ROWS = 2000
 SHARPNESS = 3
 """From a margin to a confidence. At −1, where the SVM wants other rows, it is about 0.05."""
@@ -44,7 +42,7 @@ def scaled(matrix: Matrix, scale: float) -> csr_array[Any]:
 
 
 def batches(matrix: Matrix) -> list[slice]:
-    return [slice(start, start + BATCH_ROWS) for start in range(0, matrix.shape[0], BATCH_ROWS)]
+    return slices(matrix.shape[0], BATCH_ROWS)
 
 
 def plain_candidates(found: Margins) -> Candidates:
@@ -82,10 +80,8 @@ def facets(fitted: Fitted) -> Facets:
 
 
 def _panels(fitted: Fitted, tags: int, most: int) -> list[Panel]:
-    names, by_tag = (
-        feature_names(fitted["encoding"]).to_numpy(),
-        fitted["weights"][:, :tags].tocsc(),
-    )
+    names = feature_names(fitted["encoding"]).to_numpy()
+    by_tag = fitted["weights"][:, :tags].tocsc()
     spans = map(slice, by_tag.indptr[:-1], by_tag.indptr[1:])
     return [
         ranked(
@@ -106,10 +102,4 @@ def _chart(fitted: Fitted) -> Chart:
 
 def _table(fitted: Fitted) -> Table:
     panels = _panels(fitted, len(fitted["tags"]), LISTED_WORDS)
-    return Table.of(
-        {
-            Column("tag", ColumnType.NOMINAL): nominal([p.title for p in panels for _ in p.labels]),
-            WORD: pd.array([word for panel in panels for word in panel.labels], dtype="str"),
-            Column("weight", ColumnType.REAL): np.concatenate([p.traces[0].y for p in panels]),
-        }
-    )
+    return weights_table(panels, "tag")

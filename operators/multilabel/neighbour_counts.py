@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
 from portwire.operators.learning import training as classes
 from portwire.operators.learning import voting
-from portwire.operators.learning.deciding import rows_of, with_values
 from portwire.operators.learning.features import encoded, feature_names
+from portwire.operators.matrices import rows_of, with_values
 from portwire.operators.multilabel.choosing import Candidates, Trial, looked_up
 from portwire.operators.multilabel.predictions import heaviest_names
 from portwire.operators.multilabel.tagger import Fit
 from portwire.operators.multilabel.training import TUNING_ROWS, Training
 from portwire.operators.similarity.nearest import nearest_rows
+from portwire.ports.model import Fitted
 from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.multilabel.ml_knn import MlKnn
 
-Fitted = Mapping[str, Any]
+
 BATCH_CELLS = 1 << 21
 
 
@@ -102,6 +103,6 @@ def _probabilities(settings: MlKnn, counts: csr_array[Any], marks: csr_array[Any
 
 
 def _candidates(counts: csr_array[Any], probabilities: Array, most: int) -> list[Candidates]:
-    tags, height = np.arange(len(probabilities)), max(1, BATCH_CELLS // len(probabilities))
-    batches = (counts[at : at + height].toarray() for at in range(0, counts.shape[0], height))
+    tags = np.arange(len(probabilities))
+    batches = (counts[rows].toarray() for rows in slices(counts.shape[0], BATCH_CELLS // len(tags)))
     return [Candidates.best(tags, probabilities[tags, own.astype(int)], most) for own in batches]

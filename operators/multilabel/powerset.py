@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
-from portwire.operators.learning.deciding import rows_of, with_values
+from portwire.operators.chunks import slices
+from portwire.operators.matrices import rows_of, with_values
 from portwire.ports.label_sets import label_cells
 from portwire.ports.table import Array
 
@@ -31,8 +32,8 @@ def powerset_of(marks: csr_array[Any], tags: pd.Index[str], separator: str, most
     distinct = marks[np.unique(own, return_index=True)[1]]
     kept = np.append(0, 1 + np.argsort(-np.bincount(own)[1:], kind="stable")[:most])
     sets = distinct[kept]
-    starts = range(0, len(names), BATCH_ROWS)
-    nearest = np.concatenate([_nearest(distinct[at : at + BATCH_ROWS], sets) for at in starts])
+    batches = slices(len(names), BATCH_ROWS)
+    nearest = np.concatenate([_nearest(distinct[rows], sets) for rows in batches])
     changed = np.count_nonzero(kept[nearest[own]] != own)
     return Powerset(pd.Index(names[kept]), sets, nearest[own[1:]], int(changed))
 

@@ -11,8 +11,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from portwire.operators.contract import Context
-from portwire.operators.learning.deciding import BATCH_ROWS, DECIDING, largest
-from portwire.operators.learning.features import Matrix
+from portwire.operators.learning.deciding import BATCH_ROWS, DECIDING
+from portwire.operators.matrices import Matrix, largest_in_rows
 from portwire.operators.multilabel.choosing import Candidates, chosen
 from portwire.operators.multilabel.tagger import Tagger, prediction_column
 from portwire.operators.replaying import Asked, Findings
@@ -52,7 +52,7 @@ def findings_of(
 
 def heaviest_names(contributions: Matrix, names: pd.Index[str], most: int) -> list[str]:
     """For each row of a matrix, the names of its largest values."""
-    best = largest(csr_array(contributions), most)
+    best = largest_in_rows(csr_array(contributions), most)
     words = names[best.indices].tolist()
     # A word that is in two blocks, such as the title's and the body's, is named once.
     return [", ".join(dict.fromkeys(words[a:b])) for a, b in pairwise(best.indptr)]

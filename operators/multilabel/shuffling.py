@@ -14,8 +14,6 @@ from portwire.operators.learning.features import (
     encoded,
     features_of,
     learning_encoding,
-    numbers_of,
-    numeric_columns,
 )
 from portwire.operators.learning.learner import Learns
 from portwire.operators.multilabel.linear_model import scaled
@@ -31,7 +29,7 @@ def shuffled_matrix(
     """With the scale that gave its rows a mean square length of 1, so one C suits any weighting."""
     read = tuple(column for column in table.schema.regular if column.type not in Learns.ignores)
     table = table.with_schema(replace(table.schema, columns=read))
-    encoding = learning_encoding(table, numbers_of(table, numeric_columns(table)), standardise=True)
+    encoding = learning_encoding(table, standardise=True)
     firsts, squares, sizes = range(0, len(table), PIECE_ROWS), 0.0, []
     for first in firsts:
         context.progress(0)

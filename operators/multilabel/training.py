@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from portwire.operators.learning.training import row_weights
-from portwire.ports.errors import PortwireError, counted
+from portwire.operators.learning.training import nothing_to_learn, row_weights
+from portwire.ports.errors import counted
 from portwire.ports.label_sets import label_matrix
 from portwire.ports.schema import Column, require_role
 from portwire.ports.table import Array, Table
@@ -65,10 +65,7 @@ def training_of(table: Table, seed: int, fewest_candidates: int) -> Training:
     rows = np.flatnonzero(cells.notna().to_numpy() & (weights > 0))
     tags, marks = label_matrix(cells.iloc[rows], label.separator)
     if not len(tags):
-        cause = f"No row has a tag in '{label.name}'" if len(table) else "Its input has no rows"
-        raise PortwireError(
-            f"{cause}, so there is nothing to learn. Check the operators before it."
-        )
+        raise nothing_to_learn(table, f"a tag in '{label.name}'")
     warnings = []
     if unknown := int(cells.isna().sum()):
         warnings.append(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from portwire.operators.matrices import largest_first
 from portwire.operators.similarity.combined import counted
 from portwire.operators.similarity.scorer import Scorer
 from portwire.operators.similarity.truth import Truth
@@ -84,7 +85,7 @@ def _examples(queries: Array, job: tuple[Sequence[Scorer], Array | None, Truth])
         for source in sources:
             scores = rounded(source.scores(range(row, row + 1), range(source.size))[0])
             alike = np.flatnonzero(may_answer & (scores > 0))
-            best = alike[_largest(scores[alike], CANDIDATES)].astype(np.int32)
+            best = alike[largest_first(scores[alike], CANDIDATES)].astype(np.int32)
             parts.append(Pairs(np.full(len(best), row, np.int32), best, scores[best]))
     pairs = Pairs.joined(parts)
     pairs = pairs.take(np.unique(pairs.keys(), return_index=True)[1])
@@ -94,13 +95,6 @@ def _examples(queries: Array, job: tuple[Sequence[Scorer], Array | None, Truth])
     if sums is not None:
         scores /= np.where(sums > 0, sums, np.inf)[pairs.first]
     return Examples(pairs.first, pairs.second, scores, truth.is_right(pairs))
-
-
-def _largest(scores: Array, most: int) -> Array:
-    """Their positions. A tie goes to the earlier one."""
-    least = np.partition(scores, -most)[-most] if len(scores) > most else -np.inf
-    places = np.flatnonzero(scores >= least)
-    return np.asarray(places[np.argsort(-scores[places], kind="stable")[:most]])
 
 
 def _fitted(examples: Examples) -> tuple[Array, list[tuple[float, float]]]:

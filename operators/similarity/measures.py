@@ -136,8 +136,7 @@ def _require_domain(measure: str, numbers: Numbers) -> None:
         which = "row" if size == numbers.size else "reference" if row < size else "request"
         raise PortwireError(
             f"{measure} needs values {wanted}, and {which} {row + 1 - size * (row >= size):,} has "
-            "another. "
-            "Filter such rows out, or choose another measure.",
+            "another. Filter such rows out, or choose another measure.",
             "divergence",
         )
 

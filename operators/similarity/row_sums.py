@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from portwire.operators.kernel import kernel
 from portwire.operators.similarity.nearest import over_rows
 from portwire.operators.similarity.picking import TIE
 from portwire.operators.similarity.scorer import Scorer
+from portwire.operators.threads import one_blas_thread
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
@@ -24,7 +24,7 @@ class RowSums(NamedTuple):
 
 
 def row_sums(source: Scorer, is_one_table: bool, runner: Runner) -> RowSums:
-    with threadpool_limits(1, "blas"):  # its last bits depend on its threads
+    with one_blas_thread:  # its last bits depend on its threads
         sums = over_rows(_sums, source, (source, is_one_table), runner)
     return RowSums(*np.concatenate(sums).T)
 

@@ -1,11 +1,11 @@
 """A measure bound to its rows. Its primitive is a block of scores; searches follow from that."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
+from portwire.operators.chunks import chunked
 from portwire.operators.similarity.picking import near_best
 from portwire.ports.pairs import Bound, Pairs, rounded
 from portwire.ports.runner import Runner
@@ -37,9 +37,8 @@ class Scorer(ABC):
         for row, span in zip(rows.tolist(), pairwise([*starts, len(order)]), strict=True):
             places = order[slice(*span)]
             columns = range(int(second[places].min()), int(second[places].max()) + 1)
-            found[places] = self.scores(range(row, row + 1), columns)[
-                0, second[places] - columns.start
-            ]
+            scores = self.scores(range(row, row + 1), columns)[0]
+            found[places] = scores[second[places] - columns.start]
         return found
 
     def rough(self, rows: range, fine: bool = False) -> tuple[Array, Array]:
@@ -78,9 +77,8 @@ class Scorer(ABC):
         pairs = Pairs.joined(parts)
         return pairs._replace(scores=rounded(pairs.scores))
 
-    def blocks(self, rows: range) -> Iterator[range]:
-        step = max(1, self.block_scores // self.size)
-        return (rows[start : start + step] for start in range(0, len(rows), step))
+    def blocks(self, rows: range) -> list[range]:
+        return chunked(rows, self.block_scores // self.size)
 
     def _exact(self, cells: Array, scores: Array, errors: Array, rows: range) -> Pairs:
         """The pairs at flat positions in a block of rough score rows."""

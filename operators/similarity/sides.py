@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
+from portwire.operators.matrices import one_hot, with_values
 from portwire.operators.tables.conversion import as_text, convert
 from portwire.ports.block import Block
 from portwire.ports.label_sets import label_matrix
@@ -68,9 +69,7 @@ def as_sets(table: Table) -> Table:
     """Each regular column and each block as a block with 1 where a row has a member."""
     blocks = [members(table, column, f"column {column.name}") for column in table.schema.regular]
     for block in table.blocks:
-        old = block.matrix
-        ones = csr_array((np.ones(old.nnz), old.indices, old.indptr), old.shape)
-        blocks.append(replace(block, matrix=ones))
+        blocks.append(replace(block, matrix=with_values(block.matrix, np.ones(block.matrix.nnz))))
     return Table.of({}, len(table), blocks)
 
 
@@ -80,9 +79,7 @@ def members(table: Table, column: Column, name: str) -> Block:
     if column.type is ColumnType.LABEL_SET:
         return Block(name, *label_matrix(cells, column.separator))
     codes, values = cells.factorize()
-    rows = np.flatnonzero(codes >= 0)
-    marks = csr_array((np.ones(len(rows)), (rows, codes[rows])), (len(codes), len(values)))
-    return Block(name, pd.Index(values, dtype="str"), marks)
+    return Block(name, pd.Index(values, dtype="str"), one_hot(codes, len(values)))
 
 
 def empty_rows(table: Table) -> Array:

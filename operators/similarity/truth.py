@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
+from portwire.operators.chunks import slices
 from portwire.operators.similarity.groups import group_numbers
 from portwire.operators.similarity.pair_columns import ids
 from portwire.operators.similarity.products import products_at
@@ -146,10 +147,8 @@ def _sharing(first: csr_array[Any], second: csr_array[Any]) -> Array:
     """For each first row, the second rows with a mark in common. Equal rows are taken once."""
     (asked, which), (held, kinds) = _distinct(first), _distinct(second)
     sizes, by_mark = np.bincount(kinds), held.T.tocsr()
-    step = max(1, COUNTED_CELLS // len(sizes))
-    counts = [
-        (asked[at : at + step] @ by_mark > 0) @ sizes for at in range(0, asked.shape[0], step)
-    ]
+    batches = slices(asked.shape[0], COUNTED_CELLS // len(sizes))
+    counts = [(asked[rows] @ by_mark > 0) @ sizes for rows in batches]
     return np.asarray(np.concatenate(counts)[which])
 
 

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from portwire.operators.contract import (
     TABLE_IN,
@@ -21,10 +20,6 @@ from portwire.ports.schema import (
     ColumnType,
     Schema,
 )
-
-if TYPE_CHECKING:
-    pass
-
 
 LABELS = Schema(
     (

@@ -95,9 +95,8 @@ class Concordance(Operator):
             recipe = Recipe.of(inputs["mod"]).of_single_words()
             return replace(recipe, columns=dict.fromkeys(self.columns, 1.0) or recipe.columns)
         split = Tokenize(mode="letters and digits")
-        if regex.search(
-            UNSPACED, "".join(self.words)
-        ):  # there, any run of characters may be a word
+        if regex.search(UNSPACED, "".join(self.words)):
+            # There, any run of characters may be a word.
             between = rf"[^\p{{L}}\p{{M}}\p{{Nd}}]+|(?={UNSPACED})|(?<={UNSPACED})"
             split = Tokenize(mode="regular expression", expression=between)
         steps = Model(TransformCases().as_model().steps + split.as_model().steps)

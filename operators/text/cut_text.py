@@ -7,7 +7,6 @@ from portwire.operators.patterns import compiled
 from portwire.operators.table_step import TableStep
 from portwire.operators.text.raw_text import ReadsRawText
 from portwire.ports.runner import Runner
-from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -28,9 +27,9 @@ class CutText(TableStep, ReadsRawText):
 
     def apply(self, table: Table, runner: Runner) -> Table:
         import numpy as np
-        import pandas as pd
 
         from portwire.operators.tables.conversion import as_strings
+        from portwire.operators.text.part_rows import row_per_part
 
         column = self.text_column(table.schema)
         pattern = compiled(self.regular_expression, "regular_expression")
@@ -40,9 +39,4 @@ class CutText(TableStep, ReadsRawText):
             for text in as_strings(table.frame[column.name]).to_pylist()
         ]
         rows = np.repeat(np.arange(len(table)), np.fromiter(map(len, found), int))
-        # Emptied first, or each text would be copied once for each of its matches.
-        emptied = table.with_column(Column(column.name, ColumnType.REAL), np.zeros(len(table)))
-        return emptied.take(rows, runner).with_column(
-            Column(column.name, ColumnType.TEXT, column.role),
-            pd.array([part for own in found for part in own], dtype="str"),
-        )
+        return row_per_part(table, column, rows, [part for own in found for part in own], runner)

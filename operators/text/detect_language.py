@@ -4,6 +4,7 @@ from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from portwire.operators.chunks import chunked
 from portwire.operators.parameters import ColumnNames, Words, parameter
 from portwire.operators.table_step import RowWiseStep
 from portwire.operators.text.languages import CODES
@@ -54,7 +55,7 @@ class DetectLanguage(RowWiseStep):
             for name in chosen_texts(table.schema, self.columns, "columns")
         ]
         texts = [" ".join(filter(None, own))[:READ_CHARACTERS] for own in zip(*starts, strict=True)]
-        chunks = [texts[at : at + CHUNK_ROWS] for at in range(0, len(texts), CHUNK_ROWS)]
+        chunks = chunked(texts, CHUNK_ROWS)
         if chunks:
             _identifier(among)  # loaded once, not by each thread
         found = [guess for own in runner.map(_guesses, chunks, among) for guess in own]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import REGULAR, Column, ColumnType, Schema, unused_name
 
@@ -26,6 +26,15 @@ def chosen_texts(schema: Schema, names: Sequence[str], parameter: str) -> list[s
     if not texts:
         raise PortwireError("No text column. Choose the column to read.", parameter)
     return [column.name for column in [c for c in texts if c.role == REGULAR] or texts]
+
+
+def chosen_text(schema: Schema, name: str, parameter: str) -> Column:
+    """As `chosen_texts`, for an operator that reads only one."""
+    names = chosen_texts(schema, [name] if name else [], parameter)
+    if len(names) > 1:
+        fixes = [Fix(f"Read '{own}'", {parameter: own}) for own in names[:3]]
+        raise PortwireError(f"{quoted(names)} are all text. Choose one.", parameter, fixes)
+    return schema.require(names[0])
 
 
 def row_column(schema: Schema, beside: Iterable[Column], chosen: str = "") -> Column:

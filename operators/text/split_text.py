@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal
 
+from portwire.operators.chunks import chunked
 from portwire.operators.parameters import ColumnName, parameter
 from portwire.operators.table_step import TableStep
-from portwire.operators.text.reading import chosen_texts
-from portwire.ports.errors import Fix, PortwireError, quoted
+from portwire.operators.text.reading import chosen_text
 from portwire.ports.runner import Runner
 from portwire.ports.schema import METADATA, Column, ColumnType, unused_name
 
@@ -48,29 +48,14 @@ class SplitText(TableStep):
         import pyarrow.compute as pc
 
         from portwire.operators.tables.conversion import as_strings
-        from portwire.ports.memory import require_memory
+        from portwire.operators.text.part_rows import row_per_part
 
-        names = chosen_texts(table.schema, [self.column] if self.column else [], "column")
-        if len(names) > 1:
-            fixes = [Fix(f"Split '{name}'", {"column": name}) for name in names[:3]]
-            raise PortwireError(f"{quoted(names)} are all text. Choose one.", "column", fixes)
-        column = table.schema.require(names[0])
-        texts = as_strings(table.frame[column.name])
-        chunks = [texts[at : at + CHUNK_ROWS] for at in range(0, len(texts), CHUNK_ROWS)]
+        column = chosen_text(table.schema, self.column, "column")
+        chunks = chunked(as_strings(table.frame[column.name]), CHUNK_ROWS)
         parts = pa.chunked_array(runner.map(_parts, chunks, self), pa.large_list(pa.large_string()))
         counts = pc.list_value_length(parts).to_numpy().astype(np.int64)
         rows = np.repeat(np.arange(len(table)), counts)
-        # Emptied first, or each text would be copied once for each of its parts.
-        emptied = table.with_column(Column(column.name, ColumnType.REAL), np.zeros(len(table)))
-        require_memory(
-            emptied.nbytes * len(rows) / max(len(table), 1),
-            "Too many parts, each with all the other columns",
-            "Remove some with Select Attributes first.",
-        )
-        result = emptied.take(rows, runner).with_column(
-            Column(column.name, ColumnType.TEXT, column.role),
-            pd.array(pc.list_flatten(parts), dtype="str"),
-        )
+        result = row_per_part(table, column, rows, pc.list_flatten(parts), runner)
         numbers = {} if table.schema.with_role("id") else {"row": rows}
         numbers["part"] = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
         for name, own in numbers.items():

@@ -54,15 +54,14 @@ class CrossValidation(Validation):
 
     def run(self, inputs: Values, context: Context) -> Values:
         table = inputs["exa"]
+        key = "rare", self.number_of_folds
         if self.folds == "a number" and (
-            rare := context.memo(
-                ("rare", self.number_of_folds), lambda: self._rare(table), owner=table
-            )
+            rare := context.memo(key, lambda: self._rare(table), table)
         ):
             context.warn(
                 f"Too few rows of {quoted(rare)} for each of the {self.number_of_folds} folds to "
-                "test "
-                "one, so figures for those classes are unsure. Use fewer folds, or merge classes.",
+                "test one, so figures for those classes are unsure. Use fewer folds, or merge "
+                "classes.",
                 "number_of_folds",
             )
         return super().run(inputs, context)

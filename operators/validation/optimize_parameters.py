@@ -101,15 +101,12 @@ class OptimizeParameters(Holder, Seeded):
         return {"tri": Schema(partial=True)}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.ports.performance import is_loss
-
         rounds = self.rounds(inputs, context)
         best, highest, trials = None, -math.inf, []
         tried = context.inner.results([replace(round, without=("mod", "out")) for round in rounds])
         for place, result in enumerate(tried):
-            key, value = next(iter(result["per"].criteria.items()))
-            if value is not None and (score := -value if is_loss(key) else value) > highest:
-                best, highest = (place, result["per"]), score
+            if result["per"].merit > highest:
+                best, highest = (place, result["per"]), result["per"].merit
             trials.append(replace(result["per"], confusion=None, findings={}, scored=None))
         if best is None:
             raise PortwireError(

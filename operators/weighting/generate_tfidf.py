@@ -66,8 +66,7 @@ class GenerateTfidf(TableStep):
             blocks[name] = replace(block, matrix=matrix)
         columns = (replace(column, type=ColumnType.REAL) for column in fitted["numeric"])
         weighed = dict(zip(columns, (numbers * scales * fitted["factors"]).T, strict=True))
-        by_name = {c.name: (c, own) for c, own in (*table.cells().items(), *weighed.items())}
-        table = table.with_cells(dict(by_name.values()))
+        table = table.with_changed(weighed)
         return table.with_blocks(blocks.get(block.name, block) for block in table.blocks)
 
 

@@ -26,14 +26,17 @@ class ModelWeights(Operator):
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.learning.features import by_column
+        from portwire.operators.matrices import dense
         from portwire.ports.weights import Weights
 
         fitted = inputs["mod"].steps[-1].fitted if inputs["mod"].steps else {}
-        if "encoding" not in fitted or not {"importances", "weights"} & fitted.keys():
+        if "importances" in fitted:
+            sizes = fitted["importances"]
+        elif "weights" in fitted and "intercepts" in fitted:
+            # The Linear Tagger's weights are sparse, and apply to scaled rows.
+            sizes = dense(abs(fitted["weights"]).max(axis=1)).astype(float) * fitted.get("scale", 1)
+        else:
             raise PortwireError("That model has no weights. Wire one of trees, or a linear one.")
-        sizes = (
-            fitted["importances"] if "importances" in fitted else abs(fitted["weights"]).max(axis=1)
-        )
         found = by_column(sizes, fitted["encoding"])
         weights = found.to_numpy()
         return {

@@ -100,11 +100,9 @@ class OptimizeSelection(Holder):
 
     def _steps(self, schema: Schema, context: Context) -> list[tuple[_Trial, Performance]]:
         """The best trial of each step."""
-        names, is_forward = (
-            [column.name for column in weighable(schema)],
-            self.direction == "forward",
-        )
-        dropped, steps = frozenset(names * is_forward), []
+        names = [column.name for column in weighable(schema)]
+        is_forward = self.direction == "forward"
+        dropped, steps = frozenset(names if is_forward else ()), []
         if not is_forward:
             steps.append(self._best([_Trial("all columns")], context))
         for step in range(1, min(self.most_steps, len(names) - (not is_forward)) + 1):
@@ -129,11 +127,7 @@ class OptimizeSelection(Holder):
     @staticmethod
     def _merit(tried: tuple[_Trial, Performance]) -> tuple[float, int]:
         """Of equally good ones, that with fewer columns."""
-        from portwire.ports.performance import is_loss
-
-        key, value = next(iter(tried[1].criteria.items()))
-        merit = float("-inf") if value is None else -value if is_loss(key) else value
-        return round(merit, 12), len(tried[0].dropped)
+        return round(tried[1].merit, 12), len(tried[0].dropped)
 
 
 def _without(schema: Schema, names: frozenset[str]) -> Schema:

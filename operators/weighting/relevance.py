@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,11 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
 from portwire.operators.learning.features import numbers_of
 from portwire.operators.learning.training import FEW_VALUES, Training, training_of
+from portwire.operators.matrices import with_values
 from portwire.operators.weighting.weight_columns import BY_CUTS
 from portwire.ports.schema import Column, ColumnType, require_role
 from portwire.ports.table import Array, Table
@@ -78,8 +79,7 @@ def _job(table: Table, method: str, bins: int) -> _Job:
     if is_number and method != "correlation":
         target = _binned(target, bins)
         classes = int(target.max()) + 1
-    weights = np.ones(len(target)) if training.weights is None else training.weights
-    return _Job(training.table, method, bins, target, classes, weights)
+    return _Job(training.table, method, bins, target, classes, training.all_weights())
 
 
 def _of_column(column: Column, job: _Job) -> float:
@@ -123,7 +123,7 @@ def _of_groups(groups: Array, job: _Job) -> float:
     if not job.classes:
         return _correlation(job.target, groups, size, job.weights)
     cells = csr_array((job.weights, (groups, job.target)), (size, job.classes)).tocoo()
-    by_group, by_class = np.bincount(groups, job.weights), np.bincount(job.target, job.weights)
+    by_group, by_class = np.bincount(groups, job.weights), job.totals
     total = by_class.sum()
     lifts = cells.data * total / (by_group[cells.row] * by_class[cells.col])
     if job.method == "Gini index":
@@ -132,11 +132,9 @@ def _of_groups(groups: Array, job: _Job) -> float:
         )
     if job.method in BY_CUTS:
         gain = float(cells.data @ np.log2(lifts) / total)
-        return (
-            gain
-            if job.method == "information gain"
-            else float(_ratio(gain, _bits(by_group / total).sum()))
-        )
+        if job.method == "information gain":
+            return gain
+        return float(_ratio(gain, _bits(by_group / total).sum()))
     chi_squared = max(float(cells.data @ (lifts - 1)), 0)
     if job.method == "chi-squared":
         return chi_squared
@@ -184,13 +182,12 @@ def _running_impurity(target: Array, weights: Array, method: str) -> Array:
 
 
 def _by_presence(matrix: csr_array[Any], job: _Job) -> Array:
-    marks = csr_array((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
+    marks = with_values(matrix, np.ones(matrix.nnz))
     counts = _members(job.target, job.classes, job.weights) @ marks
-    by_class, by_word = np.bincount(job.target, job.weights), counts.sum(axis=0)
+    by_class, by_word = job.totals, counts.sum(axis=0)
     total, found = by_class.sum(), np.zeros(matrix.shape[1])
-    step = max(CELLS_AT_ONCE // max(len(found), 1), 1)
-    for start, stop in pairwise([*range(0, job.classes, step), job.classes]):
-        present, sizes = counts[start:stop].toarray(), by_class[start:stop, None]
+    for some in slices(job.classes, CELLS_AT_ONCE // max(len(found), 1)):
+        present, sizes = counts[some].toarray(), by_class[some, None]
         for seen, side in ((present, by_word), ((sizes - present).clip(0), total - by_word)):
             expected = sizes * np.where(side > 1e-12 * total, side / total, np.nan)
             if job.method == "chi-squared":
@@ -207,17 +204,17 @@ def _by_presence(matrix: csr_array[Any], job: _Job) -> Array:
 
 def _correlation(values: Array, target: Array, classes: int, weights: Array) -> float:
     near_zero = values - values[0]  # sums of squares of large numbers would lose their digits
-    return float(_correlations(csr_array(near_zero[:, None]), target, classes, weights)[0])
+    return float(_correlations(near_zero[:, None], target, classes, weights)[0])
 
 
-def _correlations(matrix: csr_array[Any], target: Array, classes: int, weights: Array) -> Array:
+def _correlations(matrix: Any, target: Array, classes: int, weights: Array) -> Array:
     """The root of the share of each column's variance that the target explains."""
     shares = weights / weights.sum()
-    means, squares = shares @ matrix, shares @ matrix.power(2)
+    means, squares = shares @ matrix, shares @ matrix**2
     if classes:
         sizes = np.bincount(target, shares, classes)
         sums = _members(target, classes, shares / np.sqrt(sizes[target])) @ matrix
-        explained = sums.power(2).sum(axis=0) - means**2
+        explained = (sums**2).sum(axis=0) - means**2
     elif np.ptp(target):
         centred = target - shares @ target
         explained = ((shares * centred) @ matrix) ** 2 / (shares @ centred**2)

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
-from portwire.operators.clustering.space import dense, is_sparse, one_thread
+from portwire.operators.chunks import chunked
 from portwire.operators.contract import Context
-from portwire.operators.learning.features import Matrix, by_column, features_of
+from portwire.operators.learning.features import by_column, features_of
 from portwire.operators.learning.training import Training
+from portwire.operators.matrices import Matrix, dense, is_sparse, with_narrow_indices
+from portwire.operators.threads import openmp_threads
 from portwire.ports.table import Array
 
 ROWS_AT_ONCE = 250
@@ -21,11 +23,12 @@ def relief(training: Training, k: int, sampled: Array, context: Context) -> "pd.
     ranges[numeric : numeric + marks] = 2  # two of a column's marks differ at a time
     points = points / np.where(ranges > 0, ranges, 1)
     if is_sparse(points):
-        points = points.tocsr()
-        points.indices, points.indptr = points.indices.astype("i4"), points.indptr.astype("i4")
-    parts = [sampled[at : at + ROWS_AT_ONCE] for at in range(0, len(sampled), ROWS_AT_ONCE)]
+        points = with_narrow_indices(points.tocsr())
+    parts = chunked(sampled, ROWS_AT_ONCE)
     sums = sum(context.map(_of_rows, parts, (points, training.target, k)), np.zeros(len(ranges)))
-    return by_column(sums / len(sampled), encoding)
+    of_columns, of_words = np.split(sums / len(sampled), [numeric + marks])
+    # Two blocks may hold the same word, so words go by their position.
+    return pd.concat([by_column(of_columns, {**encoding, "words": {}}), pd.Series(of_words)])
 
 
 def _of_rows(rows: Array, job: tuple[Matrix, Array, int]) -> Array:
@@ -34,7 +37,7 @@ def _of_rows(rows: Array, job: tuple[Matrix, Array, int]) -> Array:
     for own in range(len(priors)):
         members = np.flatnonzero(target == own)
         search = NearestNeighbors(metric="manhattan", algorithm="brute").fit(points[members])
-        with one_thread("openmp"):
+        with openmp_threads(1):
             near = members[search.kneighbors(points[rows], min(k + 1, len(members)), False)]
         counted = near != rows[:, None]
         counted &= counted.cumsum(axis=1) <= k

@@ -44,7 +44,7 @@ class SelectByWeights(Operator):
     inputs = (WHOLE_TABLE_IN, WEIGHTS)
     outputs = (TABLE_OUT, ORIGINAL, MODEL)
     in_model = "replayed"
-    version = 2
+    version = 3
 
     weight_relation: Literal[
         "top k",
@@ -93,12 +93,13 @@ class SelectByWeights(Operator):
         columns = pd.Index([column.name for column in weighable(table.schema)], dtype="str")
         parts = [columns, *map(table.block_names, table.blocks)]
         names = columns.append(parts[1:])
-        by_name = pd.Series(given.weights, given.names)[~given.names.duplicated()]
-        # A model knows a word by itself, also where the table has a column of that name.
-        plain = columns.append([block.columns for block in table.blocks])
-        weights = by_name.reindex(names.where(names.isin(by_name.index), plain)).to_numpy(
-            np.float64
-        )
+        weights = given.weights  # by position if that can be, as two blocks may hold one word
+        if not names.equals(given.names):
+            by_name = pd.Series(given.weights, given.names)[~given.names.duplicated()]
+            # A model knows a word by itself, also where the table has a column of that name.
+            plain = columns.append([block.columns for block in table.blocks])
+            is_known = by_name.index.get_indexer(names) >= 0
+            weights = by_name.reindex(names.where(is_known, plain)).to_numpy(float)
         if len(names) and np.isnan(weights).all():
             raise PortwireError(
                 "Other columns: none of this table's has a weight. Wire weights that were made "

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from making import apply, table
 from scipy.stats import entropy
+
+from portwire.ports.errors import PortwireError
 
 
 def merit(method, side, target):
@@ -49,3 +53,36 @@ def test_tfidf_of_words_is_that_of_columns():
     counts = np.array([[1, 0, 3], [0, 0, 0], [2, 2, 1]])
     found = apply("generate_tfidf", exa=table({}, counts))["exa"].blocks[0].matrix.toarray()
     assert found == pytest.approx(counts / [[4], [1], [5]] * np.log(3 / np.array([2, 1, 2])))
+
+
+def test_relief_weighs_a_word_in_each_of_its_blocks():
+    marks = np.random.default_rng(0).integers(0, 2, (60, 4))
+    label = {"y:nominal:label": marks[:, 2].astype(str)}
+    titles, bodies = (table(label, own).blocks[0] for own in (marks[:, :2], marks[:, 2:]))
+    rows = table(label).with_blocks([titles, replace(bodies, name="word (2)")])
+    in_one_block = weights(table(label, marks), method="relief")
+    assert weights(rows, method="relief") == pytest.approx(in_one_block)
+
+
+@pytest.mark.parametrize("learner", ["neural_net", "k_nn"])
+def test_a_model_without_a_weight_for_each_column_is_refused(learner):
+    model = apply(learner, tra=table({"y:nominal:label": list("abab")}, np.eye(4)))["mod"]
+    with pytest.raises(PortwireError, match="has no weights"):
+        apply("model_weights", mod=model)
+
+
+def test_a_word_weighs_most_for_the_tag_that_it_tells():
+    words = np.array([[1, 1, 0], [0, 1, 0]] * 10)
+    tagged = table({"tags:label_set:label": ["a b", "b"] * 10}, words)
+    model = apply("linear_tagger", {"stacking": False}, tra=tagged)["mod"]
+    found = apply("model_weights", mod=model)["wei"].weights
+    assert found[0] > found[1] > found[2] == 0
+
+
+def test_a_word_in_two_blocks_is_selected_by_its_weight_in_each():
+    label = {"y:nominal:label": list("abab")}
+    noise, telling = (table(label, np.c_[own]).blocks[0] for own in ([1, 1, 0, 0], [1, 0, 1, 0]))
+    rows = table(label).with_blocks([noise, replace(telling, name="word (2)")])
+    weighed = apply("weight_columns", exa=rows)["wei"]
+    kept = apply("select_by_weights", {"k": 1}, exa=rows, wei=weighed)["exa"]
+    assert [len(block.columns) for block in kept.blocks] == [0, 1]
