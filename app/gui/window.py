@@ -58,6 +58,8 @@ class Window(QMainWindow):
         self.run_button.setIcon(icon("run", "white"))
         self.stop_button = button("Stop", self.menus.actions["Stop"].trigger)
         self.stop_button.setIcon(icon("stop", "error"))
+        for each in (self.run_button, self.stop_button):  # disabled, it would pass the focus on
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         tools = [self._tool(title) for title in ("New", "Open…", "Save", "Undo", "Redo")]
         self.status = ShortLabel("muted")
         top = row(

@@ -20,6 +20,7 @@ from portwire.gui.inspector.hover_card import HoverCard
 from portwire.gui.inspector.inspector import Inspector
 from portwire.gui.palette import Palette
 from portwire.gui.review_dialog import ReviewDialog, missing_files, summary
+from portwire.gui.run_clock import RunClock
 from portwire.gui.session import Session
 from portwire.gui.sidebar import Sidebar
 from portwire.gui.widgets import (
@@ -56,7 +57,11 @@ class Workbench(QWidget):
             tool("tidy", "Tidy the layout", self.tidy),
             tool("fit", "Zoom to fit", self.canvas.fit),
         )
-        heading = bar(row(self.crumbs, STRETCH, *tools, margins=(12, 0, 6, 0), gap=2))
+        self.clock = RunClock(self.session)
+        self.clock.label.setContentsMargins(0, 0, 8, 0)
+        heading = bar(
+            row(self.crumbs, STRETCH, self.clock.label, *tools, margins=(12, 0, 6, 0), gap=2)
+        )
         heading.setFixedHeight(33)
         self._summary = ShortLabel()
         self._is_reviewed = False

@@ -7,7 +7,7 @@ from portwire.operators.contract import Context, Operator
 from portwire.operators.parameters import parameter
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array
 
 

@@ -15,8 +15,8 @@ from portwire.operators.clustering.membership import (
     nearest_clusters,
     pieces,
 )
-from portwire.operators.clustering.space import one_thread
-from portwire.operators.learning.features import Matrix
+from portwire.operators.matrices import Matrix
+from portwire.operators.threads import openmp_threads
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
@@ -104,5 +104,5 @@ def _joined(groups: Array, first: Array, second: Array) -> Array:
 
 
 def _neighbours(points: Matrix, search: tuple[Any, float]) -> Any:
-    with one_thread("openmp"):
+    with openmp_threads(1):
         return search[0].radius_neighbors_graph(points, search[1], mode="distance").tocoo()

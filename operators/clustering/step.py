@@ -22,7 +22,7 @@ from portwire.ports.errors import PortwireError, counted
 from portwire.ports.schema import Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
+    from portwire.operators.matrices import Matrix
     from portwire.ports.model import FittedStep
     from portwire.ports.table import Array, Table
 
@@ -66,7 +66,8 @@ class Clusterer(Predictor):
         import numpy as np
 
         from portwire.operators.clustering import membership, profiles
-        from portwire.operators.clustering.space import has_place, one_thread, points_of, space_of
+        from portwire.operators.clustering.space import has_place, points_of, space_of
+        from portwire.operators.threads import one_blas_thread
 
         table = inputs["exa"]
         space = space_of(table, self.measure, self.standardise, self.words_alone)
@@ -79,7 +80,7 @@ class Clusterer(Predictor):
         if empty := int(np.count_nonzero(~placed)):
             context.warn(f"No cluster for {counted(empty, 'row')} without a word or a value but 0.")
             points = points[placed]
-        with one_thread("blas"):
+        with one_blas_thread:
             clusters, fitted = self.fit(points, space["cosine"], context)
         ranks = membership.ranks_by_size(clusters)
         clusters = ranks[clusters]

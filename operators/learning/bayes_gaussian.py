@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from portwire.operators.learning.deciding import leads, weighed, with_values
+from portwire.operators.learning.deciding import leads, weighed
 from portwire.operators.learning.features import (
     Encoding,
-    Matrix,
     aligned,
     codes_of,
     numbers_of,
     numeric_columns,
-    one_hot,
+    require_encoded_columns,
 )
 from portwire.operators.learning.training import Training
-from portwire.operators.replaying import require_columns
+from portwire.operators.matrices import Matrix, one_hot, with_values
 from portwire.ports.schema import ColumnType
 from portwire.ports.table import Array, Table
 
@@ -59,7 +58,7 @@ def fit(settings: NaiveBayes, training: Training) -> dict[str, Any]:
 
 def _number_bells(numbers: Array, training: Training) -> Bells:
     """A class with no value in a column gets the bell of all rows."""
-    weights = np.ones(len(numbers)) if training.weights is None else training.weights
+    weights = training.all_weights()
     members = (np.flatnonzero(training.target == code) for code in range(training.classes))
     moments = [_moments(numbers.T.take(rows, axis=1), weights[rows]) for rows in members]
     counts, means, squares = np.stack(moments, axis=-1)
@@ -111,7 +110,7 @@ def scores(table: Table, fitted: Mapping[str, Any]) -> Array:
 def _densities(table: Table, fitted: Mapping[str, Any]) -> Iterator[Array]:
     """For each class, the logarithms as rows by numeric columns. A missing number gives 0."""
     encoding = fitted["encoding"]
-    require_columns(table.schema, [*(c.name for c in encoding["numeric"]), *encoding["nominal"]])
+    require_encoded_columns(table, encoding)
     numbers = numbers_of(table, encoding["numeric"]).clip(-LARGEST, LARGEST)
     gaps = np.isnan(numbers)
     for means, deviations in zip(*(part.T for part in fitted["numbers"]), strict=True):

@@ -28,8 +28,8 @@ from portwire.ports.schema import (
 )
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
+    from portwire.operators.matrices import Matrix
     from portwire.ports.model import FittedStep
     from portwire.ports.table import Array, Table
 
@@ -88,19 +88,15 @@ class Learns(Predictor):
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.learning.giveaways import giveaways
-        from portwire.operators.learning.training import training_of
+        from portwire.operators.learning.training import labels_of
 
         table = inputs["tra"]
-        training = context.memo(
-            ("training", self.learns, self.is_balanced),
-            lambda: training_of(table, self.learns, self.is_balanced),
-            owner=table,
-        )
-        for message, fixes in training.warnings:
+        labels = labels_of(table, self.learns, self.is_balanced, context)
+        for message, fixes in labels.warnings:
             context.warn(message, fixes=fixes)
-        fitted = {"label": training.label, "classes": training.dictionary, "seen": training.seen}
-        if len(training.seen) != 1:
-            rows = training.of(table)
+        fitted = labels.for_model()
+        if len(labels.seen) != 1:
+            rows = labels.of(table)
             if names := giveaways(rows):
                 context.warn(
                     f"The label is given away by {quoted(names)}, so the words hardly count. "
@@ -108,7 +104,7 @@ class Learns(Predictor):
                     fixes=[leaving_out(names)],
                 )
             fitted |= self.fit(rows, context)
-            if self.is_calibrated and len(training.seen):
+            if self.is_calibrated and len(labels.seen):
                 from portwire.operators.learning.calibration import calibration_of
 
                 fitted |= calibration_of(self, rows, context)

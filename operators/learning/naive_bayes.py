@@ -12,8 +12,8 @@ from portwire.operators.parameters import parameter
 if TYPE_CHECKING:
     from types import ModuleType
 
-    from portwire.operators.learning.features import Matrix
     from portwire.operators.learning.training import Training
+    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array, Table
 
 

@@ -29,7 +29,12 @@ class RankingPerformance(KnowsMatches):
     inputs = (PAIRS_IN, KNOWN)
     outputs = (Port("per", PortType.PERFORMANCE, "performance"),)
 
-    k: int = parameter(10, "How many of each row's best pairs count.", label="Answers", ge=1)
+    k: int = parameter(
+        0,
+        "How many of each row's best pairs count. 0: 10, or as many as the nearest that were kept.",
+        label="Answers",
+        ge=0,
+    )
     main_criterion: Literal[
         "precision_at_k", "recall_at_k", "hit_rate", "mrr", "map", "ndcg", "best_f1"
     ] = parameter("precision_at_k", "It is listed first.", rare=True)

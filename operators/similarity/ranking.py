@@ -17,6 +17,7 @@ from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Table
 
 NOBODY = np.iinfo(np.int32).max
+USUAL_ANSWERS = 10
 
 
 def ranking_performance(
@@ -29,6 +30,7 @@ def ranking_performance(
             "Check the known pairs or the categories."
         )
     first, second = table.comparison.sides
+    is_automatic, k = not k, k or USUAL_ANSWERS
     depth = min(k, len(second))
     require_memory(60 * len(first) * depth, f"{k:,} answers for each row take", "Ask for fewer.")
     answers = np.full((len(first), depth), NOBODY, np.int32)
@@ -39,7 +41,9 @@ def ranking_performance(
         if table.comparison.once:
             _offer(pairs.second, pairs.first, pairs.scores, answers, scores)
         thresholds.note(pairs, right)
-    answers = answers[queries]
+    if is_automatic and isinstance(table.selection.source, ListedPairs):
+        k = max(int((answers != NOBODY).any(axis=0).sum()), 1)
+    answers = answers[queries, :k]
     rows, ranks = np.nonzero(answers != NOBODY)
     hits = np.zeros(answers.shape, bool)
     hits[rows, ranks] = truth.is_right(

@@ -53,6 +53,14 @@ def test_words_alone_are_compared_and_a_column_called_id_names_the_rows(key):
     assert cells(pairs, "SECOND_ID") == [7, 8, 9] * 3
 
 
+def test_a_ranking_is_judged_by_as_many_answers_as_were_kept():
+    rows = table({"id:integer": [1, 2, 3]}, np.eye(3))
+    links = apply("cross_distances", COSINE | {"only_top_k": True, "k": 1}, req=rows, ref=rows)
+    known = table({"one:integer": [1, 2], "other:integer": [1, 3]})
+    found = apply("performance_ranking", sim=links["sim"], kno=known)["per"]
+    assert found.criteria["precision_at_k"] == 0.5
+
+
 def test_the_taggers_progress_never_falls_back():
     tags = [" ".join(f"t{place}" for place in np.flatnonzero(row > 1)) for row in WORDS]
     shares = []
