@@ -432,7 +432,13 @@ def column_for(name: str, values: Series) -> Column:
 def nominal(values: Any) -> Series:
     """Strings as a nominal column, its dictionary in order of first appearance."""
     codes, dictionary = pd.Series(values, dtype="str").factorize()
-    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(dictionary, dtype="str")))
+    return pd.Series(_coded(codes, pd.Index(dictionary, dtype="str")))
+
+
+def _coded(codes: Array, distinct: pd.Index[str]) -> Any:
+    """pandas would prove the entries distinct, and keep a Python object of each from that."""
+    dtype = pd.CategoricalDtype._from_fastpath(distinct, False)  # type: ignore[attr-defined]
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def sort_keys(values: Series, descending: bool, fold_case: bool = True) -> Array:
@@ -517,7 +523,7 @@ def _with_one_dictionary(parts: list[Any]) -> Any:
         np.append(at, np.int32(-1))[part.codes] for at, part in zip(places, parts, strict=True)
     ]
     dictionary = pd.Index(pd.array(united.dictionary, dtype="str"))
-    return pd.Categorical.from_codes(np.concatenate(codes), dictionary, validate=False)
+    return _coded(np.concatenate(codes), dictionary)
 
 
 def stacked(batches: Sequence[Table], runner: Runner = INLINE) -> Table:

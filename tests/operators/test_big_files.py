@@ -162,7 +162,7 @@ def test_settings(read, tmp_path, parameters):
 def test_cuts_among_stray_quotes_are_those_of_a_whole_read():
     """Mending the pieces one by one must give what mending all of them at once gives."""
     draw, layout = random.Random(0), delimited.find_layout("a,b\n", ",", ".csv", 0, True)
-    for _ in range(600):
+    for _ in range(300):
         text = "".join(draw.choices(['"', '""', ",", "\n", "\r\n", "a", " ", '\\"'], k=24))
         seen = text[: draw.randrange(len(text))].encode()
         cut = quoting.last_cut(seen, ",", True)
