@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from portwire.operators.access.read_database import ReadDatabase
     from portwire.operators.access.write_database import WriteDatabase
 
-FETCHED_ROWS = 20_000
+FETCHED_ROWS = 2000
+"""Few enough that the garbage collector does not visit them again and again."""
 MOST_COLUMNS = 1600
 LONGEST_POSTGRESQL_NAME = 63
 _SQL_TYPES: dict[ColumnType, Any] = {
@@ -66,16 +67,16 @@ def bound_query(query: str, macros: Mapping[str, str]) -> tuple[str, dict[str, o
 
 def read_query(settings: ReadDatabase, context: Context) -> Table:
     query, values = bound_query(settings.query.strip().rstrip(";"), settings.macros)
-    rows: list[Any] = []
     with _connected(settings, read_only=True) as connection:
         # A server-side cursor takes one query and nothing else.
         result = connection.execution_options(stream_results=True).execute(sa.text(query), values)
         names = column_names(result.keys())
         is_sqlite = connection.dialect.name == "sqlite"
+        columns: list[list[Any]] = [[] for _ in names]
         while batch := result.fetchmany(FETCHED_ROWS):
-            rows += batch
+            for column, own in zip(columns, zip(*batch, strict=True), strict=True):
+                column += own
             context.progress(0)
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
     cells = pa.table([_cells(column, is_sqlite) for column in columns], names)
     options = GuessOptions(
         settings.guess_text, "automatic", "", frozenset(), numbers=False, dates=False

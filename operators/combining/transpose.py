@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from portwire.operators.table_step import TableStep
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
-from portwire.ports.schema import REGULAR, Column, ColumnType
+from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -30,6 +30,7 @@ class Transpose(TableStep):
     columns_follow_values = True
 
     def apply(self, table: Table, runner: Runner) -> Table:
+        import numpy as np
         import pandas as pd
         from scipy.sparse import csr_array, hstack
 
@@ -71,8 +72,7 @@ class Transpose(TableStep):
             raise PortwireError("The table has no regular column to transpose. Clear a role.")
         common = Column("", common_type(regular).type)
         if all(column.type is ColumnType.REAL for column in regular):  # as one array
-            special = [c.name for c in table.schema.columns if c.role != REGULAR]
-            numbers = (table.frame.drop(columns=special) if special else table.frame).to_numpy().T
+            numbers = np.array([np.asarray(table.array(column.name)) for column in regular])
             frame = pd.DataFrame(numbers, columns=names, copy=False)
             frame.insert(0, "id", nominal(labels))
             return Table(frame, [*values, *(Column(name, common.type) for name in names)])
