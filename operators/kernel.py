@@ -35,6 +35,9 @@ def vector_kernel(function: Function) -> Function:
 
 
 def _compiled(function: Function, **options: object) -> Function:
+    # Machine code is linked by name, and two processes may give two closures the same one.
+    for cell in function.__closure__ or ():
+        function.__qualname__ += f"_{cell.cell_contents}"
     made = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
         made._cache = KernelCache(function)

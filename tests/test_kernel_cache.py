@@ -81,3 +81,9 @@ def test_the_clock_stands_still_and_a_terminal_is_told_once(caplog, monkeypatch)
             act()
             now[0] += 1
     assert own.clock() == 12 and caplog.messages == [NOTICE]
+
+
+def test_closures_have_names_of_their_own():
+    from portwire.operators.similarity.terms import Term, folds
+
+    assert len({folds(term).alone.py_func.__qualname__ for term in Term}) == len(Term)
