@@ -1,8 +1,7 @@
 """Windows and macOS, as far as their path rules and names can be put in Linux's place."""
 
 import ntpath
-import nturl2path
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from types import SimpleNamespace
 
 import pytest
@@ -21,7 +20,6 @@ HOME = PureWindowsPath(r"C:\Users\Zoë\my work")
 def windows(monkeypatch):
     monkeypatch.setattr(paths, "os", SimpleNamespace(path=ntpath, sep="\\"))
     monkeypatch.setattr(paths, "Path", PureWindowsPath)
-    monkeypatch.setattr("urllib.request.url2pathname", nturl2path.url2pathname)
 
 
 @pytest.mark.parametrize(
@@ -38,17 +36,6 @@ def test_a_process_saved_on_windows_means_the_same_file(windows, typed, folder, 
     process = chain(Process(folder=HOME), ROOT, [("Read", "retrieve", {"file": typed})])
     assert paths.moved_to(process, folder).nodes["Read"].parameters["file"] == written
     assert PureWindowsPath(paths.located(written, folder)) == HOME / typed
-
-
-def test_a_file_url_on_windows(windows):
-    assert paths.located("file:///D:/caf%C3%A9%20x/a.csv", HOME) == r"D:\café x\a.csv"
-    for remote in ("file://host/a.csv", "file:////host/a.csv", "file:///%2Fhost/a.csv"):
-        assert paths.located(remote, HOME) == remote
-
-
-def test_a_file_url_here(tmp_path):
-    path = tmp_path / "café x" / "a.csv"
-    assert Path(paths.located(path.as_uri(), Path.cwd())) == path
 
 
 def test_files_come_in_the_same_order_on_windows():

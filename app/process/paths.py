@@ -1,7 +1,6 @@
 """The file paths in a process, which are kept relative to its own file."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -35,10 +34,6 @@ def path_macros(process: Process) -> set[str]:
 
 def located(text: str, folder: Path) -> str:
     """The absolute path that a text means. A separator at its end stays, as more may follow."""
-    if re.match(r"file:///[^/\\%]", text):  # as file managers copy it; never another host's
-        from urllib.request import url2pathname
-
-        text = url2pathname(text.removeprefix("file://"))
     if not text or is_url(text):
         return text
     path = os.path.abspath(folder / os.path.expanduser(text))  # noqa: PTH100, PTH111
