@@ -104,8 +104,9 @@ class Builder:
         wired_to = (socket.end, socket.is_input) if socket else None
         options = []
         is_input = bool(socket and socket.is_input)
+        general_first = sorted(offers(), key=lambda offer: "(" in offer.title)
         for offer in sorted(
-            offers(), key=lambda offer: offer.remoteness(port, is_input) if port else 0
+            general_first, key=lambda offer: offer.remoteness(port, is_input) if port else 0
         ):
             fits = port is None or offer.fits(port.type, is_input)
             act = partial(self.add_next, offer)

@@ -40,10 +40,12 @@ class Offer:
         port_type = at.type
         needed = [port for port in self.kind.inputs if not port.optional]
         ports = self.kind.outputs[:1] if is_input else needed
+        if at.name in TELLING_PORTS:
+            main = (self.kind.outputs if is_input else self.kind.inputs)[:1]
+            if main and main[0].name == at.name:
+                return -1
         if not any(p.type is not PortType.ANY and p.type.accepts(port_type) for p in ports):
             return 2
-        if port_type is PortType.TABLE and at.name in TELLING_PORTS:
-            return int(ports[0].name != at.name)
         return int(not self.title.lower().endswith(port_type.value))
 
     def fits(self, port_type: PortType, is_input: bool) -> bool:

@@ -35,7 +35,7 @@ from portwire.gui.widgets import (
     tool,
 )
 from portwire.process.gestures import add_result
-from portwire.process.layout import COLUMN
+from portwire.process.layout import fitting_columns
 from portwire.process.model import EDGE, End, Outlet
 from portwire.process.wiring import visible_ports
 
@@ -165,8 +165,8 @@ class Workbench(QWidget):
         stops[(place + 1) % len(stops)][1].setFocus()
 
     def tidy(self) -> None:
-        width = max(len(self.editor.graph.nodes) ** 0.5 * 1.4, (self.canvas.width() - 100) / COLUMN)
-        self.editor.tidy(columns=max(int(width), 2))
+        room = self.canvas.width() - 100, self.canvas.height()
+        self.editor.tidy(fitting_columns(self.editor.graph, *room))
         self.canvas.fit()
 
     def add_note(self, is_frame: bool) -> None:

@@ -30,5 +30,7 @@ _SPELLED = {
 def option_label(option: str) -> str:
     if option in _SPELLED:
         return _SPELLED[option]
+    if re.match(r"\w+\(", option):  # a formula
+        return option
     words = re.sub(r"(?<=[a-z])([A-Z])", lambda match: " " + match[1].lower(), option)
     return (words[:1].upper() + words[1:]).replace("_", " ").replace("euclidean", "Euclidean")

@@ -14,6 +14,7 @@ ROW = 144
 """The room that a box needs with its title and status."""
 USUAL_COLUMNS = (5, 4, 6, 7, 8, 3, 9, 10, 2)
 """Of a tidy graph, the likeliest first."""
+USUAL_ROOM = (900, 400)
 MOST_KEPT_TIDY = 40
 
 
@@ -83,6 +84,18 @@ def tidied(graph: Graph, columns: int) -> dict[str, Position]:
     }
 
 
+def fitting_columns(graph: Graph, width: float, height: float) -> int:
+    """The most columns with which the tidy graph is shown largest, up to its natural size."""
+    if not 0 < len(graph.nodes) <= MOST_KEPT_TIDY:
+        return int(len(graph.nodes) ** 0.5 * 1.4) + 1
+
+    def zoom(columns: int) -> float:
+        xs, ys = zip(*tidied(graph, columns).values(), strict=True)
+        return min(1.0, width / (max(xs) + COLUMN), height / (max(ys) + ROW))
+
+    return max(sorted(USUAL_COLUMNS, reverse=True), key=zoom)
+
+
 def kept_tidy(before: Graph, after: Graph) -> dict[str, Position]:
     """New places after an edit, unless the user has arranged the boxes or put notes among them."""
     if before.notes or len(after.nodes) > MOST_KEPT_TIDY:
@@ -95,7 +108,10 @@ def kept_tidy(before: Graph, after: Graph) -> dict[str, Position]:
         }
         if len(shifts) == 1:
             ((dx, dy),) = shifts
-            return {name: (x + dx, y + dy) for name, (x, y) in tidied(after, columns).items()}
+            places = tidied(after, columns)
+            if max(y for _, y in places.values()) > 3 * ROW:  # its branches have wrapped too
+                places = tidied(after, max(columns, fitting_columns(after, *USUAL_ROOM)))
+            return {name: (x + dx, y + dy) for name, (x, y) in places.items()}
     return {}
 
 

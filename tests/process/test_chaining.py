@@ -10,6 +10,7 @@ from portwire.ports.errors import Fix, PortwireError
 from portwire.process import edits, file_format
 from portwire.process.chaining import chained
 from portwire.process.gestures import add_operator, apply_fix, as_tidy_as
+from portwire.process.layout import fitting_columns
 from portwire.process.model import EDGE, ROOT, End, Process
 from portwire.process.wiring import visible_ports
 
@@ -79,6 +80,14 @@ def test_a_long_chain_wraps_unless_the_user_has_arranged_it():
     assert started(*["sample"] * 5).nodes["sample (5)"].position[0] == 0
     arranged = edits.move(started("sample"), ROOT, {"sample": (400, 304)})
     assert typed(arranged, ROOT, "sample", "sort").nodes["sample"].position == (400, 304)
+
+
+def test_tidying_wraps_a_chain_but_not_three_branches():
+    assert fitting_columns(started(*["sample"] * 7).graph, 750, 360) == 4
+    process = started(*["sample"] * 5)
+    for _ in range(2):
+        process = typed(process, ROOT, "read", "svm", "apply_model", *["sort"] * 3)
+    assert fitting_columns(process.graph, 750, 360) >= 6
 
 
 def test_fixes_inside_a_validation_reach_its_test_rows_too():
