@@ -1,7 +1,6 @@
 """The one place where work is spread over threads, or handed to a cluster."""
 
 import os
-import sys
 import threading
 import time
 from collections import deque
@@ -9,11 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
-
-from threadpoolctl import ThreadpoolController
 
 from portwire.engine.reports import Stopped
+from portwire.operators.threads import one_blas_thread
 from portwire.ports.runner import Chunk, Result, Shared, StaysHere
 
 AHEAD = 3
@@ -43,32 +40,6 @@ def throttled(report: Callable[[float], None]) -> Callable[[float], None]:
     return now_and_then
 
 
-class _OneBlasThread:
-    """While any pool is at work, as its threads fill the cores already."""
-
-    def __init__(self) -> None:
-        self._lock, self._pools, self._modules = threading.Lock(), 0, 0
-        self._libraries: Any = None
-        self._limit: Any = None
-
-    def hold(self) -> None:
-        with self._lock:
-            self._pools += 1
-            if self._pools == 1:
-                if self._modules != len(sys.modules):  # finding them takes milliseconds
-                    self._libraries, self._modules = ThreadpoolController(), len(sys.modules)
-                self._limit = self._libraries.limit(limits=1, user_api="blas")
-
-    def release(self) -> None:
-        with self._lock:
-            self._pools -= 1
-            if not self._pools:
-                self._limit.restore_original_limits()
-
-
-_BLAS = _OneBlasThread()
-
-
 def _mark_pool_thread() -> None:
     _pool_thread.inside = True
 
@@ -77,11 +48,8 @@ def _mark_pool_thread() -> None:
 def as_pool_thread() -> Iterator[None]:
     """For a thread of someone else's pool."""
     _mark_pool_thread()
-    _BLAS.hold()
-    try:
+    with one_blas_thread:  # the pool's threads fill the cores already
         yield
-    finally:
-        _BLAS.release()
 
 
 @dataclass
@@ -135,14 +103,13 @@ class ThreadRunner:
             return
         pool = ThreadPoolExecutor(self.cores, initializer=_mark_pool_thread)
         ahead: deque[Future[Result]] = deque()
-        _BLAS.hold()
-        try:
-            for chunk in rest:
-                ahead.append(pool.submit(function, chunk, shared))
-                if len(ahead) > AHEAD * self.cores:
+        with one_blas_thread:  # the pool's threads fill the cores already
+            try:
+                for chunk in rest:
+                    ahead.append(pool.submit(function, chunk, shared))
+                    if len(ahead) > AHEAD * self.cores:
+                        yield ahead.popleft().result()
+                while ahead:
                     yield ahead.popleft().result()
-            while ahead:
-                yield ahead.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
-            _BLAS.release()
+            finally:
+                pool.shutdown(cancel_futures=True)

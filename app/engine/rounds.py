@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from portwire.engine.execution import as_taken, execute, require_fed
 from portwire.engine.frame import Frame
 from portwire.engine.preparing import require_steps, require_varied, require_wired
 from portwire.engine.reports import Problem, Stopped
+from portwire.engine.round_progress import RoundProgress
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import KEPT, Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.engine.sides import Side, side_of
@@ -66,6 +67,7 @@ class Inner:
     input_causes: Mapping[str, Causes] = field(default_factory=dict)
     loops: tuple[_Loop, ...] = ()
     may_share: bool = True
+    progress: RoundProgress | None = None
 
     @cached_property
     def plan(self) -> Plan:
@@ -75,7 +77,7 @@ class Inner:
     def __getstate__(self) -> dict[str, Any]:
         """For a cluster. A batch needs none of the inputs, and rounds bring them along."""
         shared = self.shared.for_cluster(self.step.nodes[1:], self.frame, self.context)
-        return vars(self) | {"shared": shared, "inputs": {}}
+        return vars(self) | {"shared": shared, "inputs": {}, "progress": None}
 
     def require_steps(self) -> None:
         require_steps(self.operator, self.plan)
@@ -96,7 +98,9 @@ class Inner:
     def results(self, rounds: Sequence[Round]) -> Iterator[Values]:
         if self.step.inputs and not self.inputs:
             raise StaysHere
-        store = _Store()
+        store, report = _Store(), self.context.on_progress
+        self.progress = RoundProgress(report, len(rounds))
+        self.context.on_progress = self.progress.reach
         try:
             each = self._in_series if self._is_serial else self._at_once
             for done in each(rounds, store):
@@ -105,6 +109,7 @@ class Inner:
                 yield done.values
         finally:
             self.shared.room += store.size
+            self.context.on_progress, self.progress = report, None
 
     def _hand_out(self, done: _Done) -> None:
         """What boxes inside have set holds for those after this operator."""
@@ -188,7 +193,10 @@ class Inner:
             level.values[at := Outlet(name, port, True)] = value
             level.causes[at] = given.get(id(value), self.own_causes | mark)
         try:
-            for inner, wanted in side.wanted.items():
+            for place, (inner, wanted) in enumerate(side.wanted.items()):
+                if progress := self.progress:
+                    level.on_progress = partial(progress.in_step, round, place, len(side.wanted))
+                    level.on_progress(0)
                 level.run(self.plan.steps[inner], wanted)
         except InnerFailure as failure:
             if round.title:
@@ -236,6 +244,8 @@ class _Level:
     values: dict[Outlet, Any] = field(default_factory=dict)
     changed: set[str] = field(default_factory=set)
     causes: dict[Outlet | str, Causes] = field(default_factory=dict)
+    on_progress: Callable[[float], None] | None = None
+    """Of the step that is running."""
 
     def run(self, step: Step, wanted: set[str]) -> None:
         name, shared, started = step.node.name, self.inner.shared, compiling.clock()
@@ -306,6 +316,7 @@ class _Level:
         settings = self._settings([node], macros, draws=False)
         operator = shared.memo.get((node.name, settings), lambda: shared.prepared(node, frame))
         context = shared.context(node.name, operator, frame, wanted=wanted)
+        context.on_progress = self.on_progress or context.on_progress
         inputs = as_taken(
             step.ports, {p: self.values[at] for p, at in step.inputs.items()}, context
         )
