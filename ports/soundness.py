@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from portwire.ports.block import Block
 from portwire.ports.documents import Documents
@@ -34,7 +35,8 @@ def is_sound(value: Any) -> bool:
             )
         case Documents():
             return (
-                len(value.offsets) == value.count * len(value.fields) + 1
+                value.vocabulary.type in (pa.string(), pa.large_string())
+                and len(value.offsets) == value.count * len(value.fields) + 1
                 and _are_below(value.ids, len(value.vocabulary))
                 and _are_below(value.offsets, len(value.ids) + 1)
                 and bool((np.diff(value.offsets) >= 0).all())
