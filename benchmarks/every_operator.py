@@ -130,7 +130,7 @@ def line(timing, size):
 def print_worst(timings):
     compared = [timing for timing in timings if len(timing.own) == 2]
     misses = [timing for timing in compared if timing.seconds_over > UNFELT_SECONDS]
-    print(f"\n{len(misses)} of {len(compared)} cases miss their target. The worst:")
+    print(f"\n{len(misses)} of {len(compared)} compared cases miss their target.")
     for timing in sorted(misses, key=lambda timing: -timing.seconds_over)[:WORST]:
         print(
             f"  {timing.case.title:<40}{timing.ratio:8.2f} times the peer's time (at most "
@@ -181,7 +181,7 @@ def main():
         chosen = {r: run for r, run in runners.items() if r in routes and (is_first or not run)}
         if not chosen or (names and not names & {case.key, case.group}):
             continue
-        if editor and timings and timings[-1].case.group != case.group:
+        if editor and timings and (timings[-1].case.group != case.group or timings[-1].faults):
             editor.close_tab()
         timings.append(measured(case, draws, chosen, clock))
         print(line(timings[-1], max(data.size_in(draws[1]) for data in case.data)), flush=True)

@@ -3,7 +3,7 @@
 The peer has the same settings and all cores, and a StandardScaler where Portwire standardises.
 """
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ APPLY, PREDICTION = box("apply_model"), "prediction(label)"
 standardised = partial(make_pipeline, StandardScaler())
 
 
+@cache
 def ready(source):
     """The peer gets a matrix and the classes' numbers, and so converts nothing."""
 

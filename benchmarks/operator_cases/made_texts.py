@@ -110,6 +110,7 @@ def part(words, rows):
     return Words(words.matrix[rows], words.names, words.frame[rows].reset_index(drop=True))
 
 
+@cache
 def training_and_test(source):
     """Four fifths of the rows, and the rest."""
 
