@@ -61,11 +61,7 @@ def load(
     parameters: Mapping[str, Any] | None = None,
     bind: Mapping[str, str | Path] | None = None,
 ) -> Process:
-    """Open a `.portwire` or RapidMiner file, without running anything.
-
-    `parameters` has keys like `"Filter Examples.invert_filter"`. `bind` replaces each file whose
-    last part is a key. Paths given here are relative to the working directory.
-    """
+    """As `portwire.load`, but the values in `parameters` are text or plain data."""
     path = Path(path).absolute()
     data = file_format.read_process_bytes(path)
     try:
@@ -210,7 +206,8 @@ def _with_given(
     places = {address: _place(process, address) for address in given}
     stand_ins, replaced = {}, []
     for address, (level, end, is_input) in places.items():
-        wires = [w for w in process.graph_at(level).wires if end == w[is_input]]
+        graph = process.graph_at(level)
+        wires = [w for w in graph.wires if end == (w.target if is_input else w.source)]
         if not wires and not is_input:
             raise CallError(f"Nothing is wired to '{end}', so data there would not be used.")
         targets = [end] if is_input else [wire.target for wire in wires]

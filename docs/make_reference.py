@@ -30,8 +30,7 @@ def parameter_row(spec):
             + options
             + ",."[field is spec.fields[-1]]
         )
-    for name, wanted in spec.when.items():
-        values = wanted if isinstance(wanted, tuple) else [wanted]
+    for name, values in spec.conditions.items():
         notes.append(f"Only if `{name}` is {' or '.join(map(code, values))}.")
     return f"| `{spec.name}` | {code(spec.default)} | {' '.join(filter(None, notes))} |"
 

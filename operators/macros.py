@@ -7,6 +7,8 @@ from typing import Any
 from portwire.ports.errors import PortwireError
 
 MACRO = re.compile(r"%\{([^{}]+)\}")
+# An expression also names a macro as #{name}, or as macro("name").
+_MENTION = re.compile(r'[%#]\{([^{}]+)\}|\bmacro\(\s*"([^"]+)"')
 
 
 def substituted(value: Any, macros: Mapping[str, str], parameter: str | None = None) -> Any:
@@ -30,11 +32,19 @@ def substituted(value: Any, macros: Mapping[str, str], parameter: str | None = N
     return value
 
 
+def filled_in(text: str, macros: Mapping[str, str]) -> str:
+    """As far as they have values. The others stay as they are written."""
+    return MACRO.sub(lambda match: macros.get(match[1], match[0]), text)
+
+
 def mentioned(value: Any) -> Iterator[str]:
     """The macros that a value uses."""
+    return (a or b for text in texts_in(value) for a, b in _MENTION.findall(text))
+
+
+def texts_in(value: Any) -> Iterator[str]:
     if isinstance(value, str):
-        # An expression also names a macro as #{name}, or as macro("name").
-        yield from (a or b for a, b in re.findall(r'[%#]\{([^{}]+)\}|\bmacro\(\s*"([^"]+)"', value))
+        yield value
     elif isinstance(value, list | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from mentioned(item)
+            yield from texts_in(item)

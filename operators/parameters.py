@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -128,6 +128,11 @@ class Spec:
     fields: tuple[Spec, ...]
     """The parameters in each row, for `Kind.ROWS`."""
 
+    @cached_property
+    def conditions(self) -> dict[str, tuple[Any, ...]]:
+        """`when`, with a tuple of values for every parameter."""
+        return {n: own if isinstance(own, tuple) else (own,) for n, own in self.when.items()}
+
 
 @cache
 def specs(model: type[Parameters]) -> dict[str, Spec]:
@@ -172,13 +177,11 @@ def file_parameters(model: type[Parameters]) -> list[str]:
 
 def applies(spec: Spec, values: Mapping[str, Any], siblings: Mapping[str, Spec]) -> bool:
     """Whether a parameter counts, given the values of those that it depends on."""
-    for name, wanted in spec.when.items():
-        value = values.get(name, siblings[name].default)
-        if value not in (wanted if isinstance(wanted, tuple) else (wanted,)):
-            return False
-        if not applies(siblings[name], values, siblings):
-            return False
-    return True
+    return all(
+        values.get(name, siblings[name].default) in wanted
+        and applies(siblings[name], values, siblings)
+        for name, wanted in spec.conditions.items()
+    )
 
 
 def typed(spec: Spec, value: Any) -> Any:
@@ -194,6 +197,11 @@ def typed(spec: Spec, value: Any) -> Any:
         if spec.kind is not Kind.ROWS:
             return value.split("|") if value else []
     return value
+
+
+def spelled(value: object) -> str:
+    """As it would be typed."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def explain(error: ValidationError, model: type[Parameters]) -> PortwireError:

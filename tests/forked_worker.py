@@ -6,10 +6,8 @@ Importing takes longer than most of those tests. The fixture `real_workers` turn
 import gc
 import multiprocessing
 import os
-import subprocess
 from contextlib import suppress
 from functools import cache
-from types import SimpleNamespace
 
 import psutil
 
@@ -26,19 +24,18 @@ IMPORTED = [
 
 
 @cache
-def forking_subprocess():
-    """What the client takes for the module `subprocess`."""
+def forking_start():
+    """What the client takes for `start_module`."""
     multiprocessing.set_forkserver_preload(IMPORTED)
-    (
-        first := multiprocessing.get_context("forkserver").Process()
-    ).start()  # waits for the imports, which a window must not
+    first = multiprocessing.get_context("forkserver").Process()
+    first.start()  # waits for the imports, which a window must not
     first.join()
-    return SimpleNamespace(**vars(subprocess) | {"Popen": ForkedWorker})
+    return ForkedWorker
 
 
 class ForkedWorker:
-    def __init__(self, command, **_):
-        assert command[-1] == "portwire.engine.worker"
+    def __init__(self, module, **_):
+        assert module == "portwire.engine.worker"
         context = multiprocessing.get_context("forkserver")
         (requests, stdin), (stdout, answers) = context.Pipe(False), context.Pipe(False)
         with requests, stdin, stdout, answers:

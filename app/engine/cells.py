@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from portwire.engine.line_text import shortened
 from portwire.operators.tables.conversion import as_text
 from portwire.ports.block import Block
 from portwire.ports.table import Series
@@ -19,7 +20,7 @@ def cell_texts(values: Series, longest: int | None) -> list[str | None]:
     if values.dtype.kind == "f" and longest:
         return [None if np.isnan(number) else number_text(number) for number in values.tolist()]
     texts: list[str | None] = [None if pd.isna(text) else text for text in as_text(values).tolist()]
-    return [t[: longest - 1] + "…" if t and longest and len(t) > longest else t for t in texts]
+    return [text and shortened(text, longest) for text in texts] if longest else texts
 
 
 def heaviest_words(block: Block, count: int) -> list[str]:

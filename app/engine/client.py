@@ -1,14 +1,14 @@
 """Starts a worker process and talks to it, without ever blocking the caller."""
 
 import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
+from subprocess import PIPE
 
 from portwire.engine.messages import Cancel, Message, Request
+from portwire.operators.child_python import start_module
 
 
 class Client:
@@ -16,12 +16,7 @@ class Client:
         self, on_message: Callable[[Message], None], on_exit: Callable[["Client"], None]
     ) -> None:
         """Both are called on a thread of the client's."""
-        # -P keeps the working directory off the path, where a user's `csv.py` would shadow ours.
-        command = [sys.executable, "-P", "-m", "portwire.engine.worker"]
-        hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, creationflags=hidden
-        )
+        self.process = start_module("portwire.engine.worker", stdin=PIPE, stdout=PIPE)
         self._outbox: SimpleQueue[Request | Cancel | None] = SimpleQueue()
         threading.Thread(target=self._write, daemon=True).start()
         threading.Thread(target=self._read, args=(on_message, on_exit), daemon=True).start()

@@ -20,6 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from portwire.engine.line_text import shortened
 from portwire.engine.tree_drawing import draw_tree
 from portwire.engine.views import Canvas, Drawing
 from portwire.engine.word_spots import mark_cloud, word_spots
@@ -122,8 +123,7 @@ def _style(canvas: Canvas) -> dict[Any, Any]:
 
 
 def _short(text: str, longest: int = 22) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    return shortened(" ".join(text.split()), longest)
 
 
 def _tick(value: float, _: object) -> str:

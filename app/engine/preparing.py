@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from portwire.engine.frame import Frame
+from portwire.engine.readings import stamp_of
 from portwire.engine.schedule import KEPT, Plan, Step, macros_set_in
 from portwire.operators.addresses import without_password
 from portwire.operators.catalogue import plug_ins
@@ -25,7 +26,7 @@ from portwire.operators.parameters import (
 )
 from portwire.ports.errors import Fix, PortwireError, suggestion
 from portwire.ports.port import Port, PortType
-from portwire.process.model import Graph, Node, Process, inner_parameters
+from portwire.process.model import Node, Process, inner_parameters
 from portwire.process.paths import located
 from portwire.version import VERSION
 
@@ -150,7 +151,7 @@ def own_key(
 ) -> str:
     """Names all that a result depends on, but for the operator's sub-process."""
     stamps = (
-        [(path, _stamp(path)) for path in operator.files()],
+        [(path, stamp_of(path)) for path in operator.files()],
         process.moment * operator.is_volatile,
         frame.recalled_key(operator),
         operator.plug_in and plug_ins().editions[operator.key],
@@ -194,7 +195,7 @@ def _inside(holder: Node, operator: Operator | None, frame: Frame, process: Proc
                 inner = prepare(node, frame.macros, process.folder)
                 key = own_key(inner, {}, frame, process)
             except PortwireError:
-                inner, reads = None, any(_may_read(n) for _, n in Graph((node,)).walk())
+                inner, reads = None, any(map(_may_read, node.with_insides()))
                 known = frame.macros, frame.seed, process.folder, process.moment * reads
                 key = digest(node.operator, node.parameters, node.obstacle, known)
             below = node.subprocesses and _inside(node, inner, frame, process)
@@ -208,11 +209,3 @@ def _may_read(node: Node | None) -> bool:
     if not kind or kind.writes:
         return False
     return bool(file_parameters(kind)) or kind.is_volatile is not Operator.is_volatile
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        found = path.stat()
-    except (OSError, ValueError):
-        return None
-    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino

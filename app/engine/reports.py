@@ -7,15 +7,17 @@ import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, get_args
 
 from portwire.ports.errors import Fix, PortwireError, counted, quoted
+
+Severity = Literal["error", "warning", "note"]
 
 
 @dataclass(frozen=True)
 class Problem:
     operator: str
-    severity: Literal["error", "warning", "note"]
+    severity: Severity
     message: str
     parameter: str | None = None
     fixes: tuple[Fix, ...] = field(default=(), compare=False)
@@ -32,6 +34,11 @@ class Problem:
     def brief(self) -> str:
         """The opening words of the message, which name the cause."""
         return re.split(r"[,.:](?: |$)", re.sub(r"^In '.*?': ", "", self.message))[0]
+
+    @property
+    def rank(self) -> int:
+        """Sorts the gravest first."""
+        return get_args(Severity).index(self.severity)
 
     @classmethod
     def of(cls, operator: str, error: Exception) -> Problem:

@@ -206,7 +206,7 @@ def _paths(node: Node) -> list[str]:
 
 def _writers(plan: Plan, node: Node) -> set[str]:
     """The earlier steps that last set the macros, or wrote the files, that a node uses."""
-    nodes = [inner for _, inner in Graph((node,)).walk()]
+    nodes = node.with_insides()
     read = {name for inner in nodes for name in macros_read_by(inner)}
     if node.subprocesses:  # it may leave them as they were
         read.update(macros_set_in(node))

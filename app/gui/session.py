@@ -21,14 +21,13 @@ from portwire.gui.cluster_dialog import cluster_address
 from portwire.gui.document import Document
 from portwire.gui.worker_link import CRASHED, Call, WorkerLink
 from portwire.ports.errors import counted
-from portwire.process.model import ROOT, End, Graph, Outlet, Process
+from portwire.process.model import ROOT, End, Outlet, Process
 
 CHECK_DELAY_MS = 120
 CHEAP_SECONDS = 1.5
 """Results that took no longer than this together are refreshed after an edit."""
 UNASKED_LIMIT_MS = 5000
 MOST_STATUSES = 5000
-SEVERITIES = ("error", "warning", "note")
 
 
 @dataclass(frozen=True)
@@ -263,7 +262,7 @@ class Session(QObject):
             return [name]
         if not self._checked or name not in self._checked.nodes:
             return []
-        inside = (node.name for _, node in Graph((self._checked.nodes[name],)).walk())
+        inside = (node.name for node in self._checked.nodes[name].with_insides())
         return self._holders(name) or list(filter(self._plan.runs_inside, inside))
 
     def _done(self, step: str) -> Status | None:
@@ -351,9 +350,7 @@ class Session(QObject):
                     replace(p, operator=name) if p.operator == status.operator else p
                     for p in status.problems
                 ]
-        self.problems = sorted(
-            dict.fromkeys(found), key=lambda problem: SEVERITIES.index(problem.severity)
-        )
+        self.problems = sorted(dict.fromkeys(found), key=lambda problem: problem.rank)
         self._by_operator = {}
         for problem in self.problems:
             if self._checked and problem.operator in self._checked.nodes:

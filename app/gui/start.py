@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from portwire.gui.storage import settings
 from portwire.gui.theme import theme
 from portwire.gui.window import Window
+from portwire.operators.child_python import start_module
 from portwire.process.model import Process
 
 USUAL_SIZE = QSize(1560, 940)
@@ -53,7 +54,6 @@ def start(file: Path | None, changed: Process | None, run: bool) -> int:
 
 def _precompile() -> None:
     """It ends at once if it has been done, and otherwise at the latest with the editor."""
-    command = [sys.executable, "-P", "-m", "portwire.precompiling", "--background"]
-    none, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    process = subprocess.Popen(command, stdin=none, stdout=none, stderr=none, creationflags=hidden)
+    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    process = start_module("portwire.precompiling", "--background", **silent)
     atexit.register(process.kill)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
 
 from portwire import api
+from portwire.engine.line_text import shortened
 from portwire.examples import EXAMPLES, FOLDER, RUN_ONLY_WHEN_ASKED
 from portwire.gui import OBJECT
 from portwire.gui.canvas.thumbnail import thumbnail
@@ -104,7 +105,7 @@ class StartPage(QFrame):
         clear(self.recent)
         for path in recent_files()[:7]:
             link = button(
-                path.name if len(path.name) < 38 else path.name[:36] + "…",
+                shortened(path.name, 37),
                 partial(self.file_chosen.emit, path, False),
                 "link",
             )

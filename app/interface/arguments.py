@@ -8,7 +8,7 @@ from typing import Any
 from portwire.interface.session import PortwireWarning
 from portwire.interface.signatures import condition_of
 from portwire.operators.contract import Operator
-from portwire.operators.parameters import Kind, Spec, applies, specs, typed
+from portwire.operators.parameters import Kind, Spec, applies, specs, spelled, typed
 from portwire.ports.errors import PortwireError
 
 _NUMBERS = (Kind.SWITCH, Kind.INTEGER, Kind.NUMBER)
@@ -37,7 +37,7 @@ def as_typed(spec: Spec, value: Any) -> Any:
         return "".join(f"{item};" for item in value)
     if is_several or value is None or spec.kind in _NUMBERS:
         return value
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return spelled(value)
 
 
 def _row(spec: Spec, row: Any) -> dict[str, Any]:
@@ -62,8 +62,7 @@ def with_switches(
     known, values = specs(kind), dict(given)
 
     def switch_on(spec: Spec, cause: str) -> None:
-        for name, wanted in spec.when.items():
-            choices = wanted if isinstance(wanted, tuple) else (wanted,)
+        for name, choices in spec.conditions.items():
             value = values.get(name, known[name].default)
             if name in varied or "%{" in str(value):
                 continue

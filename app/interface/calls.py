@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from portwire.interface.result import NoValue, Result
 from portwire.interface.session import Session
+from portwire.interface.signatures import first_name
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
 from portwire.ports.port import Port, PortType
@@ -69,7 +70,7 @@ class Drawn(_WithoutValue):
 
     def __init__(self, sheet: object, name: str, outputs: Sequence[Port]) -> None:
         self.sheet, self.name, self.outputs = sheet, name, outputs
-        self.ports = [port.name + " 1" * port.many for port in outputs]
+        self.ports = list(map(first_name, outputs))
 
     def type_at(self, name: str) -> PortType:
         stem = name.rpartition(" ")[0] if port_number(name) else name

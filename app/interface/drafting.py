@@ -7,7 +7,8 @@ operators that it calls add boxes, and the engine then runs those as often as it
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,13 @@ from uuid import uuid4
 from portwire.interface.arguments import as_typed, varied_by, with_switches
 from portwire.interface.calls import Call, Drawn, Steps, Waiting, step
 from portwire.interface.result import Result
-from portwire.interface.signatures import identifier, keywords, main_output, numbered_sources
+from portwire.interface.signatures import (
+    first_name,
+    identifier,
+    keywords,
+    main_output,
+    numbered_sources,
+)
 from portwire.operators.catalogue import catalogue
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import Kind, specs
@@ -63,6 +70,15 @@ class Sheet:
     @property
     def graph(self) -> Graph:
         return Graph(tuple(self.nodes), tuple(self.wires))
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Meanwhile, calling an operator adds its box here, and runs nothing."""
+        token = open_sheet.set(self)
+        try:
+            yield
+        finally:
+            open_sheet.reset(token)
 
     def add(self, call: Call) -> Result:
         kind, draft = call.kind, self.draft
@@ -130,13 +146,10 @@ class Sheet:
                 f"The steps of {kind.title} get {', '.join(names)}, but the function takes {least}."
             )
         edge = Drawn(self, EDGE, kind.inner_sources)
-        token = open_sheet.set(self)
-        try:
+        with self.opened():
             returned = self.through(steps, [Result(edge, name) for name in names[:most]])
             for port, value in self._at_sinks(returned, kind).items():
                 self._wire(value, End(EDGE, port), _declared(kind.inner_sinks, port))
-        finally:
-            open_sheet.reset(token)
         return self.graph
 
     def through(self, steps: Any, values: Sequence[Any]) -> Any:
@@ -185,10 +198,10 @@ def _sink_named(text: str, kind: type[Operator]) -> str:
     name = text.replace("_", " ")
     for port in kind.inner_sinks:
         if name == port.name:
-            return name + " 1" * port.many
+            return first_name(port)
         if port.many and name == f"{port.name} {port_number(name)}":
             return name
-    known = [port.name + " 1" * port.many for port in kind.inner_sinks]
+    known = map(first_name, kind.inner_sinks)
     raise PortwireError(f"Inside {kind.title} there is no port '{text}'. {suggestion(name, known)}")
 
 

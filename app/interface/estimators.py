@@ -21,7 +21,7 @@ from portwire.engine.context import RunContext
 from portwire.interface.calling import computed
 from portwire.interface.calls import Steps
 from portwire.interface.data import Origin
-from portwire.interface.drafting import Draft, Sheet, label_of, open_sheet, trained
+from portwire.interface.drafting import Draft, Sheet, label_of, trained
 from portwire.interface.features import Features, UnfitData
 from portwire.interface.recipes import steps_of
 from portwire.interface.result import Result
@@ -145,11 +145,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         for address, value in (self.settings or {}).items():
             box, _, name = address.partition("__")
             settings.setdefault(box, {})[name] = value
-        token = open_sheet.set(sheet := Sheet(Draft(settings)))
-        try:
+        with (sheet := Sheet(Draft(settings))).opened():
             return sheet, trained(self.steps, table)[0]
-        finally:
-            open_sheet.reset(token)
 
     def _inner_parameters(self) -> dict[str, Any]:
         with suppress(PortwireError):  # `fit` will say what is wrong
@@ -172,7 +169,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return prepared
 
     def _applied(self, X: Any) -> Table:
-        table = self._table(X)
+        table = self._table(X)  # first, since it says if there is no model yet
         return applied(self.model_, Asked(), table, self._context())
 
     def _found(self, X: Any, role: str) -> Series:

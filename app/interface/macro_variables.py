@@ -1,11 +1,10 @@
 """Which macros of an exported process can be plain Python variables."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from portwire.engine.schedule import macros_set_in
 from portwire.interface.arguments import varied_by
-from portwire.operators.macros import MACRO, mentioned
+from portwire.operators.macros import MACRO, mentioned, texts_in
 from portwire.operators.parameters import specs, typed
 from portwire.process.model import Node, Process
 
@@ -34,18 +33,10 @@ def constant_macros(process: Process, boxes: list[Node]) -> set[str]:
             used.update(mentioned(value))
             is_odd = any(
                 "%{" in MACRO.sub("", text) or any("\n" in m for m in MACRO.findall(text))
-                for text in _texts(value)
+                for text in texts_in(value)
             )
             if name in (*kind.binds_macros, *deciding) or is_odd:
                 live.update(mentioned(value))
     if any(MACRO.search(name) for name in changed):  # any of them may be set
         return set()
     return (used & process.macros.keys()) - live - changed
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)

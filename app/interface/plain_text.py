@@ -4,6 +4,7 @@ import textwrap
 
 from portwire.engine.blocks import size_of
 from portwire.engine.cells import cell_texts
+from portwire.engine.line_text import shortened, visible
 from portwire.operators.catalogue import catalogue
 from portwire.ports.chart import Chart
 from portwire.ports.collection import Collection
@@ -22,17 +23,17 @@ CELL_WIDTH = 32
 
 def plain_text(value: Value) -> str:
     if isinstance(value, Chart):
-        return _visible(f"Chart ({value.kind}): {value.title}")
+        return visible(f"Chart ({value.kind}): {value.title}")
     if isinstance(value, Model):
         kinds = ((step.operator, catalogue().get(step.operator)) for step in value.steps)
         titles = (kind.title if kind else key for key, kind in kinds if key != "subprocess")
-        return _visible("Model: " + " > ".join(titles))
+        return visible("Model: " + " > ".join(titles))
     if isinstance(value, Performance):
         lines = (f"  {key}: {value.text(key)}" for key in value.criteria)
-        return "\n".join(map(_visible, [f"Performance {value.summary}", *lines]))
+        return "\n".join(map(visible, [f"Performance {value.summary}", *lines]))
     if isinstance(value, Collection):
         items = zip(value.names[:ITEMS], value.items, strict=False)
-        texts = (textwrap.indent(f"{_visible(n)}: {plain_text(item)}", "  ") for n, item in items)
+        texts = (textwrap.indent(f"{visible(n)}: {plain_text(item)}", "  ") for n, item in items)
         more = ["  …"] * (len(value.items) > ITEMS)
         return "\n".join([f"Collection of {counted(len(value.items), 'item')}", *texts, *more])
     return _table_text(port_type_of(value).value.capitalize(), as_table(value))
@@ -62,10 +63,4 @@ def _table_text(kind: str, table: AnyTable) -> str:
 
 
 def _short(cell: str | None) -> str:
-    text = "?" if cell is None else _visible(cell[: CELL_WIDTH + 1])
-    return text if len(text) <= CELL_WIDTH else text[: CELL_WIDTH - 1] + "…"
-
-
-def _visible(text: str) -> str:
-    """No cell may send commands to a terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return "?" if cell is None else visible(shortened(cell, CELL_WIDTH))

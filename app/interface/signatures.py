@@ -52,9 +52,14 @@ def can_wait(kind: type[Operator]) -> bool:
     return bool(first and not (first.optional or first.many or kind.writes))
 
 
+def first_name(port: Port) -> str:
+    """`out 1` for a port that stands for many."""
+    return port.name + " 1" * port.many
+
+
 def main_output(kind: type[Operator]) -> str:
     """The port that a call's result stands for."""
-    return next((port.name + " 1" * port.many for port in kind.outputs), "")
+    return next(map(first_name, kind.outputs), "")
 
 
 def numbered_sources(kind: type[Operator], count: int) -> list[str]:
@@ -138,8 +143,7 @@ def _meaning(spec: Spec) -> str:
 def condition_of(spec: Spec) -> str:
     """When a parameter counts, in words."""
     return " and ".join(
-        f"{name} is {' or '.join(map(repr, wanted if isinstance(wanted, tuple) else [wanted]))}"
-        for name, wanted in spec.when.items()
+        f"{name} is {' or '.join(map(repr, wanted))}" for name, wanted in spec.conditions.items()
     )
 
 

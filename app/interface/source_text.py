@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from portwire.engine.line_text import visible
 from portwire.operators.macros import MACRO
 
 WIDTH = 100
@@ -89,7 +90,6 @@ def string(text: str) -> str:
 
 
 def comment(text: str, indent: str = "") -> list[str]:
-    """Characters that cannot be seen become spaces, so that none ends the comment."""
-    lines = ("".join(c if c.isprintable() else " " for c in line) for line in text.splitlines())
+    lines = map(visible, text.splitlines())
     width = WIDTH - len(indent) - 2
     return [f"{indent}# {part}" for line in lines for part in textwrap.wrap(line, width)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from portwire.process.model import EDGE, Graph, Outlet, Process
+from portwire.process.model import EDGE, Outlet, Process
 
 
 def nearest(process: Process, outlet: Outlet, operator: str) -> str | None:
@@ -22,7 +22,7 @@ def _behind(process: Process, outlet: Outlet) -> Iterator[str]:
         graph, waiting = process.graph_at(process.levels[start]), [start]
         for name in waiting:
             is_around = name == start and (outlet.inside or start != outlet.node)
-            inside = [node.name for _, node in Graph((graph.by_name[name],)).walk()]
+            inside = [node.name for node in graph.by_name[name].with_insides()]
             yield from inside[:1] if is_around else inside
             feeders = (w.source.node for w in graph.wires_at[name] if w.target.node == name)
             waiting += [f for f in dict.fromkeys(feeders) if f != EDGE and f not in waiting]

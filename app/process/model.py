@@ -94,8 +94,12 @@ class Node:
         """None for a placeholder, whose operator is not installed."""
         return catalogue().get(self.operator)
 
+    def with_insides(self) -> list[Node]:
+        """Itself and the boxes inside it, at any depth."""
+        return [self, *(node for graph in self.subprocesses for _, node in graph.walk())]
+
     def enabled(self) -> Iterator[Node]:
-        """Itself and the boxes inside it, at any depth, but for what is disabled."""
+        """As `with_insides`, but for what is disabled."""
         if not self.disabled:
             yield self
             for graph in self.subprocesses:
@@ -145,8 +149,7 @@ def inner_parameters(holder: Node) -> list[str]:
     """As `Operator.parameter`: those inside that count now, and that take a single value."""
     return [
         f"{node.name}.{name}"
-        for graph in holder.subprocesses
-        for _, node in graph.walk()
+        for node in holder.with_insides()[1:]
         if node.kind
         for name, spec in specs(node.kind).items()
         if spec.kind is not Kind.ROWS and applies(spec, node.parameters, specs(node.kind))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from portwire.operators.access.formats import STORED_SUFFIX
-from portwire.operators.macros import MACRO
+from portwire.operators.macros import MACRO, filled_in
 from portwire.operators.parameters import PATHS, specs, typed, unknown_parameter
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.process.edits import set_parameters
@@ -48,7 +48,7 @@ def with_bindings(process: Process, bindings: Mapping[str, str | Path]) -> Proce
     """Each file whose last part is a key is replaced by that key's path."""
     seen = set()
     for node, name, text in list(written_paths(process)):
-        text = MACRO.sub(lambda match: process.macros.get(match[1], match[0]), text)  # noqa: B023
+        text = filled_in(text, process.macros)
         last = re.split(r"[/\\]", text.rstrip("/\\"))[-1]
         names, kind = {last}, process.nodes[node].kind
         if kind and not kind.writes:

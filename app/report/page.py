@@ -24,8 +24,6 @@ from portwire.report.settings import Setting, settings_of
 from portwire.report.values import IN_REPORT, value_body
 from portwire.report.versions import library_versions, platform_versions
 
-SEVERITIES = ("error", "warning", "note")
-
 
 class Result(NamedTuple):
     port: str
@@ -72,7 +70,7 @@ def report_html(record: Record, title: str, progress: Callable[[float], None]) -
         style=style,
         style_hash=Markup(b64encode(hashlib.sha256(style.encode()).digest()).decode()),
         results=results,
-        problems=sorted(problems, key=lambda problem: SEVERITIES.index(problem.severity)),
+        problems=sorted(problems, key=lambda problem: problem.rank),
         levels=levels,
         macros={n: HIDDEN if is_secret_name(n) else text for n, text in process.macros.items()},
         seconds=_duration(sum(status.seconds for status in record.statuses.values())),

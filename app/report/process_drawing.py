@@ -96,7 +96,7 @@ def process_svg(
     hide, graph = (secrets or Secrets.of(process)).hide, process.graph_at(level)
     severities = {
         name: problem.severity
-        for problem in sorted(problems, key=lambda problem: problem.severity == "error")
+        for problem in sorted(problems, key=lambda problem: -problem.rank)
         if problem.operator in process.nodes
         for name in process.path_to(problem.operator)
     }

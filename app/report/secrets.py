@@ -3,11 +3,10 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 from urllib.parse import quote, unquote
 
 from portwire.operators.addresses import HIDDEN, PASSWORD_VARIABLE
-from portwire.operators.macros import MACRO
+from portwire.operators.macros import MACRO, filled_in
 from portwire.process.model import Process
 
 SHORTEST = 4
@@ -97,16 +96,15 @@ def _outside_places(text: str) -> Iterator[str]:
 
 
 def _secrets_in(typed: object, macros: Mapping[str, str]) -> Iterator[str]:
-    filled = partial(MACRO.sub, lambda match: macros.get(match[1], match[0]))
     if isinstance(typed, str):
-        text = filled(typed)
+        text = filled_in(typed, macros)
         yield from (text[start:stop] for start, stop in _places(text))
     elif isinstance(typed, Mapping):
         for name, value in typed.items():
             if name == PASSWORD_VARIABLE:
-                yield os.environ.get(filled(str(value)), "")
+                yield os.environ.get(filled_in(str(value), macros), "")
             elif is_secret_name(name) or is_secret_value(name, typed):
-                yield filled(str(value)) * (not isinstance(value, bool))
+                yield filled_in(str(value), macros) * (not isinstance(value, bool))
             yield from _secrets_in(value, macros)
     elif isinstance(typed, list):
         for item in typed:

@@ -3,32 +3,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from portwire.operators.contract import (
-    Context,
-    Forecasts,
-    Holder,
-    Notes,
-    Round,
-    Schemas,
-    Values,
-)
-from portwire.operators.control.ports import INPUTS, OUTPUTS
+from portwire.operators.contract import Context, Forecasts, Holder, Notes, Round, Schemas, Values
+from portwire.operators.control.ports import INPUTS, OUTPUTS, at_ports
 from portwire.operators.expressions.vocabulary import is_volatile
-from portwire.operators.parameters import (
-    ColumnName,
-    Expression,
-    InputFile,
-    parameter,
-)
+from portwire.operators.parameters import ColumnName, Expression, InputFile, parameter
 from portwire.ports.errors import PortwireError, about_trust
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
-
-if TYPE_CHECKING:
-    pass
-
 
 THEN = replace(OUTPUTS, name="the", title="then")
 ELSE = replace(OUTPUTS, name="els", title="else")
@@ -83,8 +66,8 @@ class Branch(Holder):
 
     def gathered(self, sinks: Forecasts) -> Forecasts:
         return {
-            "out" + port[3:]: (PortType.ANY, replace(schema, partial=True))
-            for port, (_, schema) in sinks.items()
+            port: (PortType.ANY, replace(schema, partial=True))
+            for port, (_, schema) in at_ports(OUTPUTS, sinks).items()
         }
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
@@ -109,7 +92,7 @@ class Branch(Holder):
 
     def _run_without(self, other: Port, inputs: Values, context: Context) -> Values:
         [results] = context.inner.results([Round(without=(other.name,))])
-        return {"out" + port[3:]: value for port, value in (results or inputs).items()}
+        return at_ports(OUTPUTS, results or inputs)
 
     def _is_met(self, inputs: Values, runner: Runner) -> bool:
         from portwire.operators.expressions.evaluation import as_mask
@@ -130,4 +113,4 @@ class Branch(Holder):
 
 
 def _on_both_sides(inputs: Mapping[str, Any]) -> dict[str, Any]:
-    return {side.name + port[3:]: value for side in (THEN, ELSE) for port, value in inputs.items()}
+    return at_ports(THEN, inputs) | at_ports(ELSE, inputs)

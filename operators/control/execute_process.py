@@ -1,32 +1,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from portwire.operators.access.files import read_bytes
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
-from portwire.operators.control.ports import INPUTS, OUTPUTS
-from portwire.operators.parameters import (
-    InputFile,
-    Parameters,
-    parameter,
-)
-from portwire.ports.schema import (
-    Schema,
-)
-
-if TYPE_CHECKING:
-    pass
-
-
-MOST_RESULTS = 50
-"""That the check expects."""
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
+from portwire.operators.control.ports import INPUTS, OUTPUTS, at_ports, unknown_outputs
+from portwire.operators.parameters import InputFile, Parameters, parameter
 
 
 class Macro(Parameters):
@@ -60,11 +39,9 @@ class ExecuteProcess(Operator):
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         read_bytes(self.file, 0)
-        return {f"out {number}": Schema(partial=True) for number in range(1, MOST_RESULTS + 1)}
+        return unknown_outputs()
 
     def run(self, inputs: Values, context: Context) -> Values:
         read_bytes(self.file, 0)
-        results = context.run_process(
-            Path(self.file), inputs, {m.name: m.value for m in self.set_macros}
-        )
-        return {"out" + port[3:]: value for port, value in results.items()}
+        macros = {macro.name: macro.value for macro in self.set_macros}
+        return at_ports(OUTPUTS, context.run_process(Path(self.file), inputs, macros))

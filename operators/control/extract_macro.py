@@ -11,10 +11,7 @@ from portwire.operators.contract import (
     Schemas,
     Values,
 )
-from portwire.operators.parameters import (
-    ColumnName,
-    parameter,
-)
+from portwire.operators.parameters import ColumnName, parameter
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.runner import Runner
 

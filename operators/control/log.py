@@ -1,26 +1,12 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.control.ports import THROUGH
-from portwire.operators.parameters import (
-    Parameters,
-    parameter,
-)
+from portwire.operators.parameters import Parameters, parameter
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import (
-    Schema,
-)
-
-if TYPE_CHECKING:
-    pass
+from portwire.ports.schema import Schema
 
 
 class Entry(Parameters):

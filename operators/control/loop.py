@@ -8,16 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.access.files import files_in
-from portwire.operators.contract import (
-    Context,
-    Forecasts,
-    Holder,
-    Notes,
-    Round,
-    Schemas,
-    Values,
-)
-from portwire.operators.control.ports import INPUTS, OUTPUTS
+from portwire.operators.contract import Context, Forecasts, Holder, Notes, Round, Schemas, Values
+from portwire.operators.control.ports import INPUTS, OUTPUTS, at_ports
 from portwire.operators.control.value_lists import (
     VALUES_HELP,
     Varied,
@@ -27,19 +19,10 @@ from portwire.operators.control.value_lists import (
     require_few,
     size_of,
 )
-from portwire.operators.parameters import (
-    ColumnName,
-    ColumnNames,
-    Folder,
-    parameter,
-)
+from portwire.operators.parameters import ColumnName, ColumnNames, Folder, parameter
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.port import PortType
-from portwire.ports.schema import (
-    Column,
-    ColumnType,
-    Schema,
-)
+from portwire.ports.schema import Column, ColumnType, Schema
 
 if TYPE_CHECKING:
     from portwire.ports.table import Array, Series, Table
@@ -183,11 +166,9 @@ class Loop(Holder):
         return {}
 
     def gathered(self, sinks: Forecasts) -> Forecasts:
-        return (
-            sinks
-            if self.carries_results
-            else {port: self._gathered(*sink) for port, sink in sinks.items()}
-        )
+        if self.carries_results:
+            return sinks
+        return {port: self._gathered(*sink) for port, sink in sinks.items()}
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.control.gathering import one_table
@@ -195,7 +176,7 @@ class Loop(Holder):
         from portwire.ports.values import port_type_of
 
         if not (rounds := self.rounds(inputs, context)) and self.carries_results:
-            return {"out" + port[3:]: value for port, value in inputs.items()}
+            return at_ports(OUTPUTS, inputs)
         if not rounds:
             raise PortwireError(f"Nothing to loop over: its input has no rows, or no {self.over}.")
         if self.carries_results:

@@ -1,23 +1,10 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.control.ports import THROUGH
-from portwire.operators.parameters import (
-    parameter,
-)
+from portwire.operators.parameters import parameter
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-
-if TYPE_CHECKING:
-    pass
 
 
 class Remember(Operator):

@@ -1,25 +1,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from portwire.operators.contract import (
-    Context,
-    Forecasts,
-    Holder,
-    Round,
-    Schemas,
-    Values,
-)
+from portwire.operators.contract import Context, Forecasts, Holder, Round, Schemas, Values
 from portwire.operators.control.ports import INPUTS, OUTPUTS
-from portwire.operators.parameters import (
-    parameter,
-)
+from portwire.operators.parameters import parameter
 from portwire.ports.errors import PortwireError
-
-if TYPE_CHECKING:
-    pass
-
 
 OPTIONS = replace(OUTPUTS, name="opt", title="option")
 

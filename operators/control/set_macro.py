@@ -1,23 +1,9 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from portwire.operators.contract import (
-    Context,
-    Notes,
-    Operator,
-    Schemas,
-    Values,
-)
+from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.control.ports import THROUGH
 from portwire.operators.expressions.vocabulary import is_volatile
-from portwire.operators.parameters import (
-    Expression,
-    parameter,
-)
-
-if TYPE_CHECKING:
-    pass
+from portwire.operators.parameters import Expression, parameter
 
 
 class SetMacro(Operator):

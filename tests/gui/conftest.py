@@ -3,7 +3,7 @@ import sys
 import tempfile
 
 import pytest
-from forked_worker import forking_subprocess
+from forked_worker import forking_start
 from needs import need
 from screen import can_load_qt, start_virtual_screen
 
@@ -32,7 +32,7 @@ def quick_workers(request, monkeypatch):
     """Except where a test is about a worker's start or end."""
     is_real = {"real_workers", "stuck_user"} & set(request.fixturenames)
     if sys.platform == "linux" and not is_real:
-        monkeypatch.setattr("portwire.engine.client.subprocess", forking_subprocess())
+        monkeypatch.setattr("portwire.engine.client.start_module", forking_start())
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QTabBar
 
-from portwire.gui.widgets import STRETCH, row
+from portwire.gui.widgets import STRETCH, caption, row
 
 MOST_TABBED_CHARACTERS = 56
 
@@ -34,7 +34,7 @@ class FacetBar(QFrame):
                 while self.tabs.count():
                     self.tabs.removeTab(0)
                 for title in titles if is_tabbed else ():
-                    self.tabs.addTab(title.replace("&", "&&"))
+                    self.tabs.addTab(caption(title))
             if titles:
                 self.tabs.setCurrentIndex(titles.index(shown))
                 self.list.setCurrentIndex(titles.index(shown))

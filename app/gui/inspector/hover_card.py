@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
+from portwire.engine.line_text import shortened
 from portwire.engine.views import Tile, View
 from portwire.gui.canvas.boxes import Box
 from portwire.gui.canvas.sockets import Socket
@@ -81,13 +82,9 @@ class HoverCard(QFrame):
         longest = max(CELL_LENGTH, 60 // max(len(columns), 1))
         for across, texts in enumerate(columns):
             for down, text in enumerate(texts):
-                text = " ".join(text.split())
+                text = shortened(" ".join(text.split()), longest)
                 style = "strong" if not down and not view.criteria else ""
-                cells.addWidget(
-                    label(text[: longest - 1] + "…" if len(text) > longest else text, style),
-                    down,
-                    across,
-                )
+                cells.addWidget(label(text, style), down, across)
         others = view.schema.names[COLUMNS:]
         more = [self._wrapped(f"Also {quoted(others)}", "hint")] if others else []
         self._show(title, label(view.summary, "muted"), frame(cells), *more)

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from portwire.engine.messages import Message
 from portwire.engine.views import Cell, Heading, SheetInfo, Tile
 from portwire.gui import OBJECT
 from portwire.gui.worker_link import Call, WorkerLink
@@ -49,7 +48,7 @@ class Tiles(QObject):
                     self.sheet.handle,
                     *spans,
                     on_answer=partial(self._keep, place),
-                    on_end=self._fail,
+                    on_end=self.failed.emit,
                 )
 
     def close(self) -> None:
@@ -76,6 +75,3 @@ class Tiles(QObject):
             self._kept.popitem(last=False)
         self.headings.update(enumerate(tile.headings, place[1] * WIDTH))
         self.arrived.emit(place[1] * WIDTH, tile)
-
-    def _fail(self, message: Message) -> None:
-        self.failed.emit(message)

@@ -41,6 +41,9 @@ class TopicBrowser(QWidget):
 
     def show_view(self, view: View, outlet: Outlet) -> None:
         self.box = nearest(self.session.document.process, outlet, "extract_topics") or ""
+        self._ask()
+
+    def _ask(self) -> None:
         self.session.evaluate(
             "topics", self.box, on_answer=self._show, on_end=self.session.tell_failure
         )
@@ -78,9 +81,7 @@ class TopicBrowser(QWidget):
             document.edit(
                 "Name a topic", edits.set_parameters(document.process, self.box, {"names": rows})
             )
-            self.session.evaluate(
-                "topics", self.box, on_answer=self._show, on_end=self.session.tell_failure
-            )
+            self._ask()
 
     def _chart(self) -> None:
         outlet, name = Outlet(self.box, "exa"), self.chart_by.currentText()

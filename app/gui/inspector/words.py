@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from portwire.engine.line_text import shortened
 from portwire.engine.messages import Message
 from portwire.engine.views import Details
 from portwire.gui.inspector.details_pane import DetailsPane
@@ -43,7 +44,7 @@ class Words(QObject):
 
     def add_actions(self, menu: QMenu, word: str) -> None:
         if self.holder:
-            named = caption(word if len(word) < 30 else word[:29] + "…")
+            named = caption(shortened(word, 30))
             menu.addAction(f"Show '{named}' in context", partial(self.show_contexts, word))
             menu.addAction(
                 "Add it to the stop list",
