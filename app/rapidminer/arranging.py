@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from textwrap import wrap
 
+from portwire.process.geometry import OVERHANG, TITLE_HEIGHT, WIDTH, box_height
 from portwire.process.layout import COLUMN
 from portwire.process.model import Graph, Node, Note, Position
 from portwire.process.wiring import ports_of
 
 SPREAD = 1.35
-BOX_WIDTH, TITLE, STATUS = 168, 36, 28
-"""With the room that the title takes at the sides and above, and the status below."""
-OVERHANG, PORT_PITCH = 28, 20
+BOX_WIDTH = WIDTH + 2 * OVERHANG
+"""With the room that the title takes at the sides."""
+BELOW_BOX = 28
 SAME_ROW = 56
 LOOSE_WIDTH, LETTER, LINE = 340, 7, 19
 
@@ -52,14 +53,16 @@ class _Stretch:
 def arranged(graph: Graph, attached: Mapping[str, Note]) -> Graph:
     """`attached` notes go under their boxes, and those without a size below everything."""
     labels = {name: _fitted(note, BOX_WIDTH) for name, note in attached.items()}
-    heights = {node.name: _height(graph, node) for node in graph.nodes}
+    heights = {
+        node.name: box_height(ports_of(graph, node.name, None)) + BELOW_BOX for node in graph.nodes
+    }
     across, xs = _across(graph.nodes)
     down, ys = _Stretch(), {}
     bottoms: dict[int, int] = {}
     for node in sorted(graph.nodes, key=lambda node: node.position[1]):
         x, label = xs[node.name], labels.get(node.name)
         above = (bottoms[at] for at in range(x - BOX_WIDTH + 1, x + BOX_WIDTH) if at in bottoms)
-        y = ys[node.name] = down.at_least(node.position[1], max(above, default=0) + TITLE)
+        y = ys[node.name] = down.at_least(node.position[1], max(above, default=0) + TITLE_HEIGHT)
         bottoms[x] = y + heights[node.name] + (label.size[1] + 8 if label else 0)
     nodes = tuple(replace(node, position=(xs[node.name], ys[node.name])) for node in graph.nodes)
     notes = [_stretched(note, across, down) for note in graph.notes if all(note.size)]
@@ -88,11 +91,6 @@ def _across(nodes: tuple[Node, ...]) -> tuple[_Stretch, dict[str, int]]:
         xs[name] = stretch.at_least(x, max(before, default=x))
         ends[y] = xs[name] + COLUMN
     return stretch, xs
-
-
-def _height(graph: Graph, node: Node) -> int:
-    ports = max(*map(len, ports_of(graph, node.name, None)), 2)
-    return 36 + PORT_PITCH * (ports - 1) + STATUS
 
 
 def _stretched(note: Note, across: _Stretch, down: _Stretch) -> Note:

@@ -3,7 +3,8 @@
 from portwire.process.model import EDGE, End
 from portwire.rapidminer.site import Site
 
-LOOPED_FILE = "%{file_path}"
+FILE_MACRO = "file_path"
+LOOPED_FILE = f"%{{{FILE_MACRO}}}"
 PATH_KEYS = {"file": "filename", "URL": "url"}
 """By Open File's `resource_type`."""
 

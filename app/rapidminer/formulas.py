@@ -7,6 +7,7 @@ from typing import Any
 from portwire.operators.expressions.vocabulary import SIGNATURES
 from portwire.rapidminer.settings import Settings
 
+ISO_DATES = "yyyy-MM-dd HH:mm:ss"
 ENGLISH = "English (United States)"
 _LITERALS = re.compile(r'"(?:[^"\\]|\\.)*+"|\[(?:[^\]\\]|\\.)*+\]|[%#]\{[^{}]*+\}', re.DOTALL)
 

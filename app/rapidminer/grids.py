@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from portwire.operators.catalogue import catalogue
-from portwire.operators.parameters import Kind, specs
+from portwire.operators.parameters import Kind, specs, spelled
 from portwire.rapidminer.classes import entries
 from portwire.rapidminer.elements import Original
 from portwire.rapidminer.entry import Entry, Take, Unused
@@ -102,7 +102,7 @@ def _translated(inner: Original, key: str, text: str, varied: list[str]) -> tupl
     ours = [own.get(name) for own, _ in outcomes]
     if not all(isinstance(v, str | float | int) and ";" not in str(v) and v != "" for v in ours):
         raise ValueError("No one parameter of Portwire's operator stands for it.")
-    return f"{inner.name}.{name}", [str(v).lower() if isinstance(v, bool) else str(v) for v in ours]
+    return f"{inner.name}.{name}", list(map(spelled, ours))
 
 
 def _is_whole(entry: Entry, key: str) -> bool:

@@ -6,8 +6,8 @@ from typing import Any
 from portwire.process.model import EDGE, End
 from portwire.process.wiring import port_number
 from portwire.rapidminer.canvas import Canvas, Point
-from portwire.rapidminer.common import increment
 from portwire.rapidminer.elements import Level
+from portwire.rapidminer.our_settings import increment
 from portwire.rapidminer.site import Site
 from portwire.rapidminer.watching import macro_for
 

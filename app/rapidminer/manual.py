@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from portwire.operators.catalogue import catalogue
+from portwire.operators.parameters import spelled
 from portwire.rapidminer import classes
 from portwire.rapidminer.entry import WIRE, Entry, Only
 
@@ -36,4 +37,4 @@ def _row(entry: Entry) -> str:
 
 
 def _shown(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value) or "nothing"
+    return spelled(value) or "nothing"

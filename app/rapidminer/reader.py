@@ -10,8 +10,8 @@ from portwire.process.file_format import sound
 from portwire.process.model import DEFAULT_SEED, EDGE, End, Graph, Node, Process
 from portwire.process.paths import path_macros
 from portwire.rapidminer.canvas import Canvas, Point, Whole
-from portwire.rapidminer.common import macro_setting
 from portwire.rapidminer.elements import original_of
+from portwire.rapidminer.our_settings import macro_setting
 from portwire.rapidminer.parsing import is_xml, main_operator
 from portwire.rapidminer.ports import port_name
 from portwire.rapidminer.repository import Repository

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from portwire.operators.access.formats import STORED_SUFFIX
-from portwire.operators.macros import MACRO
+from portwire.operators.macros import MACRO, filled_in
 
 FOLDER = "repository"
 
@@ -56,7 +56,7 @@ class Repository:
         return [self.macros.get(name, "") for name in MACRO.findall(location)]
 
     def _expanded(self, location: str) -> str:
-        return MACRO.sub(lambda match: self.macros.get(match[1], match[0]), location)
+        return filled_in(location, self.macros)
 
 
 def _is_ours(location: str) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from portwire.rapidminer.settings import Settings
+from portwire.rapidminer.settings import Settings, names_in
 
 # A choice may be stored as its position, so these lists are in RapidMiner's order.
 FILTER_TYPES = (
@@ -49,7 +49,7 @@ def selection(settings: Settings) -> dict[str, Any]:
     return {
         "attribute_filter_type": "all" if mode == "block_type" else mode,
         "attribute": settings.text("attribute"),
-        "attributes": [name for name in settings.text("attributes").split("|") if name],
+        "attributes": names_in(settings.text("attributes")),
         "regular_expression": settings.text("regular_expression"),
         "except_regular_expression": settings.text("except_regular_expression")
         * settings.switch("use_except_expression"),
@@ -63,13 +63,13 @@ def selection(settings: Settings) -> dict[str, Any]:
 
 def newer_selection(settings: Settings) -> dict[str, Any]:
     mode = NEWER_FILTER_TYPES[settings.choice("attribute_filter_type", tuple(NEWER_FILTER_TYPES))]
-    types = [name for name in settings.text("type_of_value").split("\u241e") if name]
+    types = names_in(settings.text("type_of_value"), "\u241e")
     if mode == "value_type" and len(types) != 1:
         settings.refuse("type_of_value")
     return {
         "attribute_filter_type": mode,
         "attribute": settings.text("select_attribute"),
-        "attributes": [name for name in settings.text("select_subset").split("\u241e") if name],
+        "attributes": names_in(settings.text("select_subset"), "\u241e"),
         "regular_expression": settings.text("expression"),
         "except_regular_expression": settings.text("exclude_expression"),
         "value_type": types[0].replace("non-binominal", "polynominal").replace("-", "_")

@@ -92,6 +92,15 @@ def same(first: str, second: str) -> bool:
     )
 
 
+def names_in(text: str, separator: str = "|") -> list[str]:
+    return [name for name in text.split(separator) if name]
+
+
+def first_fields(text: str, count: int) -> list[str]:
+    """Of a tuple. Those that it lacks are empty."""
+    return [*tuple_fields(text), *[""] * count][:count]
+
+
 def tuple_fields(text: str) -> list[str]:
     """`SIMILARITY.ge.0\\.5` has three fields. A dot inside a macro's name splits nothing."""
     fields = re.findall(r"((?:%\{[^{}]*\}|\\.|[^.\\])*+)\.", text + ".", re.DOTALL)
@@ -109,5 +118,5 @@ def encoding(java_name: str) -> str:
 
 def logged_source(address: str) -> tuple[str, str, str]:
     """`operator.Loop.value.iteration` is the operator, `value` or `parameter`, and which."""
-    _, name, kind, which, *_ = (*tuple_fields(address), "", "", "")
+    _, name, kind, which = first_fields(address, 4)
     return name, kind, which

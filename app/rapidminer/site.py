@@ -14,9 +14,9 @@ from portwire.rapidminer import watching
 from portwire.rapidminer.arranging import spread
 from portwire.rapidminer.canvas import Canvas, Junction, Point
 from portwire.rapidminer.classes import entries
-from portwire.rapidminer.common import macro_setting
 from portwire.rapidminer.elements import Level, Original
 from portwire.rapidminer.entry import WIRE, Entry
+from portwire.rapidminer.our_settings import macro_setting
 from portwire.rapidminer.ports import port_name, renamed, split_number
 from portwire.rapidminer.translating import close_account, our_parameters, settings_of
 
@@ -111,17 +111,17 @@ class Site:
         known = {port.name for port in kind.inputs}
         inputs = {ours[p]: self.input(p) for p in self.inputs if ours[p].split(" ")[0] in known}
         for step in before:
-            port, helper = step.port or kind.inputs[0].name, catalogue()[step.operator]
-            fed = {helper.inputs[0].name: inputs[port]} if port in inputs else {}
+            port, further = step.port or kind.inputs[0].name, catalogue()[step.operator]
+            fed = {further.inputs[0].name: inputs[port]} if port in inputs else {}
             inputs[port] = End(
-                self.add(step.operator, step.parameters, fed), helper.outputs[0].name
+                self.add(step.operator, step.parameters, fed), further.outputs[0].name
             )
         box = self.add(entry.operator, parameters, inputs, is_main=True)
         ends: dict[str, End] = {}
         for step in after:
-            port, helper = step.port or kind.outputs[0].name, catalogue()[step.operator]
-            fed = {helper.inputs[0].name: ends.get(port, End(box, port))}
-            ends[port] = End(self.add(step.operator, step.parameters, fed), helper.outputs[0].name)
+            port, further = step.port or kind.outputs[0].name, catalogue()[step.operator]
+            fed = {further.inputs[0].name: ends.get(port, End(box, port))}
+            ends[port] = End(self.add(step.operator, step.parameters, fed), further.outputs[0].name)
         known = {port.name for port in kind.outputs} - ({"ori"} if before else set())
         for theirs in self.outputs:
             port = renamed(theirs, entry.outputs) or port_name(theirs)

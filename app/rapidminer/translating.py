@@ -5,10 +5,10 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from portwire.operators.catalogue import catalogue
-from portwire.operators.parameters import Kind, Spec, specs
+from portwire.operators.parameters import Kind, Spec, specs, spelled
 from portwire.rapidminer.elements import Original
 from portwire.rapidminer.entry import Entry, Only, Read, Rows, Rule, Take, Unused
-from portwire.rapidminer.settings import Settings, as_number, by_position, has_macro, same
+from portwire.rapidminer.settings import Settings, as_number, by_position, has_macro, names_in, same
 
 ALWAYS_HARMLESS = (
     *("datamanagement", "data_management", "create_view", "return_preprocessing_model"),
@@ -27,7 +27,7 @@ def settings_of(original: Original, entry: Entry, varied: Collection[str] = ()) 
                 lists.setdefault(key, lists.pop(former))
         if key in values:
             values[key] = by_position(values[key], rule.choices)
-    defaults = {key: _spelled(rule.default) for key, rule in entry.parameters.items()}
+    defaults = {key: spelled(rule.default) for key, rule in entry.parameters.items()}
     return Settings(values, lists, original.version, defaults, varied=varied)
 
 
@@ -60,7 +60,7 @@ def close_account(entry: Entry, settings: Settings) -> None:
             continue
         honoured = rule.at if isinstance(rule, Only) and rule.at else (rule.default,)
         text = settings.text(key)
-        if settings.pairs(key) or not any(same(text, _spelled(value)) for value in honoured):
+        if settings.pairs(key) or not any(same(text, spelled(value)) for value in honoured):
             if isinstance(rule, Unused):
                 unused.append(settings.shown(key))
             else:
@@ -76,7 +76,7 @@ def _applies(rule: Rule, rules: Mapping[str, Rule], settings: Settings) -> bool:
         text = settings.values.get(key, settings.defaults[key])
         options = wanted if isinstance(wanted, tuple) else (wanted,)
         is_open = has_macro(text) or key in settings.varied
-        is_met = is_open or any(same(text, _spelled(option)) for option in options)
+        is_met = is_open or any(same(text, spelled(option)) for option in options)
         if not is_met or not _applies(rules[key], rules, settings):
             return False
     return True
@@ -91,7 +91,7 @@ def _taken(rule: Take, text: str, spec: Spec) -> Any:
     if rule.convert and not has_macro(text):
         return rule.convert(text)
     if spec.kind in (Kind.COLUMNS, Kind.WORDS):
-        return [name for name in text.split("|") if name]
+        return names_in(text)
     if has_macro(text):
         return text
     if spec.kind is Kind.SWITCH:
@@ -101,7 +101,3 @@ def _taken(rule: Take, text: str, spec: Spec) -> Any:
     if spec.kind in (Kind.INTEGER, Kind.NUMBER) and (number := as_number(text)) is not None:
         return int(number) if spec.kind is Kind.INTEGER else number
     return text
-
-
-def _spelled(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

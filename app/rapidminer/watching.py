@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from portwire.operators.macros import MACRO
+from portwire.operators.macros import filled_in
 from portwire.process.model import End
 from portwire.rapidminer.classes import entries
-from portwire.rapidminer.common import increment, rows_where
 from portwire.rapidminer.elements import Original
+from portwire.rapidminer.our_settings import increment, rows_where
 
 if TYPE_CHECKING:
     from portwire.rapidminer.canvas import Whole
@@ -47,12 +48,8 @@ def with_own_macros(original: Original, whole: Whole) -> Original:
     count, time = (f"%{{{macro_for(original.name, value)}}}" for value in (COUNT, "start"))
     own = {"n": original.name, "operator_name": original.name, "c": original.class_name}
     own |= {"a": count, "execution_count": count, "t": time}
-
-    def own_in(text: str) -> str:
-        return MACRO.sub(
-            lambda m: m[0] if m[1] in whole.defined_macros else own.get(m[1], m[0]), text
-        )
-
+    own = {name: text for name, text in own.items() if name not in whole.defined_macros}
+    own_in = partial(filled_in, macros=own)
     values = {key: own_in(value) for key, value in original.values.items()}
     lists = {
         key: [(own_in(k), own_in(v)) for k, v in pairs] for key, pairs in original.lists.items()

@@ -8,14 +8,14 @@ from portwire.operators.access.formats import STORED_SUFFIX
 from portwire.rapidminer.canvas import Junction
 from portwire.rapidminer.entry import WIRE, Entry, Only, Read, Rule, Take
 from portwire.rapidminer.files import PATH_KEYS, file_of
-from portwire.rapidminer.formulas import date_format
+from portwire.rapidminer.formulas import ISO_DATES, date_format
 from portwire.rapidminer.selection import OUR_COLUMN_TYPES, VALUE_TYPES
 from portwire.rapidminer.settings import (
     Settings,
     by_position,
     encoding,
+    first_fields,
     has_macro,
-    tuple_fields,
 )
 from portwire.rapidminer.site import Site, Unsupported
 
@@ -30,7 +30,6 @@ READ_TYPES = {**OUR_COLUMN_TYPES, "integer": "number"}
 """RapidMiner keeps a fraction that turns up in an integer column."""
 DIGIT_GROUPS = ("grouped_digits", "grouping_character")
 ANY_SEPARATOR = r",\s*|;\s*|\s+"
-ISO_DATES = "yyyy-MM-dd HH:mm:ss"
 TYPES_REMARK = (
     "Types that the process does not name are guessed from all rows, not the first 100, and codes "
     "such as 007 stay nominal. An integer column that holds a fraction becomes real."
@@ -55,7 +54,7 @@ def _columns(settings: Settings) -> dict[str, Any]:
     places, columns = [], []
     are_nominal = settings.switch("read_all_values_as_polynominal")
     for index, described in settings.pairs("data_set_meta_data_information"):
-        name, selected, kind, role, *_ = (*tuple_fields(described), "", "", "")
+        name, selected, kind, role = first_fields(described, 4)
         if not index.isdecimal() or len(index) > 6:
             settings.refuse("data_set_meta_data_information")
         elif selected.lower() != "false":

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from portwire.rapidminer.common import SEED
 from portwire.rapidminer.entry import Entry, Only, Rows, Rule, Take, Unused
 from portwire.rapidminer.formulas import require_functions
+from portwire.rapidminer.parameter_groups import SEED
 from portwire.rapidminer.selection import fitting_selection, one_column
 from portwire.rapidminer.settings import Settings, by_position
 

@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 from portwire.process.model import End
-from portwire.rapidminer.common import MEASURE, SEED
 from portwire.rapidminer.entry import Entry, Only, Read, Rule, Step, Take, Unused
+from portwire.rapidminer.our_settings import AS_LABEL, renaming
+from portwire.rapidminer.parameter_groups import MEASURE, SEED
 from portwire.rapidminer.settings import Settings
 from portwire.rapidminer.site import Site, Unsupported
 from portwire.rapidminer.translating import our_parameters, settings_of
@@ -65,10 +66,7 @@ def _epsilon(settings: Settings) -> dict[str, Any]:
 def _as_label(settings: Settings) -> list[Step]:
     if not settings.switch("add_as_label"):
         return []
-    return [
-        Step("rename", {"rename_attributes": [{"column": "cluster", "new_name": "label"}]}),
-        Step("set_role", {"attribute_name": "label", "target_role": "label"}),
-    ]
+    return [Step("rename", renaming({"cluster": "label"})), Step("set_role", AS_LABEL)]
 
 
 def _clustered(site: Site) -> None:

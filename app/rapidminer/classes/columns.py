@@ -4,9 +4,9 @@ from typing import Any
 
 from portwire.operators.columns.date_to_numerical import WITHIN
 from portwire.operators.expressions.vocabulary import column_reference
-from portwire.rapidminer.common import SEED
 from portwire.rapidminer.entry import Entry, Only, Step, Take
 from portwire.rapidminer.formulas import formulas, listed_formulas, literal
+from portwire.rapidminer.parameter_groups import SEED
 from portwire.rapidminer.selection import (
     OUR_COLUMN_TYPES,
     VALUE_TYPES,
@@ -14,7 +14,7 @@ from portwire.rapidminer.selection import (
     one_column,
     selection,
 )
-from portwire.rapidminer.settings import Settings
+from portwire.rapidminer.settings import Settings, names_in
 
 
 def _new_names(settings: Settings) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def _ordering(settings: Settings) -> dict[str, Any]:
         settings.refuse("sort_mode")
     direction = settings.choice("sort_direction", ("ascending", "descending", "none"))
     others = settings.choice("handle_unmatched", ("remove", "prepend", "append"), "append")
-    names = [name for name in settings.text("attribute_ordering").split("|") if name]
+    names = names_in(settings.text("attribute_ordering"))
     is_listed = mode == "user specified"
     return {
         "attribute_ordering": names if is_listed else [],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, get_args
 
 from portwire.operators.combining.summaries import Function
@@ -44,6 +45,11 @@ def _keys(settings: Settings, by_id: bool) -> dict[str, Any]:
         return {}
     keys = [{"left": left, "right": right} for left, right in pairs]
     return {"key_attributes": keys, "keep_both_join_attributes": keeps_both}
+
+
+def _join(name: str, by_id: bool) -> Entry:
+    adjust = [partial(_keys, by_id=by_id)]
+    return Entry(name, "join", JOINING, fixed=SUFFIX, adjust=adjust, remark=JOIN_REMARK)
 
 
 def _by_ids(name: str, second: str, join_type: str) -> Entry:
@@ -116,22 +122,8 @@ ENTRIES = (
         remark="Tables with different columns are united, not refused.",
     ),
     Entry("union", "append", outputs={"union": "mer"}),
-    Entry(
-        "join",
-        "join",
-        JOINING,
-        fixed=SUFFIX,
-        adjust=[lambda settings: _keys(settings, by_id=True)],
-        remark=JOIN_REMARK,
-    ),
-    Entry(
-        "concurrency:join",
-        "join",
-        JOINING,
-        fixed=SUFFIX,
-        adjust=[lambda settings: _keys(settings, by_id=False)],
-        remark=JOIN_REMARK,
-    ),
+    _join("join", by_id=True),
+    _join("concurrency:join", by_id=False),
     Entry("cartesian_product", "join", DOUBLES, fixed={**SUFFIX, "join_type": "every pair"}),
     _by_ids("set_minus", "subtrahend", "without a match"),
     _by_ids("intersect", "second", "with a match"),

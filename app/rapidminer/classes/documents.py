@@ -7,11 +7,13 @@ from typing import Any
 from portwire.process.model import End
 from portwire.rapidminer import documents
 from portwire.rapidminer.canvas import Point
-from portwire.rapidminer.classes.loops import FILE_MACRO
-from portwire.rapidminer.common import SEED
 from portwire.rapidminer.documents import TEXT, added, appended, gathered
 from portwire.rapidminer.entry import Entry, Only, Read, Rows, Rule, Step, Take, Unused
-from portwire.rapidminer.settings import Settings, encoding, has_macro, tuple_fields
+from portwire.rapidminer.files import LOOPED_FILE
+from portwire.rapidminer.formulas import formulas, literal
+from portwire.rapidminer.our_settings import AS_LABEL, renaming
+from portwire.rapidminer.parameter_groups import SEED
+from portwire.rapidminer.settings import Settings, encoding, first_fields, has_macro
 from portwire.rapidminer.site import Site, Unsupported
 
 VECTORS = ("TF-IDF", "Term Frequency", "Term Occurrences", "Binary Term Occurrences")
@@ -81,20 +83,17 @@ def _from_files(site: Site) -> None:
     }
     for label, folder in settings.pairs("text_directories"):
         read = End(site.add("read_documents", {"folder": folder, **reading}, {}), "out")
-        quoted = re.sub(r'(["\\])', r"\\\1", label)
-        parts.append(added(site, read, "generate_attributes", _column("label", f'"{quoted}"')))
-    rows = added(site, appended(site, parts), "rename", _renaming(file="metadata_file"))
+        parts.append(
+            added(site, read, "generate_attributes", formulas([("label", literal(label))]))
+        )
+    rows = added(site, appended(site, parts), "rename", renaming({"file": "metadata_file"}))
     rows = added(
         site,
         rows,
         "change_type",
         {"attributes": ["label"], "target_type": "nominal", "include_special_attributes": True},
     )
-    roles = {
-        "attribute_name": "label",
-        "target_role": "label",
-        "set_additional_roles": [{"column": "metadata_file", "role": "metadata"}],
-    }
+    roles = {**AS_LABEL, "set_additional_roles": [{"column": "metadata_file", "role": "metadata"}]}
     _vectors(site, added(site, rows, "set_role", roles), site.parameters())
 
 
@@ -108,14 +107,6 @@ def _columns(settings: Settings) -> dict[str, Any]:
     if any(weight not in ("1", "1.0") for _, weight in chosen):
         settings.refuse("specify_weights")
     return {"columns": [name for name, _ in chosen]}
-
-
-def _column(name: str, expression: str) -> dict[str, Any]:
-    return {"function_descriptions": [{"name": name, "expression": expression}]}
-
-
-def _renaming(**names: str) -> dict[str, Any]:
-    return {"rename_attributes": [{"column": old, "new_name": new} for old, new in names.items()]}
 
 
 def _label(settings: Settings) -> dict[str, Any]:
@@ -134,9 +125,7 @@ def _read_document(site: Site) -> None:
         if feeder := site.feeder("file"):
             path = feeder[0].values.get("filename", "") * (feeder[0].class_name == "open_file")
         else:
-            path = f"%{{{FILE_MACRO}}}" * bool(
-                owner and owner.original.class_name.endswith("loop_files")
-            )
+            path = LOOPED_FILE * bool(owner and owner.original.class_name.endswith("loop_files"))
         if path:
             site.input("file")
             parameters["file"] = path
@@ -152,7 +141,7 @@ def _to_data(site: Site) -> None:
             "include_special_attributes": True,
         }
         rows = added(site, rows, "select_attributes", kept)
-    names = _renaming(text=settings.text("text_attribute", TEXT))
+    names = renaming({TEXT: settings.text("text_attribute", TEXT)})
     if label := settings.text("label_attribute"):
         names |= {"replace_what": "^label$", "replace_by": label}
     site.give("example set", End(site.add("rename", names, {"exa": rows}, is_main=True), "exa"))
@@ -173,7 +162,7 @@ def _queries(settings: Settings) -> dict[str, str]:
     kind = settings.choice("query_type", tuple(QUERY_LISTS))
     found = {}
     for name, query in settings.pairs(QUERY_LISTS[kind]):
-        start, end, *_ = *tuple_fields(query), "", ""
+        start, end = first_fields(query, 2)
         if kind == "Regular Expression":
             found[name] = query if re.search(r"(?<!\\)\((?!\?)", query) else f"({query})"
         elif kind == "Regular Region":
@@ -198,8 +187,8 @@ def _cut(site: Site) -> None:
             "cut_text",
             {"attribute": TEXT, "regular_expression": pattern},
         )
-        key = re.sub(r'(["\\])', r"\\\1", name)
-        parts.append(added(site, cut, "generate_attributes", _column("query_key", f'"{key}"')))
+        key = formulas([("query_key", literal(name))])
+        parts.append(added(site, cut, "generate_attributes", key))
     rows = parts[0] if len(parts) == 1 else appended(site, parts)
     site.give("documents", documents.through_inside(site, rows))
 
@@ -210,7 +199,7 @@ def _extract(site: Site) -> None:
         rows = added(
             site, rows, "extract_pattern", {"attribute": TEXT, "regular_expression": pattern}
         )
-        rows = added(site, rows, "rename", _renaming(text_1=name))
+        rows = added(site, rows, "rename", renaming({"text_1": name}))
     if site.settings.choice("attribute_type", ("Nominal", "Numerical")) == "Numerical":
         rows = added(
             site, rows, "change_type", {"attributes": list(queries), "target_type": "real"}
@@ -221,7 +210,7 @@ def _extract(site: Site) -> None:
 def _figure(default_name: str, of_text: str, of_tokens: str) -> Callable[[Site], None]:
     def build(site: Site) -> None:
         expression = of_tokens if documents.tokenizers_before(site) else of_text
-        site.chain(_column(site.settings.text("metadata_key", default_name), expression))
+        site.chain(formulas([(site.settings.text("metadata_key", default_name), expression)]))
 
     return build
 
@@ -369,7 +358,7 @@ ENTRIES = (
             "use_default_tokenization_regex": Unused(True),
             "tokenization_regex": Unused(),
         },
-        after=lambda _: [Step("rename", _renaming(**{"sentiment score": "Score"}))],
+        after=lambda _: [Step("rename", renaming({"sentiment score": "Score"}))],
         differs="Score follows all of VADER's rules, such as negation, and lies between −1 and 1.",
     ),
 )

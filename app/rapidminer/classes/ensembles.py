@@ -3,8 +3,8 @@
 from typing import Any
 
 from portwire.process.model import EDGE, End
-from portwire.rapidminer.common import SAMPLING_TYPES, SEED
 from portwire.rapidminer.entry import Entry, Only, Rule, Take, Unused
+from portwire.rapidminer.parameter_groups import SAMPLING_TYPES, SEED
 from portwire.rapidminer.settings import Settings
 from portwire.rapidminer.site import Site
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from portwire.operators.catalogue import catalogue
 from portwire.process.model import End
-from portwire.rapidminer.common import SEED
 from portwire.rapidminer.entry import Entry, Step, Take
-from portwire.rapidminer.formulas import date_format, formulas, listed_formulas, literal
+from portwire.rapidminer.formulas import ISO_DATES, date_format, formulas, listed_formulas, literal
+from portwire.rapidminer.our_settings import AS_LABEL
+from portwire.rapidminer.parameter_groups import SEED
 from portwire.rapidminer.selection import role_rows
-from portwire.rapidminer.settings import Settings, tuple_fields
+from portwire.rapidminer.settings import Settings, first_fields
 from portwire.rapidminer.site import Site
 
 TARGETS = {
@@ -35,7 +36,7 @@ def _label(settings: Settings) -> Sequence[Step]:
     terms = " + ".join(f"att{place + 1}" for place in range(min(count, MOST_SUMMED)))
     return [
         Step("generate_attributes", formulas([("label", TARGETS[target].format(sum=terms))])),
-        Step("set_role", {"attribute_name": "label", "target_role": "label"}),
+        Step("set_role", AS_LABEL),
     ]
 
 
@@ -49,7 +50,7 @@ def _numeric_series(settings: Settings) -> dict[str, Any]:
     """Each is a start, a step or an end, and a kind."""
     key, pairs = "numeric_series_configuration", []
     for name, described in settings.pairs(key):
-        start, second, kind, *_ = (*tuple_fields(described), "", "")
+        start, second, kind = first_fields(described, 3)
         if kind != "linear" or not settings.switch("use_stepsize"):
             settings.refuse(key)
         pairs.append((name, f"{start} + {STEPS} * {second}"))
@@ -60,9 +61,9 @@ def _date_series(settings: Settings) -> dict[str, Any]:
     key, pairs = "date_series_configuration (interval)", []
     if not settings.switch("use_stepsize"):
         settings.refuse("date_series_configuration")
-    pattern = literal(date_format(settings) or "yyyy-MM-dd HH:mm:ss")
+    pattern = literal(date_format(settings) or ISO_DATES)
     for name, described in settings.pairs(key):
-        start, count, unit, *_ = (*tuple_fields(described), "", "")
+        start, count, unit = first_fields(described, 3)
         if unit not in ("week", "day", "hour", "minute", "second", "millisecond"):
             settings.refuse(key)
         first = f"date_parse_custom({literal(start.strip(chr(34)))}, {pattern})"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from portwire.rapidminer.common import MEASURE, SEED
 from portwire.rapidminer.entry import Entry, Only, Read, Rule, Take, Unused
+from portwire.rapidminer.parameter_groups import MEASURE, SEED
 from portwire.rapidminer.settings import Settings
 from portwire.rapidminer.site import Site
 

@@ -8,9 +8,9 @@ from portwire.process.model import EDGE, End
 from portwire.process.wiring import port_number
 from portwire.rapidminer.canvas import Canvas, Point
 from portwire.rapidminer.classes import entries
-from portwire.rapidminer.common import macro_setting
 from portwire.rapidminer.documents import gets_documents_as_one, token_step
 from portwire.rapidminer.entry import Entry, Only, Read, Take
+from portwire.rapidminer.files import FILE_MACRO, LOOPED_FILE
 from portwire.rapidminer.holders import (
     give_numbered,
     numbered_inputs,
@@ -18,6 +18,7 @@ from portwire.rapidminer.holders import (
     numbered_source,
     open_holder,
 )
+from portwire.rapidminer.our_settings import macro_setting
 from portwire.rapidminer.selection import selection
 from portwire.rapidminer.settings import same
 from portwire.rapidminer.site import Site
@@ -28,10 +29,9 @@ REUSE = {
         False, to="results", values={"true": "handed to the next round", "false": "collection"}
     )
 }
-FILE_MACRO = "file_path"
 OF_FILE = {
     "name": f"%{{{FILE_MACRO}_name}}",
-    "path": f"%{{{FILE_MACRO}}}",
+    "path": LOOPED_FILE,
     "type": rf'replaceAll(%{{{FILE_MACRO}_name}}, "^.*\.|^[^.]*$", "")',
     "folder": rf'replaceAll(%{{{FILE_MACRO}}}, "[/\\\\][^/\\\\]*$", "")',
 }

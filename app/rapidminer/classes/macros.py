@@ -6,9 +6,9 @@ from typing import Any
 from portwire.process.model import End
 from portwire.process.wiring import port_number
 from portwire.rapidminer.canvas import Point
-from portwire.rapidminer.common import macro_setting
 from portwire.rapidminer.entry import Entry, Only, Read, Take
 from portwire.rapidminer.logs import log_name, logged_value
+from portwire.rapidminer.our_settings import macro_setting
 from portwire.rapidminer.site import Site
 from portwire.rapidminer.watching import macro_for
 

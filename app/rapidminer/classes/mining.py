@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from portwire.rapidminer.classes.clustering import AS_THEY_ARE
-from portwire.rapidminer.common import SEED
 from portwire.rapidminer.entry import Entry, Only, Rule, Step, Take, Unused
+from portwire.rapidminer.our_settings import renaming
+from portwire.rapidminer.parameter_groups import SEED
 from portwire.rapidminer.selection import newer_selection, selection
-from portwire.rapidminer.settings import Settings
+from portwire.rapidminer.settings import Settings, names_in
 
 FORMATS = ("item list in a column", "items in separate columns", "items in dummy coded columns")
 CRITERIA = ("confidence", "lift", "conviction", "ps", "gain", "laplace")
@@ -36,7 +37,7 @@ def _named_items(text: str) -> list[str]:
     """Of the regular expressions, those that only list names."""
     if re.search(r"[\\.*+?^$\[\](){}]", text):
         raise ValueError("It is a pattern.")
-    return [name for name in text.split("|") if name]
+    return names_in(text)
 
 
 def _correlated(settings: Settings) -> dict[str, Any]:
@@ -55,7 +56,7 @@ def _measure(*honoured: tuple[str, str]) -> Take:
 
 
 def _score(_: Settings) -> list[Step]:
-    return [Step("rename", {"rename_attributes": [{"column": "outlier", "new_name": "score"}]})]
+    return [Step("rename", renaming({"outlier": "score"}))]
 
 
 ENTRIES = (

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from portwire.rapidminer.entry import Entry, Rows, Rule, Take
+from portwire.rapidminer.our_settings import renaming
 from portwire.rapidminer.settings import Settings, same
 
 OF_ERRORS = (
@@ -90,11 +91,7 @@ ENTRIES = (
     Entry(
         "performance_to_data",
         "rename",
-        fixed={
-            "rename_attributes": [
-                {"column": c, "new_name": c.title()} for c in ("criterion", "value")
-            ]
-        },
+        fixed=renaming({"criterion": "Criterion", "value": "Value"}),
         inputs={"performance vector": "exa"},
         passes={"performance vector": "performance vector"},
         remark="There is no variance column, and `deviation` only after a validation.",

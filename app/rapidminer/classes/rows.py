@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from portwire.rapidminer.common import SAMPLING_TYPES, SEED
 from portwire.rapidminer.entry import Entry, Rule, Take, Unused
+from portwire.rapidminer.parameter_groups import SAMPLING_TYPES, SEED
 from portwire.rapidminer.selection import fitting_selection
 from portwire.rapidminer.settings import Settings, by_position
 

@@ -1,7 +1,9 @@
 """Similarity."""
 
-from portwire.rapidminer.common import MEASURE
 from portwire.rapidminer.entry import Entry, Read, Step, Take
+from portwire.rapidminer.formulas import formulas
+from portwire.rapidminer.our_settings import renaming
+from portwire.rapidminer.parameter_groups import MEASURE
 from portwire.rapidminer.settings import Settings, has_macro
 
 MEASURE_KEYS = {"NominalMeasures": "nominal_measure", "NumericalMeasures": "numerical_measure"}
@@ -20,19 +22,14 @@ def _as_distances(settings: Settings) -> list[Step]:
     wants_similarities = settings.switch("compute_similarities")
     score = "SIMILARITY" if measure.endswith("Similarity") else "DISTANCE"
     names = {"FIRST_ID": "request", "SECOND_ID": "document", score: "distance"}
-    steps = [
-        Step(
-            "rename",
-            {"rename_attributes": [{"column": c, "new_name": n} for c, n in names.items()]},
-        )
-    ]
+    steps = [Step("rename", renaming(names))]
     if wants_similarities != (score == "SIMILARITY"):
         special = {
             "CosineSimilarity": "acos(distance)",
             "DynamicTimeWarpingDistance": "1 / (1 + distance)",
         }
-        other_form = {"name": "distance", "expression": special.get(measure, "-distance")}
-        steps.append(Step("generate_attributes", {"function_descriptions": [other_form]}))
+        other_form = formulas([("distance", special.get(measure, "-distance"))])
+        steps.append(Step("generate_attributes", other_form))
     wants_largest = settings.choice("search_for", ("nearest", "farthest")) == "farthest"
     if settings.switch("only_top_k"):
         if wants_largest != wants_similarities:  # the least alike

@@ -5,7 +5,7 @@ from typing import Any
 from portwire.rapidminer.entry import Entry, Take
 from portwire.rapidminer.formulas import require_functions
 from portwire.rapidminer.selection import newer_selection, role_rows, selection
-from portwire.rapidminer.settings import Settings, tuple_fields
+from portwire.rapidminer.settings import Settings, first_fields
 
 CONDITION_CLASSES = (
     *("all", "correct_predictions", "wrong_predictions", "no_missing_attributes"),
@@ -19,7 +19,7 @@ def _conditions(settings: Settings) -> dict[str, Any]:
         require_functions(settings, settings.text("parameter_expression"))
     conditions = []
     for entry in settings.items("filters_list"):
-        column, comparator, value, *_ = (*tuple_fields(entry), "", "", "")
+        column, comparator, value = first_fields(entry, 3)
         comparator = {"equals": "eq", "does_not_equal": "ne"}.get(comparator, comparator)
         conditions.append({"column": column, "comparator": comparator, "value": value})
     return {"filters_list": conditions}

@@ -5,7 +5,6 @@ from typing import Any
 from portwire.process.model import EDGE, End
 from portwire.process.wiring import port_number
 from portwire.rapidminer.canvas import Canvas, Point
-from portwire.rapidminer.common import SAMPLING_TYPES, SEED, rows_where
 from portwire.rapidminer.entry import Entry, Only, Read, Rule, Take
 from portwire.rapidminer.grids import varying
 from portwire.rapidminer.holders import (
@@ -16,6 +15,8 @@ from portwire.rapidminer.holders import (
     open_holder,
 )
 from portwire.rapidminer.logs import log_name
+from portwire.rapidminer.our_settings import rows_where
+from portwire.rapidminer.parameter_groups import SAMPLING_TYPES, SEED
 from portwire.rapidminer.site import Site, Unsupported
 
 PORTS = {

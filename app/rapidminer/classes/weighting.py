@@ -3,8 +3,9 @@
 from typing import Any
 
 from portwire.process.model import EDGE, End
-from portwire.rapidminer.common import SEED
 from portwire.rapidminer.entry import Entry, Only, Read, Rule, Take, Unused
+from portwire.rapidminer.our_settings import renaming
+from portwire.rapidminer.parameter_groups import SEED
 from portwire.rapidminer.settings import Settings
 from portwire.rapidminer.site import Site
 
@@ -28,9 +29,9 @@ def _weighting(name: str, method: str, rules: dict[str, Rule], **more: Any) -> E
 
 def _as_table(site: Site) -> None:
     """The operator that made the weights says how they are sorted."""
-    names = [{"column": name, "new_name": name.title()} for name in ("attribute", "weight")]
+    names = renaming({"attribute": "Attribute", "weight": "Weight"})
     fed = {"exa": site.input("attribute weights")}
-    box = site.add("rename", {"rename_attributes": names}, fed, is_main=True)
+    box = site.add("rename", names, fed, is_main=True)
     maker = site.feeder("attribute weights")
     if maker and maker[0].values.get("sort_direction") in ("ascending", "0"):
         order = [{"column": "Weight", "direction": "ascending"}]

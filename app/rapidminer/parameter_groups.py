@@ -1,6 +1,4 @@
-"""Groups of parameters that many classes share."""
-
-from typing import Any
+"""The rules for groups of parameters that many classes have: seed, sampling and measure."""
 
 from portwire.rapidminer.entry import Only, Rule, Take
 
@@ -54,22 +52,3 @@ MEASURE: dict[str, Rule] = {
     },
 }
 """For an operator of ours that is a `ChoosesMeasure`."""
-
-
-def macro_setting(macro: str, value: str = "", expression: str = "") -> dict[str, Any]:
-    """The parameters of a Set Macro."""
-    return {
-        "macro": macro,
-        "value": value,
-        "expression": expression,
-        "is_calculated": bool(expression),
-    }
-
-
-def increment(macro: str) -> dict[str, Any]:
-    return macro_setting(macro, expression=f"eval(%{{{macro}}}) + 1")
-
-
-def rows_where(column: str, value: str) -> dict[str, Any]:
-    """The parameters of a Filter Examples."""
-    return {"filters_list": [{"column": column, "comparator": "eq", "value": value}]}
