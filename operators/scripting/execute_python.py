@@ -5,16 +5,14 @@ from typing import Literal
 
 from portwire.operators.access.files import read_bytes
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
+from portwire.operators.control.ports import unknown_outputs
 from portwire.operators.parameters import InputFile, Script, parameter
 from portwire.operators.scripting.messages import Call
 from portwire.operators.scripting.source import compiled, macros_set_by, require_arguments
 from portwire.operators.scripting.trust import TEMPLATE, require_trust
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
-from portwire.ports.schema import Schema
 
-MOST_RESULTS = 50
-"""That the check expects."""
 LONGEST_SCRIPT = 1_000_000
 
 
@@ -71,7 +69,7 @@ class ExecutePython(Operator):
         for name in macros_set_by(text) * self.use_macros:
             if name not in self.macros:
                 notes.set_macro(name, None)
-        return {f"out {number}": Schema(partial=True) for number in range(1, MOST_RESULTS + 1)}
+        return unknown_outputs()
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.scripting.interpreters import run_script

@@ -7,17 +7,18 @@ from __future__ import annotations
 
 import atexit
 import pickle
-import subprocess
-import sys
 import threading
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
+from subprocess import PIPE
 
 import psutil
 
+from portwire.operators.child_python import start_module
 from portwire.operators.contract import Context
 from portwire.operators.scripting.messages import END_OF_PRINTING, Call, Reply
 from portwire.ports.errors import PortwireError
@@ -60,23 +61,29 @@ def _interpreter_for(call: Call) -> _Interpreter:
 
 class _Interpreter:
     def __init__(self) -> None:
-        # -P keeps the process's folder off the path, so no file there runs without being trusted.
-        command = [sys.executable, "-P", "-u", "-m", "portwire.operators.scripting.serving"]
-        pipe, hidden = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, creationflags=hidden
-        )
-        self._script = ""
+        module = "portwire.operators.scripting.serving"
+        self._process = start_module(module, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        self._last: Call | None = None
+        """Without its tables."""
         self._modules: dict[str, int | None] = {}
         self._printed = b""
         self._has_printed_all = threading.Event()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def can_take(self, call: Call) -> bool:
-        """A module of the user's that it holds may have changed, or be another script's."""
+        """A module of the user's that it holds may have changed, or not be the one meant now."""
         is_current = all(_changed_at(path) == time for path, time in self._modules.items())
-        is_free = not self._modules or call.script == self._script
+        is_free = not self._modules or self._finds_the_same_modules(call)
         return self._process.poll() is None and is_current and is_free
+
+    def _finds_the_same_modules(self, call: Call) -> bool:
+        """Other macros make no difference, unless one named a module or its folder."""
+        last = self._last
+        assert last
+        names = {Path(part).stem for path in self._modules for part in Path(path).parts}
+        changed = (text for name, text in last.macros.items() if call.macros.get(name) != text)
+        is_renamed = any(Path(text).stem in names for text in changed)
+        return (call.script, call.folder) == (last.script, last.folder) and not is_renamed
 
     def answer(self, call: Call) -> tuple[Reply, str]:
         assert self._process.stdin and self._process.stdout
@@ -93,7 +100,7 @@ class _Interpreter:
                 "have crashed, or memory run out: give it fewer rows."
             )
             reply = Reply(error=PortwireError(message))
-        self._script = call.script
+        self._last = replace(call, tables=[])
         self._modules = {path: _changed_at(path) for path in reply.own_modules}
         self._has_printed_all.wait(1)
         printed = self._printed.replace(END_OF_PRINTING, b"")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,8 @@ class Call:
     folder: Path
     seed: int
     may_write: bool
+    environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+    """As it is now, which an interpreter that was started earlier does not know."""
 
 
 @dataclass

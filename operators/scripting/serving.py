@@ -1,5 +1,6 @@
 """The interpreter for scripts. It reads calls on standard input and replies on standard output."""
 
+import importlib
 import io
 import linecache
 import os
@@ -34,7 +35,6 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the engine decides when it ends
-    os.environ["MPLBACKEND"] = "Agg"  # a chart's window would wait for ever
     calls: SimpleQueue[Call] = SimpleQueue()
     threading.Thread(target=_receive, args=(requests, calls), daemon=True).start()
     guard = WriteGuard()
@@ -81,7 +81,10 @@ def _surroundings(call: Call) -> Iterator[ModuleType]:
     linecache.cache[FILE_NAME] = 0, None, call.script.splitlines(keepends=True), FILE_NAME
     random.seed(call.seed)
     np.random.seed(call.seed % 2**32)
-    path, environment, folder = sys.path[:], dict(os.environ), Path.cwd()
+    os.environ.clear()
+    os.environ.update(call.environment, MPLBACKEND="Agg")  # a chart's window would wait for ever
+    importlib.invalidate_caches()  # or "." on the path would still mean an earlier script's folder
+    path, folder = sys.path[:], Path.cwd()
     printing = io.FileIO(2, "w", closefd=False)  # a new one, since a script may close it
     sys.stdout = sys.stderr = io.TextIOWrapper(
         printing, "utf-8", "backslashreplace", write_through=True
@@ -92,8 +95,6 @@ def _surroundings(call: Call) -> Iterator[ModuleType]:
         yield module
     finally:
         sys.path[:], sys.stdout, sys.stderr = path, sys.__stdout__, sys.__stderr__
-        os.environ.clear()
-        os.environ.update(environment)
         os.chdir(Path(folder.anchor))  # Windows cannot rename a folder that a process is in
         del sys.modules["script"]
 

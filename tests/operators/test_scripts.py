@@ -19,6 +19,7 @@ from portwire.engine.check import check
 from portwire.engine.context import RunContext
 from portwire.engine.evaluation import Evaluation
 from portwire.engine.reports import Stopped
+from portwire.operators.scripting.execute_python import ExecutePython
 from portwire.operators.scripting.source import compiled
 from portwire.ports.block import Block
 from portwire.ports.errors import PortwireError
@@ -256,6 +257,27 @@ def test_the_manuals_script():
     long, means = run(process, ports=["Script:out 1", "Script:out 2"]).results.values()
     assert min(cells(long, "words")) == 5 and long.schema.with_role("label").name == "Category"
     assert means.schema.names == ["Project", "words"]
+
+
+def test_a_kept_interpreter_has_the_modules_and_the_environment_of_each_call(tmp_path, monkeypatch):
+    body = """
+        import os, sys
+        sys.path.append("%{library}")
+        import mine
+        return data.head(1).assign(found=mine.NAME + os.environ["PORTWIRE_TEST_WORD"])
+    """
+
+    def found(folder, library, word):
+        monkeypatch.setenv("PORTWIRE_TEST_WORD", word)
+        operator = ExecutePython(script=script(body), macros={"library": library})
+        context = RunContext(allows_scripts=True, folder=tmp_path / folder)
+        return operator.run({"inp 1": table(PEOPLE)}, context)["out 1"].frame["found"][0]
+
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.py").write_text(f"NAME = {name!r}")
+    assert [found("a", ".", "1"), found("a", ".", "2"), found("b", ".", "2")] == ["a1", "a2", "b2"]
+    assert [found("b", "../b", "3"), found("b", "../a", "3")] == ["b3", "a3"]
 
 
 def test_a_changed_module_is_imported_anew_and_a_crash_or_stop_ends_only_the_script(tmp_path):
