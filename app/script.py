@@ -2,9 +2,11 @@
 
 import builtins
 import re
+import site
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -48,13 +50,20 @@ _RESERVED = frozenset({"pw", "op", "Path", "results", "result", *dir(builtins)})
 
 
 def save(process: Process, path: Path) -> None:
-    if path.stem in (*sys.stdlib_module_names, "portwire", "numpy", "pandas", "scipy", "sklearn"):
+    if _is_module(path.stem):
         raise PortwireError(
             f"'{path.name}' would hide Python's module of that name. Choose another name."
         )
     text = as_python(process, path)
     with replacing(path) as stream:
         stream.write(text.encode())
+
+
+def _is_module(name: str) -> bool:
+    """Python looks in a script's own folder first."""
+    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    is_installed = name.isidentifier() and PathFinder.find_spec(name, installed) is not None
+    return is_installed or name in (*sys.stdlib_module_names, "portwire")
 
 
 def as_python(process: Process, path: Path) -> str:
@@ -80,9 +89,7 @@ class _Script:
         self.inputs = list(map(identifier, sorted(wired, key=port_number)))
         self.taken = {*_RESERVED, *self.inputs}
         for node in self.boxes:
-            sources = (w.source for graph in node.subprocesses for w in graph.wires_at[EDGE])
-            most = max((port_number(source.port) for source in sources), default=0)
-            self.taken.update(map(identifier, numbered_sources(_kind(node), most)))
+            self.taken.update(_arguments_inside(node))
         self.variables = {macro: self.new_name(macro, "macro") for macro in process.macros}
         self.inlined = {name: self.variables[name] for name in constant_macros(process, self.boxes)}
         self.names = {node.name: self.new_name(node.name, node.operator) for node in self.boxes}
@@ -155,11 +162,8 @@ class _Script:
         return lines, sinks
 
     def head(self, level: str) -> list[str]:
-        graph, kind = self.process.graph_at(level), _kind(self.process.nodes[level])
-        most = max(
-            (port_number(w.source.port) for w in graph.wires if not w.source.node), default=0
-        )
-        arguments = list(map(identifier, numbered_sources(kind, most)))
+        graph = self.process.graph_at(level)
+        arguments = _arguments_inside(self.process.nodes[level])
         notes = [line for note in graph.notes for line in comment(note.text, INDENT)]
         return [laid_out(Brackets(f"def {self.functions[level]}(", arguments, "):")), *notes]
 
@@ -198,9 +202,8 @@ class _Script:
         return Brackets(f"op.{identifier(node.operator)}(", arguments, ")")
 
     def matters(self, node: Node, spec: Spec) -> bool:
-        return node.parameters.get(spec.name, spec.default) != spec.default and self.may_apply(
-            node, spec
-        )
+        is_set = node.parameters.get(spec.name, spec.default) != spec.default
+        return is_set and self.may_apply(node, spec)
 
     def may_apply(self, node: Node, spec: Spec) -> bool:
         """What a macro or a search decides could go either way."""
@@ -249,6 +252,13 @@ class _Script:
 def _kind(node: Node) -> type[Operator]:
     assert node.kind, "placeholders were refused"
     return node.kind
+
+
+def _arguments_inside(node: Node) -> list[str]:
+    """Those of the function that stands for its sub-process."""
+    wires = (wire for graph in node.subprocesses for wire in graph.wires_at[EDGE])
+    most = max((port_number(w.source.port) for w in wires if not w.source.node), default=0)
+    return list(map(identifier, numbered_sources(_kind(node), most)))
 
 
 def _input_arguments(kind: type[Operator], inputs: Mapping[str, str]) -> Iterator[Code]:

@@ -112,6 +112,7 @@ def test_what_cannot_or_may_not_run_is_refused(tmp_path):
         (edits.add(Process(), ROOT, Node("Odd", "absent")), path, "'Odd'. Replace or disable"),
         (scripted, path, "not trusted"),
         (Process(), tmp_path / "tokenize.py", "would hide"),
+        (Process(), tmp_path / "wordcloud.py", "would hide"),
     ):
         with pytest.raises(pw.PortwireError, match=words):
             script.save(process, target)
