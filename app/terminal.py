@@ -54,8 +54,8 @@ def print_problems(problems: Iterable[Problem], traceback: bool, stderr: bool = 
         console.print(Text.assemble(label, _plain(str(problem))), soft_wrap=True)
         for line in problem.printed.splitlines():
             console.print(_plain("  " + line.expandtabs()), soft_wrap=True)
-        if traceback and problem.traceback:
-            console.print(Text(problem.traceback), soft_wrap=True)
+        for line in problem.traceback.splitlines() if traceback else ():
+            console.print(_plain(line), soft_wrap=True)
 
 
 def print_check(operators: int, problems: Sequence[Problem]) -> None:

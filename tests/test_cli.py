@@ -163,6 +163,11 @@ def test_show_prints_users_text_as_text(tmp_path):
     ] == [None, "Infinity"]
 
 
+def test_a_traceback_sends_no_control_code(tmp_path):
+    printed = portwire("show", tmp_path / "odd\x1b[2J.csv", "--traceback").stderr
+    assert "Traceback" in printed and "\x1b" not in printed
+
+
 def test_operators_are_listed_with_their_parameters():
     listed = {
         entry["title"]: entry

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from portwire import api
+from portwire.engine.line_text import visible
 from portwire.engine.reports import Status
 from portwire.interface.arguments import as_typed
 from portwire.interface.result import Held, Result
@@ -49,7 +50,7 @@ class Process(model.Process):
     def __repr__(self) -> str:
         lines = [f"Process of {counted(len(self.nodes), 'operator')}"]
         lines += ["  " * (1 + len(self.path_to(level))) + n.name for level, n in self.graph.walk()]
-        return "\n".join([*lines, *[f"Macros: {dict(self.macros)}"] * bool(self.macros)])
+        return "\n".join(map(visible, lines + [f"Macros: {dict(self.macros)}"] * bool(self.macros)))
 
     def _repr_svg_(self) -> str:
         from portwire.report.process_drawing import process_svg
@@ -112,7 +113,7 @@ class Results(api.Outcome):
         return map(self.__getitem__, self.ports)
 
     def __repr__(self) -> str:
-        errors = [f"FAILED: {p}" for p in self.problems if p.severity == "error"]
+        errors = [visible(f"FAILED: {p}") for p in self.problems if p.severity == "error"]
         shown = [f"{port}: {self[port]!r}" for port in self.results]
         return "\n\n".join([*errors, *shown]) or "Nothing is wired to res, so there is no result."
 

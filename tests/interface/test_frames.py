@@ -123,6 +123,9 @@ def test_users_text_is_shown_as_text():
     table = pw.table(pd.DataFrame({"<i>": ["<script>\x1b[2J"]}))
     assert "<script>" not in table._repr_html_() and "<i>" not in table._repr_html_()
     assert "\x1b" not in repr(table) and table._repr_png_() is None
+    process = built(Process(), ROOT, [("Odd\x1b[2J", "retrieve", {})])
+    failed = pw.run(process, keep_going=True)
+    assert "Odd [2J" in repr(failed) and "Odd [2J" in repr(pw.Process(process.graph))
 
 
 def test_a_chart_is_a_figure_and_a_picture(titles):
