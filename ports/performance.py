@@ -19,7 +19,7 @@ SHARES = frozenset(
     {"accuracy", "classification_error", "weighted_mean_recall", "weighted_mean_precision"}
     | {"relative_error", "relative_error_lenient", "relative_error_strict"}
     | {"precision", "recall", "f_measure", "sensitivity", "specificity", "fallout"}
-    | {"positive_predictive_value", "negative_predictive_value", "purity"}
+    | {"positive_predictive_value", "negative_predictive_value", "purity", "hit_rate", "best_f1"}
     | {"micro_f1", "macro_f1", "example_f1", "micro_precision", "micro_recall", "subset_accuracy"}
 )
 LOSSES = frozenset(

@@ -14,9 +14,10 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
 from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.decomposition import component_columns
-from portwire.operators.clustering.space import dense, is_sparse, one_thread, points_of
+from portwire.operators.clustering.space import points_of
 from portwire.operators.fits import fit_name
-from portwire.operators.learning.features import Matrix
+from portwire.operators.matrices import Matrix, dense, is_sparse
+from portwire.operators.threads import one_blas_thread
 from portwire.ports.block import Block
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.memory import require_memory
@@ -32,7 +33,7 @@ def decomposed(points: Matrix, centres: bool, most: int | None, share: float) ->
     """Without a number, the share decides: of the variance if centred, else of the values."""
     mean = dense(points.mean(axis=0)) if centres else np.zeros(points.shape[1])
     power = 2 if centres else 1
-    with one_thread("blas"):
+    with one_blas_thread:
         if is_sparse(points):
             total = float(row_norms(points, squared=True).sum() - points.shape[0] * mean @ mean)
             values, axes = _of_sparse(points, mean, total, most, share, power)
@@ -51,7 +52,7 @@ def decomposed(points: Matrix, centres: bool, most: int | None, share: float) ->
 def projected(table: Table, fitted: Mapping[str, Any], prefix: str) -> Table:
     used, width = sources_of(fitted), len(fitted["offsets"])
     require_memory(40 * len(table) * width, f"{width:,} components of all rows", FEWER)
-    with one_thread("blas"):
+    with one_blas_thread:
         scores = points_of(table, fitted["space"]) @ fitted["axes"] - fitted["offsets"]
     encoding = fitted["space"]["encoding"]
     kept = {

@@ -17,7 +17,6 @@ from portwire.operators.learning.features import (
     learning_encoding,
 )
 from portwire.operators.matrices import Matrix, dense, is_sparse, with_narrow_indices
-from portwire.operators.threads import one_blas_thread, openmp_threads
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array, Table
 
@@ -74,10 +73,3 @@ def squared_distances(points: Matrix, clusters: Array, centres: Matrix) -> Array
     for place, rows in enumerate(np.split(np.argsort(clusters), ends)):
         squares[rows] -= 2 * points[rows] @ centres[[place]].toarray().ravel()
     return np.asarray(squares.clip(0))
-
-
-__all__ = ["dense", "is_sparse"]  # MOVING
-
-
-def one_thread(library: str) -> Any:
-    return one_blas_thread if library == "blas" else openmp_threads(1)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
-from portwire.operators.matrices import Matrix, is_sparse, one_hot
+from portwire.operators.matrices import Matrix, one_hot
 from portwire.operators.replaying import require_columns
 from portwire.operators.tables.conversion import convert
 from portwire.ports.block import Block
@@ -206,4 +206,4 @@ def aligned(table: Table, name: str, words: pd.Index[str]) -> Block:
     return shared.widened(words)
 
 
-__all__ = ["Matrix", "is_sparse", "one_hot"]  # MOVING
+__all__ = ["one_hot"]  # MOVING
