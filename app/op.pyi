@@ -563,7 +563,7 @@ def performance_ranking(
     first_column: str = '',
     second_column: str = '',
     group_column: str = '',
-    k: int = 10,
+    k: int = 0,
     main_criterion: Literal['precision_at_k', 'recall_at_k', 'hit_rate', 'mrr', 'map', 'ndcg', 'best_f1'] = 'precision_at_k',
     box: str = '',
 ) -> Result:

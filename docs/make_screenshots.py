@@ -84,7 +84,6 @@ def tutorial(user, pictures, work):
     user.choose(condition["comparator"], "≥")
     user.fill(condition["value"], "0.3")
     user.connect("Filter Examples:exa", "res 1")
-    user.press("Ctrl+T")
     user.run()
     user.click(user.cell(-1, 2))
     user.click(user.cell(-1, 2))

@@ -77,7 +77,7 @@ class Sidebar(QFrame):
         pages = QStackedWidget()
         self.import_button = button("Preview and adjust…", self.preview_import)
         self._import_row = frame(row(self.import_button, margins=(6, 8, 0, 0)))
-        self._further = column(gap=0)
+        self._further = column(margins=(4, 0, 0, 0), gap=0)
         heading = column(
             self.name, self.about, self._import_row, self._further, margins=(6, 8, 12, 0), gap=0
         )

@@ -2,12 +2,16 @@
 
 import numpy as np
 import pytest
-from making import apply, cells, table
+from making import apply, cells, chain, result, table
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
 from portwire.engine.context import RunContext
+from portwire.engine.evaluation import Evaluation
 from portwire.operators.similarity.choice import COSINE
+from portwire.ports.errors import Fix
+from portwire.process.gestures import apply_fix
+from portwire.process.model import ROOT, Process
 
 draw = np.random.default_rng(0)
 CLASSES = np.arange(120) % 3 == 0
@@ -51,6 +55,17 @@ def test_words_alone_are_compared_and_a_column_called_id_names_the_rows(key):
     pairs = apply(key, COSINE, **dict.fromkeys(ports, table(others, WORDS[:3])))["sim"]
     assert cells(pairs, "SIMILARITY") == pytest.approx(cosine_similarity(WORDS[:3]).ravel())
     assert cells(pairs, "SECOND_ID") == [7, 8, 9] * 3
+
+
+def test_a_validations_bar_moves_within_its_one_round(monkeypatch):
+    shares = []
+    monkeypatch.setattr(Evaluation, "_progress", lambda *_: shares.append)
+    typed = {"text": "x,y\n" + "1,a\n2,b\n" * 9, "columns": [{"column": "y", "role": "label"}]}
+    process = chain(
+        Process(), ROOT, [("Rows", "create_table", typed), ("Test", "split_validation", {})]
+    )
+    result(apply_fix(process, "Test", Fix("", fill=("k_nn", "apply_model", "performance"))))
+    assert {1 / 3, 2 / 3} <= set(shares)
 
 
 def test_a_ranking_is_judged_by_as_many_answers_as_were_kept():

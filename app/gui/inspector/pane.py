@@ -317,7 +317,8 @@ class Pane(QFrame):
             else:
                 self.show_message(IDLE)
         elif self.view:
-            self.stale.setVisible(self._is_stale() and not self._is_cheap())
+            will_refresh = self._is_cheap() and not self.session.run_call
+            self.stale.setVisible(self._is_stale() and not will_refresh)
 
     def _is_stale(self) -> bool:
         forecast = self.session.forecast(self.outlet)
