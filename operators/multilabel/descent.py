@@ -17,7 +17,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from portwire.operators.kernel import inner_kernel, kernel
-from portwire.operators.multilabel.lanes import LANES, add_row, prefetch_row, zero_rows
+from portwire.operators.lanes import LANES, add_row, prefetch_row, zero_rows
 from portwire.ports.table import Array
 
 INTERCEPT_SQUARE = 0.1

@@ -12,8 +12,7 @@ import Stemmer
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from portwire.operators.learning.deciding import with_values
-from portwire.operators.learning.features import one_hot
+from portwire.operators.matrices import one_hot, with_values
 from portwire.operators.multilabel.choosing import in_own_row, looked_up
 from portwire.operators.multilabel.margins import best_margins
 from portwire.ports.table import Array

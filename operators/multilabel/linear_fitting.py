@@ -10,17 +10,17 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from portwire.operators.contract import Context
+from portwire.operators.lanes import LANES
 from portwire.operators.learning.features import feature_names
 from portwire.operators.multilabel.choosing import Candidates, Trial, in_own_row
 from portwire.operators.multilabel.descent import Problem, Solution, solved
 from portwire.operators.multilabel.evidence import Evidence, company_of, evidence_of, naming_words
-from portwire.operators.multilabel.lanes import LANES
 from portwire.operators.multilabel.linear_model import batches, plain_candidates
 from portwire.operators.multilabel.margins import best_margins
 from portwire.operators.multilabel.reranking import reranker_of
 from portwire.operators.multilabel.shuffling import shuffled_matrix
 from portwire.operators.multilabel.tagger import Fit
-from portwire.operators.multilabel.training import MOST_HELD_OUT, TUNING_ROWS, Training
+from portwire.operators.multilabel.training import TUNING_ROWS, Training
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array, Table
 
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 MOST_WEIGHTS = 40_000_000
 FIRST_STAGE = 0.8
 """Its usual share of the time."""
+RERANKING_ROWS = 12_000
+"""So many held-out rows teach the second stage as much as more would."""
 FEWEST_TO_RERANK = 50
 """With fewer true tags, or fewer false candidates, the second stage learns mostly noise."""
 
@@ -52,7 +54,7 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
     _require_room(matrix, training, context)
     false_candidates = marks.shape[0] * training.candidates - marks.nnz
     stacks = settings.stacking and min(marks.nnz, false_candidates) >= FEWEST_TO_RERANK
-    folds = training.folds(MOST_HELD_OUT if stacks else TUNING_ROWS * settings.is_tuned)
+    folds = training.folds(RERANKING_ROWS if stacks else TUNING_ROWS * settings.is_tuned)
     names = naming_words(training.tags, feature_names(encoding)) if stacks else {}
     pulse = _Pulse(context.progress)
     problem = Problem(

@@ -3,21 +3,25 @@
 Words are put in levels by how many rows hold them. For each row, the rare words' products are
 summed through the inverted index, in 32 bits. The common words, which would be most of that work,
 can add at most the product of the two rows' lengths in them. Only the pairs that this leaves in
-doubt are scored exactly.
+doubt are scored exactly. The nearest rows score too low for that, so they have their own search.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from portwire.operators.chunks import chunked
 from portwire.operators.kernel import inner_kernel, kernel
+from portwire.operators.lanes import FRACTION_LANES
+from portwire.operators.similarity.cosine_nearest import NearestSearch
 from portwire.operators.similarity.formulas import FormulaScorer, cosine, cosine_of
 from portwire.operators.similarity.numbers import Numbers, Sums
-from portwire.operators.similarity.picking import list_flagged, padded, replace_least
-from portwire.operators.similarity.products import product_with, products_at
+from portwire.operators.similarity.picking import list_flagged, padded
+from portwire.operators.similarity.products import product_with, products_at, spread
 from portwire.operators.similarity.scorer import admitted
 from portwire.operators.similarity.terms import Term
 from portwire.ports.pairs import Bound, Pairs, rounded
+from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
 LEVELS = 20
@@ -25,8 +29,6 @@ LEVELS = 20
 SKIPPED_SHARE = 0.85
 """The length of a row's skipped words, at most, as a share of the score to be reached."""
 SMALLEST_LIMIT = 1e-4
-SEED_POSTINGS = 128
-"""For each neighbour wanted, the postings that are read to get a first limit."""
 
 
 class Index(NamedTuple):
@@ -47,11 +49,13 @@ class Index(NamedTuple):
 class CosineScorer(FormulaScorer):
     """For numbers that are all sparse."""
 
+    rows_together = FRACTION_LANES
+
     def __init__(self, numbers: Numbers) -> None:
         super().__init__(cosine, numbers, is_similarity=True)
         self.squares = numbers.totals(Term.FIRST_SQUARED)
         self.lengths = np.sqrt(self.squares)
-        self.is_positive = bool(numbers.rows[2].min(initial=0) >= 0)
+        self.search: NearestSearch | None = None
         inverse = 1 / np.sqrt(np.where(self.squares > 0, self.squares, np.inf))
         starts, rows, values = numbers.index
         rarity = 2 * np.log2(self.size / np.maximum(np.diff(starts), 1))
@@ -74,37 +78,31 @@ class CosineScorer(FormulaScorer):
     def within(self, rows: range, bound: Bound) -> Pairs:
         if bound.limit < SMALLEST_LIMIT:
             return super().within(rows, bound)
-        return admitted(self._candidates(rows, bound.limit, 0), bound)
+        second, counts = np.empty(len(rows) * self.size, np.int32), np.empty(len(rows), np.int64)
+        products, flags = np.empty(len(second)), np.zeros(padded(self.size) // 8, np.uint64)
+        room = flags.view(np.uint8), flags
+        _search(self.index, rows.start, bound.limit, *room, counts, second, products)
+        first = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), counts)
+        order = np.argsort(first * np.int64(self.size) + second[: len(first)], kind="stable")
+        scores = cosine_of(products[order], self.squares[first], self.squares[second[order]])
+        return admitted(Pairs(first, second[order], scores), bound)
+
+    def prepare_search(self, runner: Runner) -> None:
+        index = self.index
+        if index.values.min(initial=0) >= 0 and np.isfinite(self.squares).all():
+            postings = index.posting_starts, index.posting_rows, index.posting_values
+            self.search = NearestSearch(
+                self.numbers.rows, index.inverse_lengths, postings, self.size
+            )
 
     def near(self, rows: range, k: int) -> Pairs:
-        if not self.is_positive or 8 * k > self.size:
+        if self.search is None or 8 * k > self.size:
             return super().near(rows, k)
-        pairs = self._candidates(rows, 0.0, k)
-        return pairs._replace(scores=rounded(pairs.scores))
-
-    def _candidates(self, rows: range, limit: float, k: int) -> Pairs:
-        second = np.empty(len(rows) * (self.size + k), np.int32)
-        products = np.empty(len(second))
-        flags = np.zeros(padded(self.size), np.uint8)
-        found = _search(
-            self.index,
-            rows.start,
-            rows.stop,
-            limit,
-            k,
-            flags,
-            flags.view(np.uint64),
-            second,
-            products,
-        )
-        first = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), found)
-        _, in_order = np.unique(
-            first.astype(np.int64) * self.size + second[: len(first)], return_index=True
-        )
-        first, second = first[in_order], second[in_order]
-        return Pairs(
-            first, second, cosine_of(products[in_order], self.squares[first], self.squares[second])
-        )
+        parts = []
+        for together in chunked(rows, FRACTION_LANES):
+            pairs = self.search.doubtful_pairs(together, k)
+            parts.append(Pairs(*pairs, rounded(self.at(*pairs))))
+        return Pairs.joined(parts)
 
 
 @kernel
@@ -147,77 +145,51 @@ def _skipped_lengths(
 def _search(
     index: Index,
     first_row: int,
-    stop_row: int,
-    least: float,
-    k: int,
+    limit: float,
     flags: Array,
     flag_words: Array,
+    counts: Array,
     second: Array,
     products: Array,
-) -> Array:
-    """List pairs that include all reaching `least`, or each row's k best. Returns their counts."""
-    size = index.size
-    found = np.zeros(stop_row - first_row, np.int64)
-    partial = np.zeros(size, np.float32)
-    query = np.zeros(len(index.levels))
+) -> None:
+    """List pairs that include all that reach the limit, and how many each row has."""
+    size, rows, filled = index.size, (index.starts, index.columns, index.values), 0
+    partial, query = np.zeros(size, np.float32), np.zeros(len(index.levels))
     listed = np.empty(size + 1, np.int32)
-    best = np.empty(k)
-    filled = 0
-    for row in range(first_row, stop_row):
-        entries = range(index.starts[row], index.starts[row + 1])
-        for entry in entries:
-            query[index.columns[entry]] = index.values[entry]
-        slack = 1e-6 + 2e-7 * len(entries)  # for sums in 32 bits
-        limit, summed = least, LEVELS
-        if k:
-            summed = _level_for_postings(index, row, k * SEED_POSTINGS)
-            _add_levels(index, row, summed, LEVELS, partial)
-            touched = _list_touched(index, row, summed, partial, flags, listed)
-            limit = _first_limit(index, row, query, partial, listed[:touched], best)
-            best.fill(0.0)
-        cut = min(summed, LEVELS - 1)
+    for row in range(first_row, first_row + len(counts)):
+        slack = 1e-6 + 2e-7 * (index.starts[row + 1] - index.starts[row])  # for sums in 32 bits
+        needed, cut = np.float32(max(limit - slack, 1e-30)), LEVELS - 1
         while cut > 0 and index.skipped_lengths[cut, row] > SKIPPED_SHARE * limit:
             cut -= 1
-        postings = _add_levels(index, row, cut, summed, partial)
+        postings = _add_levels(index, row, cut, partial)
         skipped, others_skipped = index.skipped_lengths[cut, row], index.skipped_lengths[cut]
-        needed = np.float32(max(limit - slack, 1e-30))
         few = skipped < needed - slack and 16 * postings < size
         if few:  # a row that shares no summed word cannot pass
-            doubtful = _list_touched(index, row, cut, partial, flags, listed)
+            doubtful = _list_touched(index, row, cut, flags, listed)
         else:
             for other in range(size):
                 flags[other] = partial[other] + skipped * others_skipped[other] >= needed
             doubtful = list_flagged(flag_words, listed, 0)
             flags.fill(0)
         before = filled
-        for place in range(doubtful):
-            other = listed[place]
+        spread(rows, row, True, query)
+        for other in listed[:doubtful]:
             if partial[other] + skipped * others_skipped[other] >= limit - slack:
-                product = _product(index, query, other)
+                product = product_with(query, rows, other)
                 score = product * index.inverse_lengths[row] * index.inverse_lengths[other]
                 if score >= limit - slack:
                     second[filled], products[filled] = other, product
                     filled += 1
-                    if k and score > best[0]:
-                        replace_least(best, score)
-                        limit = max(limit, best[0])
-            if few:
-                partial[other] = 0
-        if k and limit <= slack:  # too few rows share a word: the earliest win the tie at 0
-            for other in range(k):
-                second[filled], products[filled] = other, _product(index, query, np.int32(other))
-                filled += 1
-        found[row - first_row] = filled - before
+            partial[other] = 0
+        spread(rows, row, False, query)
+        counts[row - first_row] = filled - before
         if not few:
             partial.fill(0)
-        for entry in entries:
-            query[index.columns[entry]] = 0
-    return found
 
 
 @inner_kernel
-def _add_levels(index: Index, row: int, start: int, stop: int, partial: Array) -> int:
-    """Add the products in these levels. Returns the postings of all levels from `start` on."""
+def _add_levels(index: Index, row: int, start: int, partial: Array) -> int:
+    """Add the products in the levels from `start` on. Returns how many there were."""
     postings = 0
     rows, values = index.posting_rows, index.posting_values
     for entry in range(index.starts[row], index.starts[row + 1]):
@@ -225,17 +197,14 @@ def _add_levels(index: Index, row: int, start: int, stop: int, partial: Array) -
         if index.levels[word] >= start:
             first, last = index.posting_starts[word], index.posting_starts[word + 1]
             postings += last - first
-            if index.levels[word] < stop:
-                x = np.float32(index.values[entry] * index.inverse_lengths[row])
-                for posting in range(np.uint64(first), np.uint64(last)):
-                    partial[np.uint32(rows[posting])] += x * values[posting]
+            x = np.float32(index.values[entry] * index.inverse_lengths[row])
+            for posting in range(np.uint64(first), np.uint64(last)):
+                partial[np.uint32(rows[posting])] += x * values[posting]
     return postings
 
 
 @inner_kernel
-def _list_touched(
-    index: Index, row: int, start: int, partial: Array, flags: Array, listed: Array
-) -> int:
+def _list_touched(index: Index, row: int, start: int, flags: Array, listed: Array) -> int:
     """List once each row that shares a word of the levels from `start` on."""
     count = np.uint64(0)
     for entry in range(index.starts[row], index.starts[row + 1]):
@@ -250,45 +219,3 @@ def _list_touched(
     for place in range(count):
         flags[np.uint32(listed[place])] = 0
     return int(np.int64(count))
-
-
-@kernel
-def _level_for_postings(index: Index, row: int, wanted: int) -> int:
-    """The highest level from which on the row's words have so many postings."""
-    postings = np.zeros(LEVELS, np.int64)
-    for entry in range(index.starts[row], index.starts[row + 1]):
-        word = index.columns[entry]
-        postings[index.levels[word]] += index.posting_starts[word + 1] - index.posting_starts[word]
-    level = LEVELS
-    while level > 0 and wanted > 0:
-        level -= 1
-        wanted -= postings[level]
-    return level
-
-
-@inner_kernel
-def _first_limit(
-    index: Index, row: int, query: Array, partial: Array, touched: Array, best: Array
-) -> float:
-    """A score that k rows reach: the least exact one among the best by their rare words."""
-    best.fill(0.0)
-    for other in touched:
-        if partial[np.uint32(other)] > best[0]:
-            replace_least(best, np.float64(partial[other]))
-    promising = best[0]
-    best.fill(0.0)
-    for other in touched:
-        if partial[np.uint32(other)] >= promising:
-            score = (
-                _product(index, query, other)
-                * index.inverse_lengths[row]
-                * index.inverse_lengths[other]
-            )
-            if score > best[0]:
-                replace_least(best, score)
-    return float(best[0])
-
-
-@inner_kernel
-def _product(index: Index, query: Array, row: np.int32) -> float:
-    return product_with(query, (index.starts, index.columns, index.values), row)

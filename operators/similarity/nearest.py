@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from portwire.operators.chunks import chunked
 from portwire.operators.similarity.all_pairs import SEARCH_PAIRS
 from portwire.operators.similarity.choice import ChoosesMeasure
 from portwire.operators.similarity.measures import scorer as scorer_for
@@ -51,9 +52,9 @@ def over_rows(
     function: Callable[[range, Shared], Result], scorer: Scorer, shared: Shared, runner: Runner
 ) -> Sequence[Result]:
     """The function's results for all first rows, a stretch at a time."""
-    step = max(1, SEARCH_PAIRS // scorer.size)
-    chunks = [range(scorer.height)[at : at + step] for at in range(0, scorer.height, step)]
-    return list(runner.map(function, chunks, shared))
+    together = scorer.rows_together
+    step = together * max(1, SEARCH_PAIRS // scorer.size // together)
+    return list(runner.map(function, chunked(range(scorer.height), step), shared))
 
 
 def best_first(pairs: Pairs, is_similarity: bool, k: int) -> Pairs:

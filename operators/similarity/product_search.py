@@ -1,8 +1,7 @@
 """The rows with the largest inner product, as a search by BM25 needs them.
 
-A request's products with all rows are summed in 32 bits: through the inverted index for its rare
-words, and with vector instructions for the common ones, which are kept as a byte for each row.
-Only the rows that this leaves in doubt are scored exactly.
+A request's products with all rows are summed roughly, in 32 bits. Only the rows that this leaves
+in doubt are scored exactly.
 """
 
 from functools import cached_property
@@ -11,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from portwire.operators.kernel import inner_kernel, kernel
+from portwire.operators.kernel import inner_kernel
+from portwire.operators.lanes import LANES, zero_rows
 from portwire.operators.similarity.picking import TIE, replace_least
+from portwire.operators.similarity.product_index import Index, index_of
 from portwire.operators.similarity.products import SparseRows, products_at
 from portwire.operators.similarity.scorer import Scorer
 from portwire.operators.similarity.terms import Term, folds
@@ -20,45 +21,28 @@ from portwire.ports.pairs import Pairs, rounded
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
-COMMON = 16
-"""A word is common if more than one row in so many holds it."""
-LARGEST = 1e15
-"""Up to this, sums in 32 bits neither overflow nor lose a product that counts."""
 TILE = 8192
 """Rows whose sums stay in the processor's first cache."""
-LANES = 256
-STRETCHES = 4
-
-
-class Index(NamedTuple):
-    """Of the words that some request holds."""
-
-    starts: Array
-    rows: Array
-    values: Array
-    slots: Array
-    """A common word's place in `steps` and `levels`, or -1."""
-    steps: Array
-    levels: Array
-    """[slot, row]: the value in steps, rounded up."""
+BLOCK = 128
+"""Rows that are passed over together if none has a high enough sum."""
 
 
 class Room(NamedTuple):
-    """The arrays that a search works in."""
+    """The arrays in which a search works on one request."""
 
     slots: Array
+    """Its common words, with their `slot_factors`."""
     slot_factors: Array
     cursors: Array
-    """Each rare word's next posting."""
+    """Its rare words' next postings, with their `ends` and `factors`."""
     ends: Array
     factors: Array
     sums: Array
-    peaks: Array
     best: Array
+    """A heap of the k best sums so far."""
     listed: Array
+    """The rows that were ever in doubt, with their `listed_sums`."""
     listed_sums: Array
-    second: Array
-    products: Array
 
 
 class ProductScorer(Scorer):
@@ -89,18 +73,16 @@ class ProductScorer(Scorer):
             cursors=np.empty(words, np.uint64),
             ends=np.empty(words, np.uint64),
             factors=np.empty(words, np.float32),
-            sums=np.empty(TILE, np.float32),
-            peaks=np.empty(LANES, np.float32),
+            sums=zero_rows(TILE // LANES).ravel(),
             best=np.empty(k),
             listed=np.empty(self.size, np.int32),
             listed_sums=np.empty(self.size, np.float32),
-            second=np.empty(len(rows) * self.size, np.int32),
-            products=np.empty(len(rows) * self.size),
         )
-        found = np.empty(len(rows), np.int64)
-        _search(self.first, self.second, self.index, room, rows.start, found)
-        first = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), found)
-        return Pairs(first, room.second[: len(first)].copy(), rounded(room.products[: len(first)]))
+        second, counts = np.empty(len(rows) * self.size, np.int32), np.empty(len(rows), np.int64)
+        _search(self.first, self.index, room, rows.start, counts, second)
+        first = np.repeat(np.arange(rows.start, rows.stop, dtype=np.int32), counts)
+        second = second[: len(first)].copy()
+        return Pairs(first, second, rounded(self.at(first, second)))
 
     @cached_property
     def _postings(self) -> SparseRows:
@@ -108,139 +90,52 @@ class ProductScorer(Scorer):
         return by_word.indptr, by_word.indices, by_word.data
 
     def prepare_search(self, runner: Runner) -> None:
-        """Makes no index if the values are not ones that the search can bound."""
-        step = max(TILE, -(-self.size // STRETCHES))
-        stretches = [(at, min(at + step, self.size)) for at in range(0, self.size, step)]
-        surveys = runner.here.map(_survey, stretches, (self.second, self.width))
-        counts, peaks, least = map(np.array, zip(*surveys, strict=True))
-        asked, peaks = self.first[2], peaks.max(axis=0)
-        if min(least.min(), asked.min(initial=0)) < 0:
-            return
-        if max(peaks.max(initial=0), asked.max(initial=0)) > LARGEST:
-            return
-        counts *= np.bincount(self.first[1], minlength=self.width) > 0
-        is_common = COMMON * counts.sum(axis=0) > self.size
-        counts *= ~is_common
-        starts = np.append(0, counts.sum(axis=0).cumsum())
-        index = Index(
-            starts,
-            np.empty(starts[-1], np.uint32),
-            np.empty(starts[-1], np.float32),
-            np.where(is_common, np.cumsum(is_common) - 1, -1).astype(np.int32),
-            peaks[is_common] / 254,
-            np.zeros((np.count_nonzero(is_common), self.size), np.uint8),
-        )
-        places = starts[:-1] + counts.cumsum(axis=0) - counts
-        list(
-            runner.here.map(_fill, list(zip(stretches, places, strict=True)), (self.second, index))
-        )
-        self.index = index
-
-
-@kernel
-def _survey(stretch: tuple[int, int], job: tuple[SparseRows, int]) -> tuple[Array, Array, float]:
-    """Each word's rows and largest value, and the least value of all."""
-    (starts, columns, values), width = job
-    counts, peaks, least = np.zeros(width, np.int64), np.zeros(width), 0.0
-    for entry in range(np.uint64(starts[stretch[0]]), np.uint64(starts[stretch[1]])):
-        word = np.uint32(columns[entry])
-        counts[word] += 1
-        peaks[word] = max(peaks[word], values[entry])
-        least = min(least, values[entry])
-    return counts, peaks, least
-
-
-@kernel
-def _fill(part: tuple[tuple[int, int], Array], job: tuple[SparseRows, Index]) -> None:
-    """A stretch of rows, given the place of its first posting of each word."""
-    (first_row, stop_row), filled = part
-    (starts, columns, values), index = job
-    kinds = np.zeros(len(index.slots), np.uint8)
-    for word in range(len(kinds)):
-        is_listed = index.starts[word + 1] > index.starts[word]
-        kinds[word] = 1 if index.slots[word] >= 0 else 2 * is_listed
-    common, rare = np.empty(len(kinds) + 1, np.uint64), np.empty(len(kinds) + 1, np.uint64)
-    per_step = 1 / index.steps
-    for row in range(first_row, stop_row):
-        commons = rares = np.uint64(0)
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            kind = kinds[np.uint32(columns[entry])]  # sorted without a branch, which is slow
-            common[commons] = rare[rares] = entry
-            commons += np.uint64(kind & 1)
-            rares += np.uint64(kind >> 1)
-        for entry in common[:commons]:
-            slot = np.uint32(index.slots[np.uint32(columns[entry])])
-            index.levels[slot, row] = np.uint8(values[entry] * per_step[slot] + 1)
-        for entry in rare[:rares]:
-            word = np.uint32(columns[entry])
-            place = np.uint64(filled[word])
-            index.rows[place], index.values[place] = row, values[entry]
-            filled[word] += 1
+        self.index = index_of(self.first, self.second, self.width, runner)
 
 
 @inner_kernel
 def _search(
-    requests: SparseRows, references: SparseRows, index: Index, room: Room, start: int, found: Array
+    requests: SparseRows, index: Index, room: Room, start: int, counts: Array, second: Array
 ) -> None:
-    """List pairs that include each row's k best, and put their counts in `found`."""
-    size, k = len(references[0]) - 1, len(room.best)
+    """List rows that include each request's k best, and how many each request has."""
     filled = 0
-    for row in range(start, start + len(found)):
-        count, needed = _doubtful(requests, row, index, size, room)
+    for row in range(start, start + len(counts)):
+        count, needed = _doubtful(requests, row, index, room)
         before = filled
-        earliest = 0 if needed else k  # too few rows share a word: these win the tie at 0
+        earliest = 0 if needed else len(room.best)  # too few rows share a word: these win the tie
         for other in range(earliest):
-            room.second[filled] = other
+            second[filled] = other
             filled += 1
         for place in range(count):
             if room.listed_sums[place] > needed and room.listed[place] >= earliest:
-                room.second[filled] = room.listed[place]
+                second[filled] = room.listed[place]
                 filled += 1
-        for place in range(before, filled):
-            room.products[place] = _product(requests, row, references, room.second[place])
-        found[row - start] = filled - before
+        counts[row - start] = filled - before
 
 
 @inner_kernel
-def _doubtful(
-    requests: SparseRows, row: int, index: Index, size: int, room: Room
-) -> tuple[int, float]:
+def _doubtful(requests: SparseRows, row: int, index: Index, room: Room) -> tuple[int, np.float32]:
     """List the rows that were ever among the best. Returns their count, and the sum to pass."""
-    sums, peaks, best = room.sums, room.peaks, room.best
+    sums, best, size = room.sums, room.best, len(room.listed)
     common, rare = _load(requests, row, index, room)
     excess = room.slot_factors[:common].sum() + TIE  # a level is up to a step too high
     share = 1 - 4e-7 * (common + rare + 4)  # for sums in 32 bits
     best.fill(0.0)
-    count, needed = 0, 0.0
+    count, needed = 0, np.float32(0)
     for tile in range(0, size, TILE):
         sums.fill(0)
         _add_common(index.levels, room, common, tile, sums[: size - tile])
         _add_rare(index, room, rare, np.uint64(tile), sums)
-        _peaks(sums.view(np.int32), peaks.view(np.int32))  # ordered alike, and quicker
-        for lane in range(len(peaks)):
-            if peaks[lane] > needed:
-                for place in range(np.uint64(lane), np.uint64(TILE), np.uint64(LANES)):
+        for block in range(0, min(TILE, size - tile), BLOCK):
+            if _any_above(sums[block : block + BLOCK], needed):
+                for place in range(np.uint64(block), np.uint64(block + BLOCK)):
                     if sums[place] > needed:
                         room.listed[count], room.listed_sums[count] = tile + place, sums[place]
                         count += 1
                         if sums[place] > best[0]:
                             replace_least(best, np.float64(sums[place]))
-                            needed = max(best[0] * share - excess, 0.0)
+                            needed = np.float32(max(best[0] * share - excess, 0.0))
     return count, needed
-
-
-@inner_kernel
-def _product(requests: SparseRows, row: int, references: SparseRows, other: int) -> float:
-    """Looks the request's few words up, in their order, so that it equals the score in a block."""
-    starts, columns, values = references
-    at, end, total = starts[other], starts[other + 1], 0.0
-    for entry in range(requests[0][row], requests[0][row + 1]):
-        word = requests[1][entry]
-        while at < end and columns[np.uint64(at)] < word:
-            at += 1
-        if at < end and columns[at] == word:
-            total += requests[2][entry] * values[at]
-    return total
 
 
 @inner_kernel
@@ -294,13 +189,8 @@ def _add_rare(index: Index, room: Room, count: int, start: np.uint64, sums: Arra
 
 
 @inner_kernel
-def _peaks(bits: Array, peaks: Array) -> None:
-    """The largest of each lane: of every so many sums. That suits vector instructions."""
-    lanes = len(peaks)
-    for lane in range(lanes):
-        peaks[lane] = 0
-    for start in range(0, len(bits), 4 * lanes):
-        a, b = bits[start:], bits[start + lanes :]
-        c, d = bits[start + 2 * lanes :], bits[start + 3 * lanes :]
-        for lane in range(lanes):
-            peaks[lane] = max(peaks[lane], a[lane], b[lane], c[lane], d[lane])
+def _any_above(sums: Array, limit: np.float32) -> bool:
+    found = False
+    for place in range(len(sums)):  # without a branch, it takes a few vector instructions
+        found |= sums[place] > limit
+    return found

@@ -24,6 +24,8 @@ class Scorer(ABC):
     block_scores = 1 << 17
     """Scores computed at a time, so that the arrays of a formula stay in the processor's cache."""
     is_symmetric = True
+    rows_together = 1
+    """`near` takes about as long for so many rows as for one."""
 
     @abstractmethod
     def scores(self, rows: range, columns: range) -> Array:
@@ -95,6 +97,7 @@ class Across(Scorer):
         self.stacked = stacked
         self.height, self.size = stacked.height - stacked.size, stacked.size
         self.is_similarity, self.nbytes = stacked.is_similarity, stacked.nbytes
+        self.rows_together = stacked.rows_together
 
     def scores(self, rows: range, columns: range) -> Array:
         return self.stacked.scores(self._below(rows), columns)
@@ -104,6 +107,9 @@ class Across(Scorer):
 
     def within(self, rows: range, bound: Bound) -> Pairs:
         return self._lifted(self.stacked.within(self._below(rows), bound))
+
+    def prepare_search(self, runner: Runner) -> None:
+        self.stacked.prepare_search(runner)
 
     def near(self, rows: range, k: int) -> Pairs:
         return self._lifted(self.stacked.near(self._below(rows), k))
