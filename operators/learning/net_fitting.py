@@ -13,6 +13,7 @@ from portwire.operators.learning.adapter import SEEDS, trained
 from portwire.operators.learning.features import features_of
 from portwire.operators.learning.learner import warn_unsettled
 from portwire.operators.learning.training import Training
+from portwire.operators.matrices import is_sparse
 from portwire.ports.memory import require_memory
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ def fit(settings: NeuralNet, training: Training, context: Context) -> dict[str, 
         random_state=settings.seed(context) % SEEDS,
     )
     with np.errstate(over="ignore"):
-        trained(model, matrix.astype(np.float32), target, training.relative_weights())
+        # Row after row in memory, since each step gathers rows.
+        single = matrix.astype("f4") if is_sparse(matrix) else np.ascontiguousarray(matrix, "f4")
+        trained(model, single, target, training.relative_weights())
     warn_unsettled(model.n_iter_, settings.training_cycles, "training_cycles", context)
     *weights, last = (layer.astype(np.float64) for layer in model.coefs_)
     *biases, bias = (layer.astype(np.float64) for layer in model.intercepts_)

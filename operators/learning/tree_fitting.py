@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     )
 
 MOST_CHANCE_GAIN = 0.015
-CHUNKS_A_THREAD = 10
+CHUNKS_A_THREAD = 5
 FEW_CELLS = 200_000
 """Below this, boosting's threads mostly wait for each other."""
 BOOSTED_WORD_SHARE = 0.1
