@@ -77,6 +77,3 @@ def by_leaving_out(matrix: Matrix, chosen: Array, score: Callable[[Matrix], Arra
     without = score(copies if is_sparse(matrix) else copies.toarray())
     falls = score(matrix)[rows, chosen[rows]] - without[np.arange(len(rows)), chosen[rows]]
     return with_values(tried, falls)
-
-
-__all__ = ["with_values"]  # MOVING

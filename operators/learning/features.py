@@ -204,6 +204,3 @@ def aligned(table: Table, name: str, words: pd.Index[str]) -> Block:
             f"{len(words):,}, so its text was weighed apart from the training's. {remedy}"
         )
     return shared.widened(words)
-
-
-__all__ = ["one_hot"]  # MOVING

@@ -155,7 +155,9 @@ def noise(tmp_path):
         "Choose:exa > Validate:exa",
     )
     process = built(Process(), ROOT, boxes, *wires, "Validate:per 1 > res 1")
-    return trained(chain(process, "Words", [("Split", "tokenize", {})], DOC), learner="naive_bayes")
+    process = chain(process, "Words", [("Split", "tokenize", {})], DOC)
+    gaussian = {"distribution": "gaussian"}
+    return edits.set_parameters(trained(process, learner="naive_bayes"), "Learn", gaussian)
 
 
 def test_a_leak_is_pointed_out_and_once_moved_inside_noise_scores_at_chance(noise, tmp_path):
