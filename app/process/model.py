@@ -137,6 +137,9 @@ class Graph:
                 touching[name].append(wire)
         return touching
 
+    def with_node(self, node: Node) -> Graph:
+        return replace(self, nodes=tuple(node if n.name == node.name else n for n in self.nodes))
+
     def walk(self, level: str = ROOT) -> Iterator[tuple[str, Node]]:
         """Every node at any depth, with the level that it is on."""
         for node in self.nodes:
@@ -198,7 +201,8 @@ class Process:
 
     def with_node(self, node: Node) -> Process:
         """With the node of that name replaced."""
-        level = self.levels[node.name]
-        graph = self.graph_at(level)
-        nodes = tuple(node if old.name == node.name else old for old in graph.nodes)
-        return self.with_graph(level, replace(graph, nodes=nodes))
+        if not (level := self.levels[node.name]):
+            return replace(self, graph=self.graph.with_node(node))
+        owner = self.nodes[level]
+        inside = tuple(graph.with_node(node) for graph in owner.subprocesses)
+        return self.with_node(replace(owner, subprocesses=inside))
