@@ -87,7 +87,7 @@ def nearest():
         peer, theirs = best_of(1, peers.top_products, peer_matrix(name), 10, None, thread_count())
         scores = table.whole().frame["SIMILARITY"].to_numpy().reshape(-1, 10)
         assert np.abs(scores.sum(axis=1) - np.ravel(theirs.sum(axis=1))).max() < 1e-4
-        report_ratio(f"10 nearest, {name}", seconds, peer, 4)
+        report_ratio(f"10 nearest, {name}", seconds, peer, 6)
 
 
 def nominal():

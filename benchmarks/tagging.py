@@ -115,12 +115,11 @@ def training():
     # In its favour, napkinXC gets the threshold that is best on the test rows.
     peers["napkinXC"] = seconds, (2 * right / (truth.nnz + 1 + np.arange(len(right)))).max()
 
-    seconds, model = best_of(4, _trained, LinearTagger(stacking=False), trained)
-    print(f"one stage, with its threshold tuned: micro F1 {_f1(model, tested):.4f}")
-    for (name, (peer_seconds, f1)), target in zip(peers.items(), (12, 2), strict=True):
-        report_ratio(f"  beside {name} (micro F1 {f1:.4f})", seconds, peer_seconds, target)
-    seconds, model = best_of(2, _trained, LinearTagger(), trained)
-    print(f"two stages: {seconds:.2f} s, micro F1 {_f1(model, tested):.4f}")
+    for stages, stacking in (("one stage", False), ("two stages, the default", True)):
+        seconds, model = best_of(4, _trained, LinearTagger(stacking=stacking), trained)
+        print(f"{stages}: micro F1 {_f1(model, tested):.4f}")
+        for (name, (peer_seconds, f1)), target in zip(peers.items(), (20, 2), strict=True):
+            report_ratio(f"  beside {name} (micro F1 {f1:.4f})", seconds, peer_seconds, target)
 
 
 def tenth():

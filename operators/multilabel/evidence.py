@@ -34,6 +34,17 @@ class Evidence(NamedTuple):
     figures: Array
 
 
+class Naming(NamedTuple):
+    """How far the tags' names stand in the rows. All are rows by tags."""
+
+    parts: csr_array[Any]
+    """The share of the name's words, counted once for each block that holds them."""
+    shares: csr_array[Any]
+    wholes: csr_array[Any]
+    """The blocks that hold the name as one term."""
+    is_named: csr_array[Any]
+
+
 def naming_words(tags: pd.Index[str], features: pd.Index[str]) -> dict[str, Any]:
     """The words of each tag's name, as they are or as English stems.
 
@@ -66,6 +77,19 @@ def company_of(marks: csr_array[Any]) -> dict[str, Any]:
     return {"together": together, "rows": together.diagonal(), "beside": together.sum(axis=1)}
 
 
+def name_counts(matrix: csr_array[Any], marks: csr_array[Any], names: Mapping[str, Any]) -> Array:
+    """For each tag, the rows that have it, those that name it, and those that do both."""
+    is_named = _naming(matrix, names).is_named
+    return np.array([own.sum(axis=0) for own in (marks, is_named, marks.multiply(is_named))])
+
+
+def _naming(matrix: csr_array[Any], names: Mapping[str, Any]) -> Naming:
+    blocks = csr_array(with_values(matrix, np.ones_like(matrix.data)) @ names["spellings"])
+    shares = csr_array(blocks.sign() @ names["name parts"]).minimum(1)
+    wholes = blocks @ names["whole names"]
+    return Naming(blocks @ names["name parts"], shares, wholes, (shares > 0.99) + (wholes > 0))
+
+
 def evidence_of(
     matrix: csr_array[Any],
     weights: csr_array[Any],
@@ -73,16 +97,14 @@ def evidence_of(
     count: int,
     known: Mapping[str, Any],
 ) -> Evidence:
-    values = csr_array(matrix @ known["spellings"])
-    blocks = csr_array(with_values(matrix, np.ones_like(matrix.data)) @ known["spellings"])
-    shares = csr_array(blocks.sign() @ known["name parts"]).minimum(1)
+    values, naming = csr_array(matrix @ known["spellings"]), _naming(matrix, known)
+    shares = naming.shares
     # A tag that only held-out rows have would teach that the rarest tags are the surest.
     lead = np.where(known["rows"][shares.indices] > 0, HEAD_START * shares.data**2, -1)
     found = best_margins(matrix, weights, intercepts, count, with_values(shares, lead))
     tags, margins = found.tags, found.margins
     likelihoods = expit(5 * margins + 1.5)
-    named = in_own_row(shares, tags)
-    whole = in_own_row(blocks @ known["whole names"], tags)
+    whole = in_own_row(naming.wholes, tags)
     rows = known["rows"][tags] + 1
     leaders = np.s_[:, None, :LEADERS]
     together = looked_up(known["together"], tags[:, :, None], tags[leaders])
@@ -103,29 +125,34 @@ def evidence_of(
         np.sqrt((brings * likelihoods[leaders]).sum(axis=2)),
         np.sqrt(follows[:, :, 0]),
         np.sqrt(brings[:, :, 0]),
-        named,
-        in_own_row(blocks @ known["name parts"], tags),
+        in_own_row(shares, tags),
+        in_own_row(naming.parts, tags),
         in_own_row(values @ known["name parts"], tags),
         in_own_row(values @ known["whole names"], tags),
         whole,
         whole > 0,
     )
     stacked = np.stack(np.broadcast_arrays(*figures), axis=2, dtype=np.float32)
-    return Evidence(tags, likelihoods, (named > 0.99) | (whole > 0), stacked)
+    return Evidence(tags, likelihoods, in_own_row(naming.is_named, tags), stacked)
 
 
-def records_of(evidence: Evidence, right: Array, tags: int) -> Array:
-    """For each tag, how far its margin and its name could be trusted on these rows."""
+def records_of(evidence: Evidence, right: Array, counts: Array) -> Array:
+    """For each tag, how far its margin and its name could be trusted on these rows.
+
+    A name needs no first stage to be judged, so the `name_counts` of further rows are added.
+    """
 
     def total(values: Array) -> Array:
-        return np.bincount(evidence.tags.ravel(), values.ravel(), tags)
+        return np.bincount(evidence.tags.ravel(), values.ravel(), counts.shape[1])
 
-    hits, named_hits = total(right), total(right * evidence.is_named)
+    hits = total(right)
+    own = hits, total(evidence.is_named), total(right * evidence.is_named)
+    tagged, named, both = counts + np.array(own)
     records = (
         np.log((hits + 3) / (total(evidence.likelihoods) + 3)),
         (total(right * evidence.likelihoods) + 1) / (hits + 3),
-        (named_hits + 1) / (total(evidence.is_named) + 3),
-        (named_hits + 1) / (hits + 3),
+        (both + 1) / (named + 3),
+        (both + 1) / (tagged + 3),
     )
     return np.column_stack(records).astype(np.float32)
 

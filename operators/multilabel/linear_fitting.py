@@ -14,13 +14,19 @@ from portwire.operators.lanes import LANES
 from portwire.operators.learning.features import feature_names
 from portwire.operators.multilabel.choosing import Candidates, Trial, in_own_row
 from portwire.operators.multilabel.descent import Problem, Solution, solved
-from portwire.operators.multilabel.evidence import Evidence, company_of, evidence_of, naming_words
+from portwire.operators.multilabel.evidence import (
+    Evidence,
+    company_of,
+    evidence_of,
+    name_counts,
+    naming_words,
+)
 from portwire.operators.multilabel.linear_model import batches, plain_candidates
 from portwire.operators.multilabel.margins import best_margins
 from portwire.operators.multilabel.reranking import reranker_of
 from portwire.operators.multilabel.shuffling import shuffled_matrix
 from portwire.operators.multilabel.tagger import Fit
-from portwire.operators.multilabel.training import TUNING_ROWS, Training
+from portwire.operators.multilabel.training import MOST_HELD_OUT, TUNING_ROWS, Training
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array, Table
 
@@ -31,7 +37,7 @@ MOST_WEIGHTS = 40_000_000
 FIRST_STAGE = 0.8
 """Its usual share of the time."""
 RERANKING_ROWS = 12_000
-"""So many held-out rows teach the second stage as much as more would."""
+"""More held-out rows would add little to the second stage, and each fold is a training."""
 FEWEST_TO_RERANK = 50
 """With fewer true tags, or fewer false candidates, the second stage learns mostly noise."""
 
@@ -92,8 +98,10 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
         return Fit(fitted, Trial(Candidates.stacked(plain), truth))
     joined = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
     right = in_own_row(truth, joined.tags)
+    further = slice(folds[-1].stop, folds[-1].stop + MOST_HELD_OUT)
+    counts = name_counts(matrix[further], marks[further], names)
     with context.stage(FIRST_STAGE, 1):
-        reranker, candidates = reranker_of(joined, right, marks.shape[1], problem.seed, context)
+        reranker, candidates = reranker_of(joined, right, counts, problem.seed, context)
     fitted["second stage"] = names | company_of(marks) | reranker
     return Fit(fitted, Trial(candidates, truth))
 

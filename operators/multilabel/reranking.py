@@ -22,10 +22,10 @@ LEAST_DOUBT = 0.1
 
 
 def reranker_of(
-    evidence: Evidence, right: Array, tags: int, seed: int, context: Context
+    evidence: Evidence, right: Array, counts: Array, seed: int, context: Context
 ) -> tuple[dict[str, Any], Candidates]:
-    """With what it makes of these rows."""
-    figures = _cross_fitted(evidence, right, tags)
+    """With what it makes of these rows. `counts` are the `name_counts` of others."""
+    figures = _cross_fitted(evidence, right, counts)
     cases = figures.reshape(-1, figures.shape[2])
     means = cases.mean(axis=0, dtype=np.float64).astype(np.float32)
     cases = cases - means
@@ -35,7 +35,7 @@ def reranker_of(
     doubts = np.abs(right - evidence.likelihoods).ravel() + LEAST_DOUBT
     layers = trained_layers(cases, right.ravel(), doubts, seed, context)
     reranker = {
-        "records": records_of(evidence, right, tags),
+        "records": records_of(evidence, right, counts),
         "means": means,
         "spreads": spreads,
         "layers": layers,
@@ -47,13 +47,13 @@ def reranked(evidence: Evidence, reranker: Mapping[str, Any]) -> Candidates:
     return _ranked(evidence.tags, with_records(evidence, reranker["records"]), reranker)
 
 
-def _cross_fitted(evidence: Evidence, right: Array, tags: int) -> Array:
+def _cross_fitted(evidence: Evidence, right: Array, counts: Array) -> Array:
     """A row gets the records of other rows, or they would give its answer away."""
     parts = []
     for own in np.array_split(np.arange(len(right)), RECORD_PARTS):
         tagged, likelihoods, is_named = (np.delete(part, own, axis=0) for part in evidence[:3])
         others = Evidence(tagged, likelihoods, is_named, evidence.figures[:0])
-        records = records_of(others, np.delete(right, own, axis=0), tags)
+        records = records_of(others, np.delete(right, own, axis=0), counts)
         parts.append(with_records(Evidence(*(part[own] for part in evidence)), records))
     return np.concatenate(parts)
 
