@@ -116,15 +116,16 @@ def test_problems_are_listed_before_a_run_and_fixed_by_a_click(study_user, folde
         "Use data/made-up-tasks.csv",
         "Compare FIRST_ID with SECOND_ID",
         "Make 'Title' text",
-        "Use mixed Euclidean",
     ]:
         user.settle()
         user.click(user.button(fix))
     user.settle()
-    user.click(user.button("Filter Examples", sidebar))
-    assert user.bench.editor.node.name == "Filter Examples" and "no column 'SIMILARITY'" in texts(
-        sidebar
-    )
+    user.click(user.button("Data to Similarity Data", sidebar))
+    assert user.bench.editor.node.name == "Data to Similarity Data"
+    assert "Measure does not fit" in texts(sidebar)
+    user.click(user.button("Use cosine"))
+    user.settle()
+    assert not [problem for problem in user.bench.session.problems if problem.severity == "error"]
     user.look_at("Process Documents:exa")
     assert "words" in user.pane.summary.text()
 

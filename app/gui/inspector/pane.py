@@ -58,6 +58,7 @@ class Pane(QFrame):
         self.view: View | None = None
         self._call: Call | None = None
         self._statistics_of = ""
+        self._is_unasked = False
         self.facets = FacetBar()
         self._facet = ""
         """The one last chosen. It stays from port to port, where those have it too."""
@@ -162,6 +163,9 @@ class Pane(QFrame):
 
     def load(self, unasked: bool = False) -> None:
         """What the worker has at hand comes at once, even while a run goes on."""
+        if self._call and self.link.is_pending(self._call):  # a click is not to be given up
+            unasked &= self._is_unasked
+        self._is_unasked = unasked
         self.link.cancel(self._call)
         forecast = self.session.forecast(self.outlet) if self.session.is_checked else None
         if forecast:
