@@ -54,7 +54,9 @@ class NaiveBayes(Learner):
         table = training.table
         if self.distribution == "multinomial":
             return bayes_multinomial.fit(self, training)
-        are_counts = [block.matrix.data.min(initial=0) >= 0 for block in table.blocks]
+        are_counts = [
+            block.matrix.data.min(initial=0) >= 0 for block in table.blocks if len(block.columns)
+        ]
         if self.distribution == "gaussian" or not (are_counts and all(are_counts)):
             return bayes_gaussian.fit(self, training)
         words = table.with_schema(replace(table.schema, columns=()))
