@@ -6,15 +6,29 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pandas as pd
+import pytest
 from command import portwire
 from making import result
+from rapidminer.writing import op, write
 
-from portwire import session
+from portwire import api, session
 from portwire.examples import FOLDER
 from portwire.ports.documents import Documents, Field, strings
 from portwire.process import file_format
 
 ROOT = Path(__file__).parents[1]
+TESTED_ELSEWHERE = ("cluster", "databases", "developing", "installing", "plug-ins", "python")
+TESTED_ELSEWHERE += ("reports", "scripts")
+PAGES = sorted(p.name for p in (ROOT / "docs").glob("*.md") if p.stem not in TESTED_ELSEWHERE)
+OWN_TABLES = {
+    "bugs.csv": ("reports", {"id": "Issue id", "title": "Summary", "description": "Description"}),
+    "tickets.csv": ("reports", {"description": "Body"}),
+    "papers.csv": ("titles", {}),
+    "articles.csv": ("articles", {}),
+    "questions.csv": ("questions", {}),
+    "data/customers.csv": ("tasks", {}),
+}
 
 
 def blocks(page, language):
@@ -31,15 +45,42 @@ def test_generated_files_are_up_to_date():
 
 
 def test_every_link_leads_somewhere():
+    index = (ROOT / "docs" / "README.md").read_text("utf-8")
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        assert page.name == "README.md" or f"({page.name})" in index
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
 
 
-def test_the_commands_run(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    for line in blocks("command-line.md", "sh")[0].splitlines():
-        assert portwire(*shlex.split(line)[1:]).exit_code == 0
+@pytest.fixture
+def readers_folder(tmp_path, monkeypatch, study):
+    """The examples, and made-up files under the names that the manual gives a reader's own."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(FOLDER, "examples")
+    shutil.copytree(study, ".", dirs_exist_ok=True)
+    Path("data").mkdir()
+    for name, (source, columns) in OWN_TABLES.items():
+        pd.read_csv(FOLDER / f"made-up-{source}.csv").rename(columns=columns).to_csv(
+            name, index=False
+        )
+    shutil.make_archive("wrappers", "gztar", FOLDER / "made-up-tools")
+    tasks = api.load(FOLDER / "task-similarity-text.portwire")
+    file_format.save(tasks, tmp_path / "similar tasks.portwire")
+    customers = op("retrieve", {"repository_entry": "//Local Repository/customers"})
+    write(tmp_path, [customers["output"]], name="churn.rmp")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
+def test_the_commands_run(page, readers_folder):
+    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
+        program, arguments = re.fullmatch(r"(portwire|python3 run\.py) (.*)", line).groups()
+        # The kernel study's repetitions only multiply its time.
+        called = portwire(*shlex.split(arguments.replace("repetitions=20", "repetitions=1")))
+        assert called.exit_code == 0, (program, arguments, called.stderr)
+
+
+def test_all_python_in_the_manual_has_a_test():
+    assert not [page for page in PAGES if blocks(page, "python")]
 
 
 def test_the_python_page_runs(tmp_path, monkeypatch):

@@ -1,3 +1,4 @@
+import io
 import logging
 import math
 import os
@@ -6,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import keyring
+import keyring.cli
 import numpy as np
 import pandas as pd
 import postgres
@@ -14,6 +16,7 @@ import sqlalchemy as sa
 from command import portwire as command
 from making import apply, cells, chain, result, table
 from postgres import PASSWORD
+from test_docs import blocks
 
 from portwire import api
 from portwire.engine.check import check
@@ -276,10 +279,12 @@ def test_only_run_writes(db):
     assert db.sql("SELECT * FROM t") == [("a", 1), ("b", 2)]
 
 
-def test_the_password_comes_from_the_keyring(postgresql):
+def test_the_password_comes_from_the_keyring(postgresql, monkeypatch):
     postgresql.parameters["password_variable"] = ""
     assert "password" in postgresql.refusal("SELECT 1").message
-    keyring.set_password("portwire", "tester@127.0.0.1", PASSWORD)
+    [line] = blocks("databases.md", "sh")
+    monkeypatch.setattr("sys.stdin", io.StringIO(PASSWORD))
+    keyring.cli.main(line.replace("analyst@db.example.org", "tester@127.0.0.1").split()[1:])
     assert cells(postgresql.read("SELECT 1 AS n"), "n") == [1]
 
 
