@@ -20,6 +20,7 @@ import psutil
 from made_up_questions import write_questions
 from making import built, chain
 
+from portwire import api
 from portwire.process import file_format
 from portwire.process.model import ROOT, End, Process
 
@@ -253,6 +254,9 @@ def _documents(path, work, **settings):
     process = reading(path, HTML, ("Words", "process_documents", settings), **TAGS)
     process = chain(process, "Words", STEPS, End("", "doc"))
     run(f"Extract HTML, Process Documents of {work}", command(process), most=None)
+    if SETTINGS.size == SIZE:
+        [table] = api.run(process, cache=False).results.values()
+        print(f"{'  its word matrix':<78} {table.blocks[0].nbytes / 1e9:5.2f} GB")
 
 
 def titles(path):

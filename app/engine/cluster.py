@@ -85,7 +85,7 @@ def require_same(ours: dict[str, str], theirs: Any, who: str) -> None:
             f"{who} has no Portwire {ours['Portwire']} ({theirs}). Install the same there as here."
         )
     for name, own in ours.items():
-        if (other := theirs.get(name)) != own:
+        if (other := theirs.get(name, "none")) != own:
             raise PortwireError(
                 f"{who} has another version of {name}: {other}, and here it is {own}. Results "
                 "could differ. Install the same there, and restart it."

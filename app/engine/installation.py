@@ -3,10 +3,11 @@
 import hashlib
 import sys
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import entry_points, version
 from importlib.resources import files
 from pathlib import Path
 
+from portwire.operators.plug_ins import ENTRY_POINTS
 from portwire.version import VERSION
 
 LIBRARIES = (
@@ -31,10 +32,12 @@ COMPUTING_PACKAGES = ("engine", "operators", "ports", "process")
 @cache
 def installation() -> dict[str, str]:
     """By name. Portwire's version ends in a digest of its code, as many commits share a number."""
+    plug_ins = (point.dist for point in entry_points(group=ENTRY_POINTS) if point.dist)
     return {
         "Portwire": f"{VERSION}+{_code_digest()}",
         "Python": "{}.{}".format(*sys.version_info),
         **{name: version(name) for name in LIBRARIES},
+        **dict(sorted((package.name, package.version) for package in plug_ins)),
     }
 
 
