@@ -182,7 +182,7 @@ def test_a_second_run_does_not_compile_again():
     assert real_command("run", EXAMPLE, "--no-cache").returncode == 0
     log = real_command(
         "run", EXAMPLE, "--no-cache", env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}
-    ).stdout
+    ).stderr
     assert "data loaded" in log and "saved" not in log
 
 

@@ -29,7 +29,7 @@ def things_to_read(tmp_path, monkeypatch):
 
 
 def every_output(kind):
-    outcome = portwire.run(around(kind), ports=outputs(kind), cache=False)
+    outcome = api.run(around(kind), ports=outputs(kind), cache=False)
     assert not outcome.failed, outcome.problems
     return [outcome.results[port] for port in outputs(kind)]
 
