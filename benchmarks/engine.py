@@ -58,13 +58,13 @@ def text():
         block = table.blocks[0]
         assert block.columns.tolist() == words.tolist()
         assert abs(block.matrix - matrix).max() < 1e-12
-        report_ratio(f"TF-IDF, {name}", seconds, peer, 7)
+        report_ratio(f"TF-IDF, {name}", seconds, peer, 10)
 
 
 def threshold():
     for name, path in CORPORA.items():
         matrix = peer_matrix(name)
-        for limit, target in ((0.5, 3), (0.8, 10)):
+        for limit, target in ((0.5, 5), (0.8, 10)):
             process = processes.vectors(
                 path(), then=[processes.cosine(), processes.at_least(limit)]
             )

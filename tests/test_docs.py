@@ -45,9 +45,9 @@ def test_generated_files_are_up_to_date():
 
 
 def test_every_link_leads_somewhere():
-    index = (ROOT / "docs" / "README.md").read_text("utf-8")
+    index = (ROOT / "README.md").read_text("utf-8")
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        assert page.name == "README.md" or f"({page.name})" in index
+        assert page.name == "README.md" or f"(docs/{page.name})" in index
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)
 
