@@ -14,7 +14,8 @@ from portwire.ports.on_demand import OnDemandTable
 from portwire.ports.pairs import ListedPairs, Pairs, PairSource
 from portwire.ports.runner import INLINE, Result, Runner, Shared
 from portwire.ports.schema import Column, Schema
-from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table, sort_keys
+from portwire.ports.sorting import sort_keys
+from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table
 
 KEPT_BYTES = 256 << 20
 """How much of what a search or a scan has found is kept for the next reader."""

@@ -13,7 +13,8 @@ from portwire.operators.tables.row_filters import Unbounded
 from portwire.ports.errors import counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable, Array, Series, Table, sort_keys, stacked
+from portwire.ports.sorting import sort_keys
+from portwire.ports.table import AnyTable, Array, Series, Table, stacked
 
 MOST_SORTED_PAIRS = 2_000_000
 MOST_SORTED_FILE_ROWS = 10_000

@@ -15,7 +15,8 @@ from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Series, Table, sort_keys, stable_order
+from portwire.ports.sorting import sort_keys, stable_order
+from portwire.ports.table import Array, Series, Table
 
 PANDAS_NAMES = {
     "sum": "sum",

@@ -32,7 +32,7 @@ class Sort(TableStep):
     sort_by: list[SortKey] = parameter([], "Text is ordered by code point: Z before a.")
 
     def apply(self, table: Table, runner: Runner) -> Table:
-        from portwire.ports.table import sort_keys, stable_order
+        from portwire.ports.sorting import sort_keys, stable_order
 
         if not self.sort_by:
             raise PortwireError("No column is chosen. Add one.", "sort_by")
