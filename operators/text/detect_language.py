@@ -1,8 +1,6 @@
 from __future__ import annotations
 
-from copy import copy
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from portwire.operators.chunks import chunked
 from portwire.operators.parameters import ColumnNames, Words, parameter
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
 
 NAMES = {code: name for name, code in CODES.items()}
 READ_CHARACTERS = 1000
-CHUNK_ROWS = 2000
+CHUNK_ROWS = 1000
 ABOVE_CHANCE = 1.5
 
 
@@ -57,7 +55,7 @@ class DetectLanguage(RowWiseStep):
         texts = [" ".join(filter(None, own))[:READ_CHARACTERS] for own in zip(*starts, strict=True)]
         chunks = chunked(texts, CHUNK_ROWS)
         if chunks:
-            _identifier(among)  # loaded once, not by each thread
+            _load(among)
         found = [guess for own in runner.map(_guesses, chunks, among) for guess in own]
         least = max(self.min_confidence, ABOVE_CHANCE / len(among or CODES))
         names = nominal([NAMES.get(code) if sure >= least else None for code, sure in found])
@@ -87,19 +85,17 @@ class DetectLanguage(RowWiseStep):
         return codes
 
 
-@lru_cache(maxsize=8)
-def _identifier(among: tuple[str, ...]) -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    if not among:
-        return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier = copy(_identifier(()))
-    if unknown := sorted(set(among) - set(identifier.labels)):
-        raise PortwireError(f"It cannot detect {NAMES[unknown[0]]}. Remove that.", "languages")
-    identifier.set_languages(among)
-    return identifier
-
-
 def _guesses(texts: list[str], among: tuple[str, ...]) -> list[tuple[str, float]]:
-    classify = _identifier(among).classify
+    from portwire.operators.text.language_scores import identifier_among
+
+    classify = identifier_among(among).classify
     return [classify(text) if any(map(str.isalpha, text)) else ("", float("nan")) for text in texts]
+
+
+def _load(among: tuple[str, ...]) -> None:
+    """Once, and not in each thread."""
+    from portwire.operators.text.language_scores import identifier_among
+
+    if unknown := sorted(set(among) - set(identifier_among(()).labels)):
+        raise PortwireError(f"It cannot detect {NAMES[unknown[0]]}. Remove that.", "languages")
+    identifier_among(among)

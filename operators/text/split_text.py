@@ -30,6 +30,7 @@ class SplitText(TableStep):
 
     key = "split_text"
     title = "Split Text"
+    version = 2
     example = "'It came late. It works.' becomes two rows with the same id."
     keywords = ("sentences", "paragraphs", "chunks", "passages", "segment", "cut document")
 
@@ -64,11 +65,10 @@ class SplitText(TableStep):
         return result
 
     def splitter(self) -> Callable[[str], list[str]]:
-        from portwire.operators.text.splitting import sentence_splitter
+        from portwire.operators.text.sentences import sentences
 
         match self.into:
             case "sentences":
-                sentences = sentence_splitter()
                 return lambda text: [
                     own for part in BLANK_LINE.split(text) for own in sentences(part)
                 ]
@@ -76,7 +76,7 @@ class SplitText(TableStep):
                 return BLANK_LINE.split
             case "lines":
                 return str.splitlines
-        return re.compile(rf"\S+(?:\s+\S+){{0,{self.words - 1}}}").findall
+        return re.compile(rf"\S++(?:\s++\S++){{0,{self.words - 1}}}+").findall
 
 
 def _parts(texts: pa.ChunkedArray, settings: SplitText) -> pa.Array:
