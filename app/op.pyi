@@ -242,7 +242,7 @@ def transform_cases(
 def tokenize(
     doc: Data | None = None,
     *,
-    mode: Literal['non letters', 'letters and digits', 'technical terms', 'word breaks', 'specify characters', 'regular expression', 'linguistic sentences', 'linguistic tokens'] = 'non letters',
+    mode: Literal['words', 'letters and digits', 'technical terms', 'non letters', 'word breaks', 'specify characters', 'regular expression', 'linguistic sentences', 'linguistic tokens'] = 'words',
     characters: str = '.:',
     expression: str = '\\s+',
     box: str = '',

@@ -24,7 +24,7 @@ from engine import ours  # isort: skip
 from making import chain  # isort: skip
 
 
-def counting(path, mode="non letters", **grams):
+def counting(path, mode="words", **grams):
     outside = [
         ("Retrieve", "retrieve", {"file": str(path)}),
         ("Select", "select_attributes", {"attributes": ["text"]}),

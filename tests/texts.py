@@ -9,6 +9,7 @@ from portwire.ports.documents import Documents, Field, strings
 from portwire.process import edits
 
 LOWER, SPLIT = ("transform_cases", {}), ("tokenize", {})
+NON_LETTERS = ("tokenize", {"mode": "non letters"})
 
 
 def tokens(texts, *steps):

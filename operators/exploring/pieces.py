@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from portwire.operators.text.scripts import UNSPACED
 from portwire.operators.text.splitting import split_each
 from portwire.ports.documents import Documents, Strings
 from portwire.ports.table import Array
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
 _USUAL_MARKS = r'[.,;:!?"()/]'
 _IGNORED = r"[\s\p{Cf}\p{Variation_Selector}]"
 
@@ -30,7 +30,7 @@ def _pieces_pattern(letter: str) -> "regex.Pattern[str]":
 
 _OF_TEXT = _pieces_pattern(_LETTER)
 _OF_TERM = _pieces_pattern(rf"[{_LETTER}*]")
-_IDLE_STAR = regex.compile(rf"(?<={_UNSPACED}\p{{M}}*)\*|\*(?={_UNSPACED})")
+_IDLE_STAR = regex.compile(rf"(?<={UNSPACED}\p{{M}}*)\*|\*(?={UNSPACED})")
 _IDLE_SPACE = regex.compile(rf"(?<!{_LETTER}\p{{M}}*) | (?!{_LETTER})", regex.V1)
 
 

@@ -12,7 +12,7 @@ from scipy.special import xlogy
 
 from portwire.operators.contract import Context
 from portwire.operators.text.merging import merged
-from portwire.operators.text.splitting import at_characters, at_non_letters
+from portwire.operators.text.splitting import at_characters, into_words
 from portwire.operators.text.text_columns import TextColumns
 from portwire.ports.documents import Strings
 from portwire.ports.table import Array
@@ -48,7 +48,7 @@ def neighbours(texts: TextColumns, fewest: int, context: Context) -> Neighbours:
 
 def _pairs(span: tuple[int, int], texts: TextColumns) -> tuple[Strings, Array, Array]:
     clauses = at_characters(texts.batch(*span), PUNCTUATION)
-    tokens = at_non_letters(clauses.singly(), "letters and digits").with_case("lower").compacted()
+    tokens = into_words(clauses.singly(), "letters and digits").with_case("lower").compacted()
     opens = np.zeros(len(tokens.ids) + 1, bool)
     opens[tokens.offsets] = True
     keys = (tokens.ids[:-1].astype(np.int64) << 32 | tokens.ids[1:])[~opens[1:-1]]

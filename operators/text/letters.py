@@ -15,7 +15,7 @@ from portwire.operators.kernel import inner_kernel, kernel
 from portwire.ports.documents import Strings, as_bytes
 from portwire.ports.table import Array
 
-WordKind = Literal["non letters", "letters and digits", "technical terms"]
+WordKind = Literal["letters", "letters and digits", "technical terms"]
 
 LETTER, MARK = 1, 2
 DOT, HYPHEN, UNDERSCORE, PLUS, HASH = b".-_+#"
@@ -34,7 +34,7 @@ def letter_runs(texts: Strings, kind: WordKind) -> tuple[Strings, Array, Array]:
     eights = np.ndarray(longest + 8, U64, text, strides=(1,))  # the 8 bytes from each position
     ids = np.empty((int(edges[-1] - edges[0]) + len(texts)) // 2 + 1, np.int32)
     offsets = np.zeros(len(texts) + 1, np.int64)
-    with_digits = kind != "non letters"
+    with_digits = kind != "letters"
     rules = _character_classes(with_digits), with_digits, kind == "technical terms"
     pool, starts, lengths = _scan(data, edges, *rules, text, eights, ids, offsets)
     word_edges = np.concatenate([[0], np.cumsum(lengths)])

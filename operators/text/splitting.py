@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,22 +12,42 @@ import regex
 
 from portwire.operators.patterns import between_matches
 from portwire.operators.text.scripts import UNSPACED
-from portwire.ports.documents import Documents, Strings, as_bytes
+from portwire.operators.text.sentences import sentences
+from portwire.ports.documents import Documents, Strings, as_bytes, strings
+from portwire.ports.table import Array
 
 if TYPE_CHECKING:
     from portwire.operators.text.letters import WordKind
 
-ABBREVIATIONS = "mr mrs ms dr prof st jr sr vs e.g i.e cf fig approx u.s a.m p.m z.b bzw ca nr"
-OTHER_STOPS = regex.compile(r"(?<=[。！？؟।][」』”）]*)(?![。！？」』”）])\s*")
-"""The ends of sentences that Punkt does not know."""
 UNSPACED_SHARE = 0.002
+_UNSPACED_STRETCH = regex.compile(rf"({UNSPACED}(?:{UNSPACED}|\p{{M}})*)")
+_has_word = regex.compile(r"[\p{L}\p{Nd}]").search
 
 
-def at_non_letters(documents: Documents, kind: "WordKind" = "non letters") -> Documents:
+def at_non_letters(documents: Documents, kind: "WordKind" = "letters") -> Documents:
     from portwire.operators.text.letters import letter_runs
 
     # Case and accents never move a word's edges, so what is pending can follow the split.
     return documents.split_words(*letter_runs(documents.vocabulary, kind)).settled()
+
+
+def into_words(documents: Documents, kind: "WordKind" = "letters") -> Documents:
+    """Runs of letters. ICU's dictionaries cut up those of scripts that have no spaces."""
+    runs = at_non_letters(documents, kind)
+    places = _with_unspaced(runs.vocabulary, 2)
+    if not len(places):
+        return runs
+    cut = [_words_of(run) for run in runs.vocabulary.take(places).to_pylist()]
+    return _split_some(runs, places, cut)
+
+
+def _words_of(run: str) -> list[str]:
+    from icu4py.breakers import WordBreaker
+
+    words: list[str] = []
+    for place, stretch in enumerate(_UNSPACED_STRETCH.split(run)):
+        words += WordBreaker(stretch, "und") if place % 2 else filter(_has_word, [stretch])
+    return words
 
 
 def at_characters(documents: Documents, characters: str) -> Documents:
@@ -41,38 +62,36 @@ def at_matches(documents: Documents, pattern: "regex.Pattern[str]") -> Documents
     return split_each(documents, partial(between_matches, pattern))
 
 
-def linguistically(documents: Documents, words: bool) -> Documents:
-    """Into sentences, or into words and punctuation. Neither needs a trained model."""
+def into_words_and_punctuation(documents: Documents) -> Documents:
+    """The tokenizer parts a full stop from its word only at a text's end."""
     from nltk.tokenize import NLTKWordTokenizer
 
-    documents = split_each(documents, sentence_splitter())
-    return split_each(documents, NLTKWordTokenizer().tokenize) if words else documents
-
-
-def sentence_splitter() -> Callable[[str], list[str]]:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
-    known = PunktParameters()
-    known.abbrev_types = set(ABBREVIATIONS.split())
-    split = PunktSentenceTokenizer(known).tokenize
-    return lambda text: [own for part in OTHER_STOPS.split(text) for own in split(part)]
+    return split_each(split_each(documents, sentences), NLTKWordTokenizer().tokenize)
 
 
 def at_word_breaks(documents: Documents) -> Documents:
     from icu4py.breakers import WordBreaker
 
-    has_word = regex.compile(r"[\p{L}\p{Nd}]").search
     pieces = split_each(documents, lambda text: WordBreaker(text, "und"))
-    return pieces.map_words(lambda words: [word if has_word(word) else "" for word in words])
+    return pieces.map_words(lambda words: [word if _has_word(word) else "" for word in words])
 
 
 def has_unspaced_text(words: Strings, text_bytes: int) -> bool:
     """Whether runs too long to be words are more than a stray quotation among the text."""
-    least = UNSPACED_SHARE * text_bytes
-    if 3 * np.count_nonzero(as_bytes(words)[0] >= 0xE0) <= least:  # these scripts take three bytes
-        return False
-    runs = words.filter(pc.match_substring_regex(words, UNSPACED + "{5}"))
-    return bool(pc.binary_length(runs).to_numpy().sum() > least)
+    runs = words.take(_with_unspaced(words, 5))
+    return bool(pc.binary_length(runs).to_numpy().sum() > UNSPACED_SHARE * text_bytes)
+
+
+def _with_unspaced(words: Strings, least: int) -> Array:
+    """The places of the words that hold such a script, and have at least so many characters."""
+    data, edges = as_bytes(words)
+    wide = np.flatnonzero(data[edges[0] : edges[-1]] >= 0xE0)  # these scripts take three bytes
+    places = np.flatnonzero(np.diff(wide.searchsorted(edges - edges[0])))
+    some = words.take(places)
+    fits = pc.and_(
+        pc.match_substring_regex(some, UNSPACED), pc.greater_equal(pc.utf8_length(some), least)
+    )
+    return places[fits.to_numpy(zero_copy_only=False)]
 
 
 def split_each(documents: Documents, split: Callable[[str], Iterable[str]]) -> Documents:
@@ -85,3 +104,15 @@ def _split(documents: Documents, pieces: pa.ListArray) -> Documents:
     encoded = pieces.flatten().dictionary_encode()
     offsets = pieces.offsets.to_numpy().astype(np.int64)
     return documents.split_words(encoded.dictionary, encoded.indices.to_numpy(), offsets)
+
+
+def _split_some(documents: Documents, places: Array, pieces: list[list[str]]) -> Documents:
+    """Replace the words at these places of the vocabulary by their pieces."""
+    words, added = documents.vocabulary, strings(chain.from_iterable(pieces)).dictionary_encode()
+    counts, stays = np.ones(len(words), np.int64), np.ones(len(words), bool)
+    counts[places], stays[places] = list(map(len, pieces)), False
+    kept = words.filter(stays)
+    ids, is_kept = np.empty(counts.sum(), np.int32), np.repeat(stays, counts)
+    ids[is_kept], ids[~is_kept] = np.arange(len(kept)), added.indices.to_numpy() + len(kept)
+    vocabulary = pa.concat_arrays([kept, added.dictionary])
+    return documents.split_words(vocabulary, ids, np.append(0, counts.cumsum()))

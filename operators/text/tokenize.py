@@ -3,7 +3,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.contract import Context, Notes, Schemas, Values
-from portwire.operators.extras import require_extra
 from portwire.operators.parameters import parameter
 from portwire.operators.patterns import compiled
 from portwire.operators.text.step import DocumentStep
@@ -16,16 +15,16 @@ if TYPE_CHECKING:
 class Tokenize(DocumentStep):
     """Splits text into tokens.
 
-    'Non letters' keeps runs of letters, of any script, with their accents and vowel signs.
-    Digits, apostrophes and underscores split. 'Letters and digits' keeps mp3 and 2024 too.
-    'Technical terms' also keeps c#, c++, .net, utf-8, node.js, max_size and 3.2.1 whole.
-    'Word breaks' finds the words of Chinese, Japanese and Thai, which no spaces part, by ICU's
-    dictionaries; it needs the extra word-breaks.
+    'Words' keeps runs of letters, of any script, with their accents and vowel signs. Digits,
+    apostrophes and underscores split. 'Letters and digits' keeps mp3 and 2024 too. 'Technical
+    terms' also keeps c#, c++, .net, utf-8, node.js, max_size and 3.2.1 whole. All three find the
+    words of Chinese, Japanese and Thai, which no spaces part, by ICU's dictionaries. 'Non letters'
+    leaves such runs whole, as RapidMiner does. 'Word breaks' follows Unicode's rules throughout.
     """
 
     key = "tokenize"
     title = "Tokenize"
-    version = 2
+    version = 3
     example = "\"It's 5 o'clock\" becomes It, s, o, clock."
     keywords = (
         "split",
@@ -41,15 +40,16 @@ class Tokenize(DocumentStep):
     )
 
     mode: Literal[
-        "non letters",
+        "words",
         "letters and digits",
         "technical terms",
+        "non letters",
         "word breaks",
         "specify characters",
         "regular expression",
         "linguistic sentences",
         "linguistic tokens",
-    ] = parameter("non letters", "Where the text is split.")
+    ] = parameter("words", "Where the text is split.")
     characters: str = parameter(
         ".:", "Each of them splits.", when={"mode": "specify characters"}, min_length=1
     )
@@ -59,35 +59,39 @@ class Tokenize(DocumentStep):
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         compiled(self.expression, "expression")
-        if self.mode == "word breaks":
-            require_extra("icu4py", "word-breaks")
         return {}
 
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.text.splitting import has_unspaced_text
 
         tokens = self.apply(inputs["doc"], context)
-        by_letters = self.mode in ("non letters", "letters and digits", "technical terms")
-        if by_letters and has_unspaced_text(tokens.vocabulary, inputs["doc"].vocabulary.nbytes):
+        size = inputs["doc"].vocabulary.nbytes
+        if self.mode == "non letters" and has_unspaced_text(tokens.vocabulary, size):
             context.warn(
                 "Some text has no spaces between its words, as in Chinese, Japanese or Thai, so "
                 "whole clauses become one token. Split it at word breaks.",
                 "mode",
-                [Fix("Split at word breaks", {"mode": "word breaks"})],
+                [Fix("Split at word breaks", {"mode": "words"})],
             )
         return {"doc": tokens}
 
     def apply(self, documents: Documents, context: Context) -> Documents:
         from portwire.operators.text import splitting
+        from portwire.operators.text.sentences import sentences
 
         match self.mode:
-            case "non letters" | "letters and digits" | "technical terms":
-                return splitting.at_non_letters(documents, self.mode)
+            case "words":
+                return splitting.into_words(documents)
+            case "letters and digits" | "technical terms":
+                return splitting.into_words(documents, self.mode)
+            case "non letters":
+                return splitting.at_non_letters(documents)
             case "word breaks":
-                require_extra("icu4py", "word-breaks")  # a stored model meets no check
                 return splitting.at_word_breaks(documents)
             case "specify characters":
                 return splitting.at_characters(documents, self.characters)
             case "regular expression":
                 return splitting.at_matches(documents, compiled(self.expression, "expression"))
-        return splitting.linguistically(documents, words=self.mode == "linguistic tokens")
+            case "linguistic sentences":
+                return splitting.split_each(documents, sentences)
+        return splitting.into_words_and_punctuation(documents)

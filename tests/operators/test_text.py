@@ -12,7 +12,7 @@ from making import apply, cells, chain, result, table, wired
 from nltk.stem.porter import PorterStemmer
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
-from texts import LOWER, SPLIT, custom, miner, random_texts, tokens, vectors
+from texts import LOWER, NON_LETTERS, SPLIT, custom, miner, random_texts, tokens, vectors
 
 from portwire import api
 from portwire.operators.text import ProcessDocuments, text_columns
@@ -49,7 +49,7 @@ def test_the_scanner_equals_a_regular_expression(seed):
     texts += ["a" * length + ending for length in range(40) for ending in ("", "b", "c")]
     pattern = regex.compile(r"\p{L}[\p{L}\p{M}]*")
     expected = [pattern.findall(unicodedata.normalize("NFC", text)) for text in texts]
-    assert tokens(texts, SPLIT) == expected
+    assert tokens(texts, NON_LETTERS) == expected
 
 
 WORD = r"[\p{L}\p{Nd}][\p{L}\p{Nd}\p{M}]*"
@@ -64,7 +64,7 @@ TERM = (
 )
 def test_digits_and_terms_equal_a_regular_expression(seed, mode, pattern):
     rng = random.Random(seed)
-    alphabet = "abZ09" * 2 + "...+++##--_  éяदि\u0301𐐀語٣५²(),/:`\n😀"
+    alphabet = "abZ09" * 2 + "...+++##--_  éяदि\u0301𐐀한٣५²(),/:`\n😀"
     texts = ["".join(rng.choices(alphabet, k=rng.randint(0, 60))) for _ in range(3000)]
     expected = [regex.findall(pattern, unicodedata.normalize("NFC", text)) for text in texts]
     assert tokens(texts, ("tokenize", {"mode": mode})) == expected
@@ -276,7 +276,7 @@ def test_character_grams_equal_scikit_learns(mine, shortest, longest):
     expected = counter.fit_transform(texts).toarray()
     names = [name.replace(" ", "_") for name in counter.get_feature_names_out()]
     settings = {"unit": "characters", "length": shortest, "up_to_length": longest}
-    steps = [SPLIT, ("generate_n_grams", {**settings, "word_edges": True})]
+    steps = [NON_LETTERS, ("generate_n_grams", {**settings, "word_edges": True})]
     words, found = vectors(mine(texts, steps, vector_creation="Term Occurrences"))
     assert words == sorted(names)
     np.testing.assert_array_equal(found, expected[:, np.argsort(names)])

@@ -10,14 +10,12 @@ import pytest
 from making import apply, built, cells, chain, result, table
 from scipy.stats import chi2_contingency
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-from texts import LOWER, SPLIT, miner, random_texts, tokens, vectors
+from texts import LOWER, NON_LETTERS, SPLIT, miner, random_texts, tokens, vectors
 
 from portwire import api
-from portwire.operators import extras
 from portwire.operators.text import text_columns
 from portwire.operators.text.languages import CODES
 from portwire.operators.text.lemmatize import LemmaLanguage
-from portwire.ports.errors import PortwireError
 from portwire.process import edits
 from portwire.process.model import ROOT, End
 
@@ -141,17 +139,34 @@ def test_found_phrases_are_joined_through_the_steps_and_in_the_model(mine):
     ) == [1]
 
 
-def test_text_without_spaces_is_offered_word_breaks(mine, monkeypatch):
-    process = mine(["我喜欢自然语言。", "ภาษาไทยง่าย", "東京に行く, OK?"], [SPLIT])
+UNSPACED_TEXTS = ["我喜欢自然语言。", "ภาษาไทยง่าย", "東京に行く, OK?"]
+THEIR_WORDS = "OK ง่าย ภาษา ไทย に 喜欢 我 東京 自然 行く 语言"
+
+
+@pytest.mark.parametrize("mode", ["words", "letters and digits", "technical terms", "word breaks"])
+def test_text_without_spaces_is_split_into_words(mine, mode):
+    process = mine(UNSPACED_TEXTS, [("tokenize", {"mode": mode})])
+    assert not api.run(process, cache=False).problems
+    assert " ".join(vectors(process)[0]) == THEIR_WORDS
+
+
+def test_other_scripts_keep_their_rules_beside_text_without_spaces():
+    texts = ["语言 我喜欢node.js语言 and 语言.自然 c++", "", "コーヒーが好き"]
+    assert tokens(texts, ("tokenize", {"mode": "technical terms"})) == [
+        ["语言", "我", "喜欢", "node.js", "语言", "and", "语言", "自然", "c++"],
+        [],
+        ["コーヒー", "が", "好き"],
+    ]
+
+
+def test_non_letters_offers_word_breaks_for_text_without_spaces(mine):
+    process = mine(UNSPACED_TEXTS, [NON_LETTERS])
     [warning] = api.run(process, cache=False).problems
     fixed = edits.set_parameters(process, warning.operator, warning.fixes[0].parameters)
     assert not api.run(fixed, cache=False).problems
-    assert " ".join(vectors(fixed)[0]) == "OK ง่าย ภาษา ไทย に 喜欢 我 東京 自然 行く 语言"
-    monkeypatch.setattr(extras, "find_spec", lambda module: None)
-    with pytest.raises(PortwireError, match=r"pip install .*word-breaks"):
-        tokens(["a"], ("tokenize", {"mode": "word breaks"}))
+    assert " ".join(vectors(fixed)[0]) == THEIR_WORDS
 
 
 def test_a_stray_quotation_gets_no_warning(mine):
-    process = mine(["plain words " * 2000, "she wrote 我喜欢自然语言"], [SPLIT])
+    process = mine(["plain words " * 2000, "she wrote 我喜欢自然语言"], [NON_LETTERS])
     assert not api.run(process, cache=False).problems
