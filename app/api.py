@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
-from portwire.engine.imports import caveats
+from portwire.engine.import_coverage import caveats
+from portwire.engine.problem import Problem
 from portwire.engine.record import Record, record_of
-from portwire.engine.reports import Problem, Status
+from portwire.engine.status import Status
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.process import file_format
 from portwire.process.model import End, Outlet, Process

@@ -12,9 +12,9 @@ from typing import Annotated, Any
 import typer
 
 from portwire import api, terminal
-from portwire.engine.imports import classes_of, coverage_of
+from portwire.engine.import_coverage import classes_of, coverage_of
 from portwire.engine.plug_ins import broken_plug_ins
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.gui import system
 from portwire.operators.catalogue import catalogue
 from portwire.operators.parameters import specs

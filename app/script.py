@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from portwire.engine.imports import coverage_of
+from portwire.engine.import_coverage import coverage_of
 from portwire.engine.schedule import Plan, schedule
 from portwire.engine.scripts import require_trusted
 from portwire.interface.macro_variables import constant_macros, varied_in

@@ -14,7 +14,8 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from portwire.engine.reports import Problem, State, Status
+from portwire.engine.problem import Problem
+from portwire.engine.status import State, Status
 from portwire.operators.contract import Operator
 from portwire.operators.evaluation.comparison import is_comparison
 from portwire.ports.errors import counted

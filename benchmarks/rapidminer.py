@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import portwire
-from portwire.engine.imports import classes_of, coverage_of
+from portwire.engine.import_coverage import classes_of, coverage_of
 
 SHOWN = 30
 

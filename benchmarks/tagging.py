@@ -23,7 +23,7 @@ from scipy.sparse import csr_matrix
 from portwire import api
 from portwire.engine.context import RunContext
 from portwire.engine.parallel import thread_count
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.examples import FOLDER
 from portwire.operators.multilabel.linear_tagger import LinearTagger
 from portwire.operators.multilabel.ml_knn import MlKnn

@@ -21,7 +21,7 @@ from portwire.engine import cache as cache_module
 from portwire.engine.cache import Cache, Result
 from portwire.engine.client import Client
 from portwire.engine.messages import Request
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.examples import FOLDER
 from portwire.operators.access import atomic
 from portwire.operators.embedding.vector_cache import VectorCache

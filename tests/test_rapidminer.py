@@ -15,7 +15,7 @@ from rapidminer.writing import edge, op, write
 from portwire import api
 from portwire.api import parse
 from portwire.engine.check import check
-from portwire.engine.imports import coverage_of
+from portwire.engine.import_coverage import coverage_of
 from portwire.ports.errors import PortwireError
 from portwire.process import file_format
 from portwire.process.wiring import ports_of

@@ -16,10 +16,10 @@ from typing import Any
 import psutil
 
 from portwire.engine.installation import installation
+from portwire.engine.problem import Problem
 from portwire.engine.readings import Reading
-from portwire.engine.reports import Problem
 from portwire.operators.access.atomic import replacing
-from portwire.operators.cache_folder import cache_root
+from portwire.operators.own_folders import cache_root
 from portwire.ports import codec
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.values import Value

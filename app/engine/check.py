@@ -11,7 +11,7 @@ from pathlib import Path
 from portwire.engine.context import RunContext
 from portwire.engine.forecast import Forecast, Learned, Report
 from portwire.engine.frame import Frame, kept_name
-from portwire.engine.imports import caveats
+from portwire.engine.import_coverage import caveats
 from portwire.engine.leaks import leak_warning
 from portwire.engine.moved_files import files_near, with_found_files
 from portwire.engine.plug_ins import blaming, broken_plug_ins, require_schemas
@@ -27,7 +27,7 @@ from portwire.engine.preparing import (
     result_key,
     shown_round,
 )
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.engine.schedule import ANY_MACRO, Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.engine.scripts import is_script, vetted
 from portwire.operators.contract import MODEL, Forecasts, Holder, Operator, Round, Schemas

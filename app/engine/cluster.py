@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from portwire.engine.installation import installation
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.operators.extras import require_extra
 from portwire.ports.errors import PortwireError
 

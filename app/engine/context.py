@@ -13,10 +13,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from portwire.engine.news_collector import NewsCollector
 from portwire.engine.parallel import ThreadRunner
+from portwire.engine.problem import Problem
 from portwire.engine.readings import Reading
-from portwire.engine.reporter import Reporter
-from portwire.engine.reports import Problem
 from portwire.operators.contract import Derived, InnerProcess, Values
 from portwire.ports.errors import Fix
 from portwire.process.model import DEFAULT_SEED
@@ -55,7 +55,7 @@ class Memo:
 
 
 @dataclass
-class RunContext(ThreadRunner, Reporter):
+class RunContext(ThreadRunner, NewsCollector):
     key: str = ""
     seed: int = DEFAULT_SEED
     shared: Memo = field(default_factory=Memo)

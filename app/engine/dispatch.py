@@ -25,7 +25,7 @@ from portwire.engine.installation import installation
 from portwire.engine.parallel import AHEAD
 from portwire.engine.parcels import packed, packed_shared, unpacked
 from portwire.engine.remote import Answer, Parcel, work
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Chunk, Result, Shared
 
@@ -99,8 +99,8 @@ class _Attempt:
                     start += size
                 answer = self._answer(tasks[0])
                 tasks.popleft().future.release()
-                for reporter, news in answer.news:
-                    reporter.hear(news)
+                for collector, news in answer.news:
+                    collector.hear(news)
                 yield from answer.results
                 if answer.error:  # a Stop that we did not ask for comes from a worker that leaves
                     raise _Lost if isinstance(answer.error, Stopped) else answer.error

@@ -24,11 +24,12 @@ from portwire.engine.preparing import (
     result_key,
     shown_round,
 )
+from portwire.engine.problem import Problem
 from portwire.engine.readings import Reading
-from portwire.engine.reports import Problem, State, Status, Stopped
 from portwire.engine.rounds import Inner, InnerFailure
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
+from portwire.engine.status import State, Status, Stopped
 from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Operator, Values
 from portwire.ports.errors import PortwireError, about_trust

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.operators.contract import Round
 from portwire.ports.port import PortType
 from portwire.ports.schema import Schema

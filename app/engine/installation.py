@@ -12,10 +12,12 @@ from portwire.version import VERSION
 
 LIBRARIES = (
     "chardet",
+    "icu4py",
     "nltk",
     "numba",
     "numpy",
     "pandas",
+    "py3langid",
     "pyarrow",
     "pydantic",
     "PyStemmer",

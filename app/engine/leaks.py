@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from portwire.engine.frame import Frame
 from portwire.engine.preparing import prepare
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.process.leaks import ahead, entries, moved_inside
 from portwire.process.model import End, Node, Process

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.operators.access.formats import SUFFIXES, data_suffix
 from portwire.operators.macros import substituted
 from portwire.ports.errors import Fix, PortwireError

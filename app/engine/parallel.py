@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.operators.threads import one_blas_thread
 from portwire.ports.runner import Chunk, Result, Shared, StaysHere
 

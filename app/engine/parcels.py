@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from portwire.engine.reporter import Reporter
+from portwire.engine.news_collector import NewsCollector
 from portwire.ports.runner import StaysHere
 from portwire.ports.table import Array, Table
 
@@ -27,7 +27,7 @@ def packed(value: object, known: Sequence[object] = ()) -> Array:
 
 
 def packed_shared(value: object) -> tuple[Array, list[object]]:
-    """With its tables, word lists and reporters, which both ends will then know."""
+    """With its tables, word lists and news collectors, which both ends will then know."""
     stream = io.BytesIO()
     packer = _Packer(stream, ())
     packer.dump(value)
@@ -53,7 +53,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if id(value) in self._places:
             return _known, (self._places[id(value)],)
-        if isinstance(value, Table | pd.Index | Reporter):
+        if isinstance(value, Table | pd.Index | NewsCollector):
             self.met.append(value)
         elif isinstance(value, threading.Event):
             return _stop, ()

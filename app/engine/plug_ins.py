@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from portwire.engine.reports import Problem, Stopped
+from portwire.engine.problem import Problem
+from portwire.engine.status import Stopped
 from portwire.operators.catalogue import plug_ins
 from portwire.operators.contract import Operator
 from portwire.ports.errors import PortwireError

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from portwire.engine.imports import caveats
+from portwire.engine.import_coverage import caveats
+from portwire.engine.problem import Problem
 from portwire.engine.readings import Reading
-from portwire.engine.reports import Problem, Status
 from portwire.engine.schedule import schedule
+from portwire.engine.status import Status
 from portwire.process.model import ROOT, Process
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ from distributed import get_worker
 
 from portwire.engine.cluster import require_same
 from portwire.engine.installation import installation
+from portwire.engine.news_collector import NewsCollector
 from portwire.engine.parallel import as_pool_thread
 from portwire.engine.parcels import packed, unpacked, unpacked_shared
-from portwire.engine.reporter import Reporter
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.ports.table import Array
 
 
@@ -46,7 +46,7 @@ class Answer(NamedTuple):
     results: list[Any]
     """Up to the chunk that failed."""
     error: Exception | None
-    news: list[tuple[Reporter, Any]]
+    news: list[tuple[NewsCollector, Any]]
     seconds: float
 
 
@@ -75,5 +75,5 @@ def work(parcel: Parcel, chunks: Array) -> Array:
     except Exception as raised:
         raised.add_note("On the cluster:\n" + "".join(traceback.format_tb(raised.__traceback__)))
         error = raised
-    news = [(own, own.news()) for own in known if isinstance(own, Reporter)]
+    news = [(own, own.news()) for own in known if isinstance(own, NewsCollector)]
     return packed(Answer(results, error, news, time.perf_counter() - started), known)

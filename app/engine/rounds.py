@@ -13,11 +13,12 @@ from portwire.engine.context import Memo, RunContext
 from portwire.engine.execution import as_taken, execute, require_fed
 from portwire.engine.frame import Frame
 from portwire.engine.preparing import require_steps, require_varied, require_wired
-from portwire.engine.reports import Problem, Stopped
+from portwire.engine.problem import Problem
 from portwire.engine.round_progress import RoundProgress
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import KEPT, Plan, Step, macros_read_by, macros_set_in, schedule
 from portwire.engine.sides import Side, side_of
+from portwire.engine.status import Stopped
 from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Round, Values
 from portwire.ports.errors import PortwireError

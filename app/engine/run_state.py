@@ -14,9 +14,9 @@ import psutil
 
 from portwire.engine.context import Memo, RunContext
 from portwire.engine.frame import Frame, kept_name
+from portwire.engine.news_collector import NewsCollector
 from portwire.engine.preparing import prepare
 from portwire.engine.readings import readings_of
-from portwire.engine.reporter import Reporter
 from portwire.operators.contract import Operator
 from portwire.operators.parameters import file_parameters
 from portwire.ports.errors import PortwireError
@@ -25,7 +25,7 @@ from portwire.process.model import Node, Process
 
 
 @dataclass
-class Run(Reporter):
+class Run(NewsCollector):
     process: Process
     stop: threading.Event
     may_write: bool = False

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
-from portwire.engine.imports import coverage_of
+from portwire.engine.import_coverage import coverage_of
 from portwire.engine.preparing import prepare
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.ports.errors import PortwireError, about_trust
 from portwire.process.model import Node, Process
 

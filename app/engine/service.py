@@ -19,10 +19,10 @@ from portwire.engine.job import Job
 from portwire.engine.messages import LEARNED
 from portwire.engine.reasons import with_reasons
 from portwire.engine.record import Record, record_without_writing
-from portwire.engine.reports import State, Status
 from portwire.engine.schedule import schedule
 from portwire.engine.sheets import ConfusionSheet, DocumentsSheet, TableSheet
 from portwire.engine.showcase import Showcase
+from portwire.engine.status import State, Status
 from portwire.engine.topics import topics_of
 from portwire.engine.trials import TRIED_ROWS, head_of_file, try_expression
 from portwire.engine.views import Details, FilePreview, Gone, SheetInfo, Topic, Trial, View

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from portwire.engine.cells import cell_texts
 from portwire.engine.context import RunContext
 from portwire.engine.preparing import prepare
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.engine.views import Trial
 from portwire.operators.access.reading import read_file
 from portwire.operators.access.retrieve import Retrieve

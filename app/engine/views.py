@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.ports.port import PortType
 from portwire.ports.schema import Schema
 

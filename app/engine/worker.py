@@ -10,8 +10,9 @@ from typing import Any, BinaryIO
 
 from portwire.engine.job import Job
 from portwire.engine.messages import LANES, Cancel, Message, Request
-from portwire.engine.reports import Problem, Stopped
+from portwire.engine.problem import Problem
 from portwire.engine.service import Service
+from portwire.engine.status import Stopped
 from portwire.engine.views import Gone
 from portwire.operators.compiling import compiling
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from portwire.engine.messages import Message
-from portwire.engine.reports import State, Status
+from portwire.engine.status import State, Status
 from portwire.gui.widgets import ask, ask_where_to_save
 from portwire.gui.workbench import Workbench
 from portwire.operators.access.atomic import replacing

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.engine.views import FilePreview
 from portwire.gui.forms.fields import Choice, Suggesting, Surroundings
 from portwire.gui.forms.form import Form

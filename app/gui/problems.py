@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.gui.widgets import (
     STRETCH,
     button,

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from portwire.operators.access.atomic import replacing
-from portwire.operators.cache_folder import state_folder
+from portwire.operators.own_folders import state_folder
 from portwire.ports.errors import PortwireError
 from portwire.process import file_format
 from portwire.process.model import Process

@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from portwire.engine.imports import Coverage, coverage_of
-from portwire.engine.reports import Problem
+from portwire.engine.import_coverage import Coverage, coverage_of
+from portwire.engine.problem import Problem
 from portwire.gui.import_dialog import ImportDialog
 from portwire.gui.widgets import (
     STRETCH,

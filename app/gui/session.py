@@ -14,9 +14,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from portwire import api
 from portwire.engine.forecast import Forecast, Report
 from portwire.engine.messages import LEARNED, Message
-from portwire.engine.reports import Problem, State, Status
+from portwire.engine.problem import Problem
 from portwire.engine.schedule import Plan, schedule
 from portwire.engine.scripts import is_script
+from portwire.engine.status import State, Status
 from portwire.gui.cluster_dialog import cluster_address
 from portwire.gui.document import Document
 from portwire.gui.worker_link import CRASHED, Call, WorkerLink

@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QTabBar, QWidget
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.engine.views import Trial
 from portwire.gui import OBJECT
 from portwire.gui.editor import Editor

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from portwire.operators.cache_folder import state_folder
+from portwire.operators.own_folders import state_folder
 
 MOST_RECENT = 8
 

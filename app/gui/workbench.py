@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from portwire.engine.imports import coverage_of
+from portwire.engine.import_coverage import coverage_of
 from portwire.gui.building import Builder
 from portwire.gui.canvas.view import Canvas
 from portwire.gui.chooser import Chooser

@@ -13,7 +13,7 @@ from portwire import api
 from portwire.engine.evaluation import Flow
 from portwire.engine.frame import Frame
 from portwire.engine.given import GivenEvaluation
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.engine.schedule import KEPT, schedule
 from portwire.interface.calls import Call, Drawn
 from portwire.interface.data import Origin

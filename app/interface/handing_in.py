@@ -9,7 +9,7 @@ from uuid import uuid4
 from pydantic import ValidationError
 
 from portwire.engine.evaluation import Flow
-from portwire.engine.imports import coverage_of
+from portwire.engine.import_coverage import coverage_of
 from portwire.engine.preparing import prepare
 from portwire.interface.data import Origin, as_documents, content_key, converted
 from portwire.interface.result import Held, Result

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from portwire import api
 from portwire.engine.line_text import visible
-from portwire.engine.reports import Status
+from portwire.engine.status import Status
 from portwire.interface.arguments import as_typed
 from portwire.interface.result import Held, Result
 from portwire.interface.session import Session, raise_errors, tell

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.ports.errors import PortwireError, about_trust
 from portwire.process.model import DEFAULT_SEED
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from portwire.engine.problem import Problem
 from portwire.engine.record import Record
-from portwire.engine.reports import Problem, State
 from portwire.engine.schedule import Plan, schedule
+from portwire.engine.status import State
 from portwire.operators.addresses import HIDDEN
 from portwire.ports.errors import PortwireError
 from portwire.process.model import EDGE, ROOT, End, Node, Outlet

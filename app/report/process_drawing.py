@@ -11,7 +11,7 @@ from xml.etree.ElementTree import tostring
 from defusedxml.ElementTree import fromstring
 from markupsafe import Markup
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.operators.contract import Operator
 from portwire.ports.port import Port, PortType
 from portwire.process import geometry

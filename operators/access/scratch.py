@@ -5,7 +5,7 @@ import tempfile
 import threading
 import weakref
 
-from portwire.operators.cache_folder import cache_root
+from portwire.operators.own_folders import cache_root
 from portwire.ports.errors import PortwireError
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from zlib import crc32
 
-from portwire.operators.cache_folder import cache_root
+from portwire.operators.own_folders import cache_root
 
 MOST_BYTES = 1 << 30
 DAY = 86_400

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from portwire.operators.cache_folder import state_folder
+from portwire.operators.own_folders import state_folder
 from portwire.ports.errors import Fix, PortwireError
 
 TEMPLATE = """\

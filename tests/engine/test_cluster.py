@@ -28,7 +28,7 @@ from portwire import api
 from portwire.engine import cluster as reaching
 from portwire.engine.evaluation import Evaluation
 from portwire.engine.parallel import ThreadRunner
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.examples import FOLDER
 from portwire.operators.catalogue import catalogue
 from portwire.operators.similarity import all_pairs

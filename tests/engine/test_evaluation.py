@@ -12,7 +12,7 @@ from portwire.engine.check import check
 from portwire.engine.context import RunContext
 from portwire.engine.evaluation import Evaluation
 from portwire.engine.parallel import ThreadRunner
-from portwire.engine.reports import State, Stopped
+from portwire.engine.status import State, Stopped
 from portwire.examples import FOLDER
 from portwire.operators.tables.set_role import SetRole
 from portwire.process import edits, nesting

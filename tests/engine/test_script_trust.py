@@ -13,7 +13,7 @@ from portwire import api
 from portwire.engine.check import check
 from portwire.engine.job import Job
 from portwire.engine.service import Service
-from portwire.operators.cache_folder import state_folder
+from portwire.operators.own_folders import state_folder
 from portwire.operators.replaying import replayed
 from portwire.operators.scripting.trust import TEMPLATE, is_trusted, trust
 from portwire.ports.errors import PortwireError, about_trust

@@ -11,10 +11,10 @@ from scipy.spatial.distance import cdist
 from sklearn.preprocessing import normalize
 
 from portwire.engine.context import RunContext
-from portwire.engine.reports import Stopped
-from portwire.operators.cache_folder import cache_root
+from portwire.engine.status import Stopped
 from portwire.operators.embedding import model_files, sentence_vectors, vector_cache
 from portwire.operators.embedding.embed_documents import EmbedDocuments
+from portwire.operators.own_folders import cache_root
 from portwire.ports.errors import PortwireError
 
 HUB = {"source": "Hugging Face hub"}

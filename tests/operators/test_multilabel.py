@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 from portwire import api
 from portwire.engine.context import RunContext
 from portwire.engine.facets import facets_of
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.operators.multilabel import descent, linear_fitting
 from portwire.operators.multilabel.choosing import Candidates, Trial, chosen, thresholds_of
 from portwire.operators.multilabel.evidence import naming_words

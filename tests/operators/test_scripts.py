@@ -18,7 +18,7 @@ from portwire import api
 from portwire.engine.check import check
 from portwire.engine.context import RunContext
 from portwire.engine.evaluation import Evaluation
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.operators.scripting.execute_python import ExecutePython
 from portwire.operators.scripting.source import compiled
 from portwire.ports.block import Block

@@ -9,7 +9,7 @@ from making import apply, cells, table
 from wiki_server import WikiServer, every_page_exists
 
 from portwire.engine.context import RunContext
-from portwire.engine.reports import Stopped
+from portwire.engine.status import Stopped
 from portwire.operators.access import mediawiki
 from portwire.operators.access.read_wikipedia import ReadWikipedia
 from portwire.ports.errors import PortwireError

@@ -11,7 +11,7 @@ from rapidminer.writing import write
 
 import portwire
 from portwire import api
-from portwire.engine.imports import coverage_of
+from portwire.engine.import_coverage import coverage_of
 from portwire.ports.performance import Performance
 from portwire.ports.values import as_table
 from portwire.process import file_format

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.engine.views import Trial
 from portwire.gui import OBJECT
 from portwire.gui.widgets import row, tool

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.gui import OBJECT
 from portwire.gui.forms.fields import Field, Surroundings, Typed
 from portwire.gui.forms.lists import field_for

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QPushButton
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.gui.forms.code import CodeEditor
 from portwire.gui.forms.fields import Field, Surroundings
 from portwire.gui.problems import ProblemCards

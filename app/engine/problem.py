@@ -1,12 +1,10 @@
-"""What the engine tells its callers. Plain data, so the editor needs no heavy library for it."""
+"""An error, a warning or a note. Plain data, so the editor needs no heavy library for it."""
 
 from __future__ import annotations
 
 import re
 import traceback
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Literal, get_args
 
 from portwire.ports.errors import Fix, PortwireError, counted, quoted
@@ -65,28 +63,3 @@ class Problem:
     def of_printed(cls, text: str) -> Problem:
         message = f"Printed {counted(len(text.splitlines()), 'line')}:"
         return cls("", "note", message, "script", printed=text)
-
-
-class State(StrEnum):
-    RUNNING = "running"
-    DONE = "done"
-    FAILED = "failed"
-
-
-@dataclass(frozen=True)
-class Status:
-    """News of one operator during a run."""
-
-    operator: str
-    key: str
-    """Names the result. The news holds for as long as a check gives the operator this key."""
-    state: State
-    share: float | None = None
-    seconds: float = 0.0
-    cached: bool = False
-    rows: Mapping[str, int] = field(default_factory=dict)
-    problems: tuple[Problem, ...] = ()
-
-
-class Stopped(Exception):
-    """The user pressed Stop."""

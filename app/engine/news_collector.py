@@ -3,7 +3,7 @@
 from typing import Any
 
 
-class Reporter:
+class NewsCollector:
     """Part of `shared` that collects what chunks say. Its copy on a worker sends that home."""
 
     def news(self) -> Any:

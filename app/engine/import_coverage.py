@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from portwire.engine.reports import Problem
+from portwire.engine.problem import Problem
 from portwire.ports.errors import Fix
 from portwire.process.model import Node, Process
 
