@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -169,12 +169,29 @@ def normalised(words: Strings, case: Case | None) -> Strings:
     """With accents composed, after a change of case if one is named."""
     changed = getattr(pc, f"ascii_{case}")(words) if case else words
     beyond_ascii = pc.invert(pc.string_is_ascii(words)).fill_null(False)
-    # Python knows the cases that depend on context or change length (final sigma, ß).
-    others = words.filter(beyond_ascii).to_pylist()
-    if not others:
+    if not len(others := words.filter(beyond_ascii)):
         return changed
-    composed = map(compose, map(getattr(str, case), others) if case else others)
-    return pc.replace_with_mask(changed, beyond_ascii, strings(composed))
+    is_delicate = pc.match_substring_regex(others, _delicate_character(case))
+    delicate = others.filter(is_delicate).to_pylist()
+    composed = map(compose, map(getattr(str, case), delicate) if case else delicate)
+    plain = getattr(pc, f"utf8_{case}")(others) if case else others
+    others = pc.replace_with_mask(plain, is_delicate, strings(composed))
+    return pc.replace_with_mask(changed, beyond_ascii, others)
+
+
+@cache
+def _delicate_character(case: Case | None) -> str:
+    """A pattern for what is left to Python: accents that compose, the cases that depend on context
+    or change length (final sigma, ß), and all beyond the alphabets of two bytes.
+    """
+    known = [own for own in map(chr, range(128, 0x800)) if unicodedata.category(own)[0] in "LNPSZ"]
+    by_arrow = getattr(pc, f"utf8_{case}")(strings(known)).to_pylist() if case else known
+    plain = (
+        own
+        for own, changed in zip(known, by_arrow, strict=True)
+        if changed == compose(getattr(own, case)() if case else own) and own != "Σ"
+    )
+    return rf"[^\x00-\x7f{''.join(plain)}]"
 
 
 def sorted_distinct(words: Strings) -> tuple[Strings, Array]:

@@ -1,8 +1,8 @@
 """The ways in which Tokenize splits text."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -107,12 +107,21 @@ def _split(documents: Documents, pieces: pa.ListArray) -> Documents:
 
 
 def _split_some(documents: Documents, places: Array, pieces: list[list[str]]) -> Documents:
-    """Replace the words at these places of the vocabulary by their pieces."""
-    words, added = documents.vocabulary, strings(chain.from_iterable(pieces)).dictionary_encode()
-    counts, stays = np.ones(len(words), np.int64), np.ones(len(words), bool)
-    counts[places], stays[places] = list(map(len, pieces)), False
-    kept = words.filter(stays)
-    ids, is_kept = np.empty(counts.sum(), np.int32), np.repeat(stays, counts)
-    ids[is_kept], ids[~is_kept] = np.arange(len(kept)), added.indices.to_numpy() + len(kept)
-    vocabulary = pa.concat_arrays([kept, added.dictionary])
-    return documents.split_words(vocabulary, ids, np.append(0, counts.cumsum()))
+    """The words at these places become their first pieces, and the others are put in behind.
+
+    So a stray quotation costs little, where `split_words` would rewrite each token.
+    """
+    words, is_cut = documents.vocabulary, np.zeros(len(documents.vocabulary), bool)
+    is_cut[places] = True
+    firsts = pc.replace_with_mask(words, is_cut, strings(own[0] for own in pieces))
+    further = pa.array([own[1:] for own in pieces], pa.large_list(pa.large_string()))
+    tokens = np.flatnonzero(is_cut[documents.ids])
+    following = further.take(places.searchsorted(documents.ids[tokens]))
+    added, edges = following.flatten().dictionary_encode(), following.offsets.to_numpy()
+    behind = np.repeat(tokens + 1, np.diff(edges))
+    return replace(
+        documents,
+        vocabulary=pa.concat_arrays([firsts, added.dictionary]),
+        ids=np.insert(documents.ids, behind, added.indices.to_numpy() + len(words)),
+        offsets=documents.offsets + edges[tokens.searchsorted(documents.offsets)],
+    )

@@ -18,7 +18,7 @@ from portwire import api
 from portwire.operators.text import ProcessDocuments, text_columns
 from portwire.operators.text.filter_stopwords import StopLanguage
 from portwire.operators.text.stem import SnowballLanguage
-from portwire.ports.documents import Documents
+from portwire.ports.documents import Documents, normalised, strings
 from portwire.process import edits
 from portwire.process.model import ROOT, End
 
@@ -444,3 +444,12 @@ def test_without_a_text_column_it_says_so(mine):
     )
     assert [(p.operator, p.severity) for p in outcome.problems] == [("Words", "warning")]
     assert "no text is mined" in outcome.problems[0].message and not outcome.results["res 1"].blocks
+
+
+@pytest.mark.parametrize("case", ["lower", "upper", None])
+def test_cases_and_accents_equal_pythons(case):
+    rng, alphabet = random.Random(0), list(map(chr, range(0x900)))
+    words = [*alphabet, *(f"α{own}" for own in alphabet), *(f"e{own}Σ" for own in alphabet)]
+    words += ["".join(rng.choices(alphabet, k=3)) for _ in range(20_000)]
+    expected = [unicodedata.normalize("NFC", getattr(w, case)() if case else w) for w in words]
+    assert normalised(strings([None, *words]), case).to_pylist() == [None, *expected]
