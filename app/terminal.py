@@ -21,8 +21,8 @@ from portwire.operators.evaluation.comparison import is_comparison
 from portwire.ports.errors import counted
 
 if TYPE_CHECKING:
+    from portwire.ports.any_table import AnyTable
     from portwire.ports.performance import Performance
-    from portwire.ports.table import AnyTable
     from portwire.ports.values import Value
 
 ROWS = 25

@@ -13,7 +13,7 @@ from operator_cases.case import READER
 import portwire
 from portwire.engine.context import RunContext
 from portwire.operators.scripting.trust import trust
-from portwire.ports.table import AnyTable
+from portwire.ports.any_table import AnyTable
 from portwire.process import file_format
 from portwire.process.model import Process
 

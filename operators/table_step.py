@@ -27,7 +27,8 @@ from portwire.ports.schema import Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports import model
-    from portwire.ports.table import AnyTable, Series, Table, Uses
+    from portwire.ports.any_table import AnyTable, Uses
+    from portwire.ports.table import Series, Table
 
 STRETCH = 250_000
 """The rows of a text column that one thread changes at a time."""

@@ -90,6 +90,10 @@ class Block:
             return self
         return replace(self, columns=self.columns[keep], matrix=self.matrix[:, keep.nonzero()[0]])
 
+    def dense_columns(self, mask: Array) -> Array:
+        """A row for each column that the mask marks."""
+        return self.select(mask).matrix.T.toarray(order="C")
+
     @staticmethod
     def stacked(parts: Sequence[Block]) -> Block:
         from scipy.sparse import vstack

@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.ipc
 
+from portwire.ports.any_table import AnyTable
 from portwire.ports.block import Block
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.collection import Collection
@@ -27,7 +28,8 @@ from portwire.ports.performance import Confusion, Performance
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Column, ColumnType, Schema
 from portwire.ports.soundness import is_sound
-from portwire.ports.table import AnyTable, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Table
 from portwire.ports.weights import Weights
 from portwire.ports.word_list import WordList
 

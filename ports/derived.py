@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from portwire.ports.any_table import AnyTable, RowFilter, Uses
 from portwire.ports.on_demand import Batch, BatchFault, OnDemandTable, Reader
 from portwire.ports.row_error import RowError
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import ColumnType, Schema
 from portwire.ports.streamed import StreamedTable
-from portwire.ports.table import AnyTable, Array, RowFilter, Table, Uses
+from portwire.ports.table import Array, Table
 
 Step = Callable[[Table], Table]
 

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from portwire.ports.any_table import AnyTable, Conversion, RowFilter, Uses
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.row_error import RowError
 from portwire.ports.runner import INLINE, Result, Runner, Shared
 from portwire.ports.schema import Column, ColumnType, Schema
-from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Table, Uses, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Table
 
 SAMPLE_ROWS = 1000
 SAMPLED_RUNS = 250

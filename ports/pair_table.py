@@ -10,12 +10,13 @@ from typing import Any, Literal, Protocol
 import numpy as np
 import pandas as pd
 
+from portwire.ports.any_table import AnyTable, Conversion, RowFilter
 from portwire.ports.on_demand import OnDemandTable
 from portwire.ports.pairs import ListedPairs, Pairs, PairSource
 from portwire.ports.runner import INLINE, Result, Runner, Shared
 from portwire.ports.schema import Column, Schema
 from portwire.ports.sorting import sort_keys
-from portwire.ports.table import AnyTable, Array, Conversion, RowFilter, Series, Table
+from portwire.ports.table import Array, Series, Table
 
 KEPT_BYTES = 256 << 20
 """How much of what a search or a scan has found is kept for the next reader."""

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.on_demand import OnDemandTable, Reader, itself
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Schema
-from portwire.ports.table import AnyTable, Array, Table
+from portwire.ports.table import Array, Table
 
 KEPT_BYTES = 32 << 20
 """How much of what a filter has found is kept, so that a page need not search for it again."""

@@ -1,28 +1,21 @@
-"""Tables: the interface that all share, and the kind that is held in memory."""
+"""The table that is held in memory, and how its columns store their values."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from portwire.ports.any_table import AnyTable, Conversion, RowFilter, Uses
 from portwire.ports.block import Block
-from portwire.ports.runner import INLINE, Result, Runner, Shared, stays_here
+from portwire.ports.runner import INLINE, Result, Runner, Shared
 from portwire.ports.schema import Column, ColumnType, Schema, unknown_column
-
-if TYPE_CHECKING:
-    from portwire.ports.pairs import Bound
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Series: TypeAlias = "pd.Series[Any]"
-Conversion: TypeAlias = Callable[[Series], Series]
-
 
 STORAGE = {
     ColumnType.INTEGER: "Int64",
@@ -35,138 +28,35 @@ FEW_ROWS = 50_000
 """Below this, threads cost more than they save."""
 
 
-class RowFilter(Protocol):
-    def columns(self) -> Collection[str] | None:
-        """The columns that it reads, or None for all."""
-
-    def mask(self, table: Table) -> Array: ...
-
-    def split_bound(self, column: str, lower: bool) -> tuple[Bound | None, RowFilter | None]:
-        """A lower (or upper) bound that every kept row meets, and what is left to test."""
-
-
-class Uses(NamedTuple):
-    """What a row-wise step does with columns. With it, a large file's others need not be read."""
-
-    reads: Collection[str] | None
-    """None for all."""
-    writes: Collection[str] = ()
-    """Those that it changes. New ones need not be named."""
-    may_fail: bool = False
-
-
-class AnyTable(ABC):
-    """A table in memory or computed on demand. Row-wise steps keep it the kind it is."""
-
-    schema: Schema
-    is_from_file = False
-    """Its batches are read from a large file, and each has nominal dictionaries of its own."""
-    remarks: Sequence[str] = ()
-    """Warnings that only reading its later rows has brought."""
-
-    @property
-    @abstractmethod
-    def known_rows(self) -> int | None:
-        """The number of rows, if that takes no scan."""
-
-    @property
-    def leading_rows(self) -> int:
-        """The rows at its start that are counted so far."""
-        return self.known_rows or 0
-
-    def count_until(self, rows: int, runner: Runner = INLINE) -> int:
-        """`leading_rows`, once there are so many or no more."""
-        return self.count(runner)
-
-    def find_first_page(self, runner: Runner) -> None:
-        """Count enough rows to show."""
-        self.count(runner)
-
-    @property
-    @abstractmethod
-    def nbytes(self) -> int: ...
-
-    @abstractmethod
-    def count(self, runner: Runner = INLINE) -> int: ...
-
-    @abstractmethod
-    def page(self, start: int, stop: int, runner: Runner = INLINE) -> Table: ...
-
-    @abstractmethod
-    def whole(self, runner: Runner = INLINE) -> Table: ...
-
-    @abstractmethod
-    def map_batches(
-        self,
-        function: Callable[[Table, Shared], Result],
-        shared: Shared,
-        runner: Runner = INLINE,
-        columns: Collection[str] | None = None,
-    ) -> Iterator[Result]:
-        """Yield `function(batch, shared)` in row order. Only `columns` need be in a batch."""
-
-    def map_rows(
-        self, function: Callable[[Table, Shared], Result], shared: Shared, runner: Runner
-    ) -> Iterator[Result]:
-        """As `map_batches`, for those who need no dictionaries: empty batches may be spared."""
-        return self.map_batches(function, shared, runner)
-
-    @abstractmethod
-    def with_schema(self, schema: Schema) -> AnyTable:
-        """With these columns alone, in this order, with these roles."""
-
-    @abstractmethod
-    def converted(self, column: Column, conversion: Conversion) -> AnyTable:
-        """With one column's values converted to the type that `column` names."""
-
-    def all_converted(self, conversions: Mapping[Column, Conversion]) -> AnyTable:
-        table = self
-        for column, conversion in conversions.items():
-            table = table.converted(column, conversion)
-        return table
-
-    @abstractmethod
-    def where(self, row_filter: RowFilter) -> AnyTable: ...
-
-    @abstractmethod
-    def mapped(self, step: Callable[[Table], Table], uses: Uses | None = None) -> AnyTable:
-        """With a step applied that treats each row by itself, and keeps them all."""
-
-    @abstractmethod
-    def take(self, rows: Array, runner: Runner = INLINE) -> Table: ...
-
-    def picked(self, rows: Array, runner: Runner = INLINE) -> AnyTable:
-        """The rows at these positions, which ascend. Those of a large file stay on demand."""
-        return self.take(rows, runner)
-
-    def sample(self, rows: int, runner: Runner = INLINE) -> Table:
-        """All rows of a table in memory; of a larger on-demand one, about so many."""
-        return self.whole(runner)
-
-    def lifted(self, names: Iterable[str]) -> AnyTable:
-        """With the named block columns taken out of their block as ordinary ones."""
-        return self
-
-
 class Table(AnyTable):
-    """A pandas frame, the types and roles of its columns, and any number of sparse blocks.
+    """Columns with their types and roles, and any number of sparse blocks.
 
     Integers are `Int64`, reals `float64`, nominal values categories of `str`, texts `str`.
+
+    The columns are a pandas frame, or an array each. The other form is made only if someone asks,
+    since pandas takes its time for each column of a wide table, or of a loop's many small ones.
     """
 
     def __init__(
         self, frame: pd.DataFrame, columns: Iterable[Column], blocks: Iterable[Block] = ()
-    ):
+    ) -> None:
         self.frame = frame
-        self.blocks = tuple(blocks)
+        self._describe(columns, len(frame), blocks)
+
+    def _describe(self, columns: Iterable[Column], rows: int, blocks: Iterable[Block]) -> None:
+        self._rows, self.blocks = int(rows), tuple(blocks)
         self.schema = Schema(tuple(columns), tuple(block.name for block in self.blocks))
 
-    @classmethod
+    @staticmethod
     def of(
-        cls, values: Mapping[Column, Any], rows: int | None = None, blocks: Iterable[Block] = ()
+        values: Mapping[Column, Any], rows: int | None = None, blocks: Iterable[Block] = ()
     ) -> Table:
         """From each column's values, which already have the column's storage type."""
-        return _OfArrays(values, rows, blocks)
+        arrays = {column.name: _as_array(cells) for column, cells in values.items()}
+        lengths = set(map(len, arrays.values())) | (set() if rows is None else {rows})
+        if len(lengths) > 1:
+            raise ValueError("the columns differ in length")
+        return _of_arrays(arrays, values, max(lengths, default=0), blocks)
 
     @classmethod
     def outline(cls, schema: Schema) -> Table:
@@ -175,7 +65,21 @@ class Table(AnyTable):
         return cls.of(values, 0, map(Block.empty, schema.blocks))
 
     def __len__(self) -> int:
-        return len(self.frame)
+        return self._rows
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(vars(self))
+        if "_arrays" in state:
+            state.pop("frame", None)
+        return state
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self._arrays, index=pd.RangeIndex(len(self)), copy=False)
+
+    @cached_property
+    def _arrays(self) -> dict[str, Any]:
+        return {str(name): values.array for name, values in self.frame.items()}
 
     @property
     def known_rows(self) -> int:
@@ -183,7 +87,7 @@ class Table(AnyTable):
 
     @property
     def nbytes(self) -> int:
-        return int(self.frame.memory_usage().sum()) + sum(block.nbytes for block in self.blocks)
+        return sum(int(part.nbytes) for part in (*self._arrays.values(), *self.blocks))
 
     def block_names(self, block: Block) -> pd.Index[str]:
         """A block's columns as users see them: beside a column `id`, the word is `id (word)`."""
@@ -194,7 +98,7 @@ class Table(AnyTable):
 
     def series(self, name: str) -> Series:
         """The values of any one column, a block's too."""
-        if name in self.frame.columns:
+        if self.schema.find(name):
             return self.frame[name]
         for block in self.blocks:
             for position in np.flatnonzero(self.block_names(block) == name):
@@ -213,21 +117,15 @@ class Table(AnyTable):
 
     def array(self, name: str) -> Any:
         """An ordinary column's values, without the cost of a Series."""
-        if name not in self._arrays:
-            self._arrays[name] = self.frame[name].array
         return self._arrays[name]
 
     def arrays(self) -> dict[Column, Any]:
         """As `cells`, for those who only hand them on."""
         return {column: self.array(column.name) for column in self.schema.columns}
 
-    @cached_property
-    def _arrays(self) -> dict[str, Any]:
-        return {}
-
     def with_columns(self, values: Mapping[Column, Any]) -> Table:
         """As `Schema.extended` says."""
-        return _Extended(self, values)
+        return self._with(values, self.schema.extended(values).columns)
 
     def with_column(self, column: Column, values: Any) -> Table:
         """In the place of the column of that name, or else at the end."""
@@ -235,34 +133,40 @@ class Table(AnyTable):
 
     def with_changed(self, values: Mapping[Column, Any]) -> Table:
         """As `with_column` for each. In a loop, that would rebuild the table for each."""
-        both = (*self.arrays().items(), *values.items())
-        return self.with_cells(dict({column.name: (column, own) for column, own in both}.values()))
+        columns = {column.name: column for column in (*self.schema.columns, *values)}
+        return self._with(values, columns.values())
+
+    def _with(self, values: Mapping[Column, Any], columns: Collection[Column]) -> Table:
+        arrays = self._arrays | Table.of(values, len(self))._arrays
+        return _of_arrays(arrays, columns, len(self), self.blocks)
 
     def take(self, rows: Array | slice, runner: Runner = INLINE) -> Table:
         """Position -1 gives a row of missing values."""
         blocks = [block.take(rows) for block in self.blocks]
-        if isinstance(rows, slice):
-            frame = self.frame.iloc[rows]
-            frame.index = pd.RangeIndex(len(frame))
-            return Table(frame, self.schema.columns, blocks)
         arrays = [self.array(name) for name in self.schema.names]
-        job = rows, bool(rows.min(initial=0) < 0)
-        taken = (runner if len(rows) > FEW_ROWS else INLINE).map(_take, arrays, job)
-        return Table.of(dict(zip(self.schema.columns, taken, strict=True)), len(rows), blocks)
+        taken: Iterable[Any]
+        if isinstance(rows, slice):
+            taken, count = (array[rows] for array in arrays), len(range(len(self))[rows])
+        else:
+            job, count = (rows, bool(rows.min(initial=0) < 0)), len(rows)
+            taken = for_columns(runner, count).map(_take, arrays, job)
+        return Table.of(dict(zip(self.schema.columns, taken, strict=True)), count, blocks)
 
     def mapped(self, step: Callable[[Table], Table], uses: Uses | None = None) -> Table:
         return step(self)
 
     def compacted(self) -> Table:
         """Without the entries of its nominal dictionaries that no row has."""
-        cells = self.cells()
-        for column in self.schema.columns:
-            if column.type is ColumnType.NOMINAL and not column.two_valued:
-                cells[column] = cells[column].cat.remove_unused_categories()
-        return self.with_cells(cells)
+        return self.with_changed(
+            {
+                column: self.array(column.name).remove_unused_categories()
+                for column in self.schema.columns
+                if column.type is ColumnType.NOMINAL and not column.two_valued
+            }
+        )
 
     def with_blocks(self, blocks: Iterable[Block]) -> Table:
-        return Table(self.frame, self.schema.columns, blocks)
+        return _of_arrays(self._arrays, self.schema.columns, len(self), blocks)
 
     def count(self, runner: Runner = INLINE) -> int:
         return len(self)
@@ -284,7 +188,7 @@ class Table(AnyTable):
 
     def with_schema(self, schema: Schema) -> Table:
         blocks = (block for block in self.blocks if block.name in schema.blocks)
-        return Table(self.frame[schema.names], schema.columns, blocks)
+        return _of_arrays(self._arrays, schema.columns, len(self), blocks)
 
     def converted(self, column: Column, conversion: Conversion) -> Table:
         return self.all_converted({column: conversion})
@@ -296,51 +200,28 @@ class Table(AnyTable):
         return self.take(np.flatnonzero(row_filter.mask(self)))
 
     def lifted(self, names: Iterable[str]) -> Table:
-        words = [name for name in dict.fromkeys(names) if name not in self.frame.columns]
+        words = [name for name in dict.fromkeys(names) if not self.schema.find(name)]
         if not words:
             return self
-        values = self.cells() | {Column(word, ColumnType.REAL): self.series(word) for word in words}
-        blocks = (block.select(~self.block_names(block).isin(words)) for block in self.blocks)
-        return Table.of(values, len(self), blocks)
+        found, blocks = {}, []
+        for block in self.blocks:
+            is_named = (shown := self.block_names(block)).isin(words)
+            found = dict(zip(shown[is_named], block.dense_columns(is_named), strict=True)) | found
+            blocks.append(block.select(~is_named))
+        added = {
+            Column(word, ColumnType.REAL): found[word] if word in found else self.series(word)
+            for word in words
+        }
+        return self.with_changed(added).with_blocks(blocks)
 
 
-class _OfArrays(Table):
-    """Its frame is put together only if someone asks, since pandas takes its time for each column.
-
-    So rows and columns of a wide table, or of a loop's many small ones, are cheap to hand on.
-    """
-
-    def __init__(
-        self, values: Mapping[Column, Any], rows: int | None, blocks: Iterable[Block]
-    ) -> None:
-        self.blocks = tuple(blocks)
-        self.schema = Schema(tuple(values), tuple(block.name for block in self.blocks))
-        self._arrays = {column.name: _as_array(cells) for column, cells in values.items()}
-        lengths = set(map(len, self._arrays.values())) | ({rows} - {None})
-        if len(lengths) > 1:
-            raise ValueError("the columns differ in length")
-        self._rows: int = int(lengths.pop() or 0) if lengths else 0
-
-    def __len__(self) -> int:
-        return self._rows
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: part for name, part in vars(self).items() if name != "frame"}
-
-    @cached_property
-    def frame(self) -> pd.DataFrame:  # type: ignore[override]
-        return pd.DataFrame(self._arrays, index=pd.RangeIndex(self._rows), copy=False)
-
-    @property
-    def nbytes(self) -> int:
-        return sum(int(part.nbytes) for part in (*self._arrays.values(), *self.blocks))
-
-    def with_blocks(self, blocks: Iterable[Block]) -> Table:
-        return Table.of(self.arrays(), len(self), blocks)
-
-    def with_schema(self, schema: Schema) -> Table:
-        blocks = (block for block in self.blocks if block.name in schema.blocks)
-        return Table.of({c: self.array(c.name) for c in schema.columns}, len(self), blocks)
+def _of_arrays(
+    arrays: Mapping[str, Any], columns: Iterable[Column], rows: int, blocks: Iterable[Block]
+) -> Table:
+    table = Table.__new__(Table)
+    table._describe(columns, rows, blocks)
+    table._arrays = {name: arrays[name] for name in table.schema.names}
+    return table
 
 
 def _as_array(cells: Any) -> Any:
@@ -359,10 +240,7 @@ class SetAside(Table):
 
     def __init__(self, source: Table, mask: Array) -> None:
         self.schema = source.schema
-        self.source, self._mask, self._count = source, mask, int(np.count_nonzero(mask))
-
-    def __len__(self) -> int:
-        return self._count
+        self.source, self._mask, self._rows = source, mask, int(np.count_nonzero(mask))
 
     @cached_property
     def rows(self) -> Array:
@@ -376,39 +254,27 @@ class SetAside(Table):
     def _taken(self) -> Table:
         return self.source.take(self.rows)
 
-    def array(self, name: str) -> Any:
-        return self._taken.array(name)
-
     @cached_property
-    def frame(self) -> pd.DataFrame:  # type: ignore[override]
-        return self._taken.frame
+    def _arrays(self) -> dict[str, Any]:
+        return self._taken._arrays
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:  # type: ignore[override]
         return self._taken.blocks
 
 
-class _Extended(Table):
-    """Its frame is put together only if someone asks. A validation's many rounds never do."""
-
-    def __init__(self, base: Table, added: Mapping[Column, Any]) -> None:
-        self.schema, self._base, self.blocks = base.schema.extended(added), base, base.blocks
-        self._added = {column.name: _as_array(cells) for column, cells in added.items()}
-
-    def __len__(self) -> int:
-        return len(self._base)
-
-    def array(self, name: str) -> Any:
-        return self._added[name] if name in self._added else self._base.array(name)
-
-    @cached_property
-    def frame(self) -> pd.DataFrame:  # type: ignore[override]
-        return Table.of(self.arrays(), len(self)).frame
+def for_columns(runner: Runner, rows: int) -> Runner:
+    """For work on each of a table's columns: it is never worth a cluster, and threads only if
+    they are long.
+    """
+    return runner.here if rows > FEW_ROWS else INLINE
 
 
-@stays_here
 def _take(array: Any, job: tuple[Array, bool]) -> Any:
-    return array.take(job[0], allow_fill=job[1])
+    rows, has_gaps = job
+    if isinstance(array, pd.arrays.NumpyExtensionArray) and not has_gaps:
+        return np.asarray(array).take(rows)  # on short columns, pandas' checks take far longer
+    return array.take(rows, allow_fill=has_gaps)
 
 
 def missing(column_type: ColumnType, rows: int) -> Series:
@@ -432,57 +298,10 @@ def column_for(name: str, values: Series) -> Column:
 def nominal(values: Any) -> Series:
     """Strings as a nominal column, its dictionary in order of first appearance."""
     codes, dictionary = pd.Series(values, dtype="str").factorize()
-    return pd.Series(_coded(codes, pd.Index(dictionary, dtype="str")))
+    return pd.Series(coded(codes, pd.Index(dictionary, dtype="str")))
 
 
-def _coded(codes: Array, distinct: pd.Index[str]) -> Any:
-    """pandas would prove the entries distinct, and keep a Python object of each from that."""
+def coded(codes: Array, distinct: pd.Index[str]) -> Any:
+    """pandas' public ways prove the entries distinct, and keep a Python object of each."""
     dtype = pd.CategoricalDtype._from_fastpath(distinct, False)  # type: ignore[attr-defined]
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
-
-
-def united(parts: list[Series]) -> Series:
-    """Parts of one column, one below the other."""
-    return pd.Series(_united([part.array for part in parts], None), copy=False)
-
-
-@stays_here
-def _united(parts: list[Any], _: None) -> Any:
-    first = parts[0]
-    if not isinstance(first, pd.Categorical):
-        if all(part.dtype == first.dtype for part in parts):
-            return type(first)._concat_same_type(parts)  # of pandas' interface for arrays
-        return pd.concat(map(pd.Series, parts), ignore_index=True)
-    if not all(part.categories.equals(first.categories) for part in parts):
-        return _with_one_dictionary(parts)
-    codes = np.concatenate([part.codes for part in parts])
-    return pd.Categorical.from_codes(codes, first.categories, validate=False)
-
-
-def _with_one_dictionary(parts: list[Any]) -> Any:
-    """pandas' own union would make a Python object of each entry."""
-    own = [pa.array(part.categories.array, pa.large_string()) for part in parts]
-    chunks = [
-        chunk for entries in own for chunk in pa.chunked_array(entries or [], entries.type).chunks
-    ]
-    united = pc.dictionary_encode(pa.chunked_array(chunks, pa.large_string())).combine_chunks()
-    places = np.split(united.indices.to_numpy(), np.cumsum(list(map(len, own)))[:-1])
-    codes = [
-        np.append(at, np.int32(-1))[part.codes] for at, part in zip(places, parts, strict=True)
-    ]
-    dictionary = pd.Index(pd.array(united.dictionary, dtype="str"))
-    return _coded(np.concatenate(codes), dictionary)
-
-
-def stacked(batches: Sequence[Table], runner: Runner = INLINE) -> Table:
-    """Batches of one table, one below the other."""
-    first = batches[0]
-    if len(batches) == 1:
-        return first
-    columns, rows = first.schema.columns, sum(map(len, batches))
-    parts = [[batch.array(column.name) for batch in batches] for column in columns]
-    values = dict(
-        zip(columns, (runner if rows > FEW_ROWS else INLINE).map(_united, parts, None), strict=True)
-    )
-    blocks = map(Block.stacked, zip(*(batch.blocks for batch in batches), strict=True))
-    return Table.of(values, rows, blocks)

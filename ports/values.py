@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart
 from portwire.ports.collection import Collection
 from portwire.ports.documents import Documents
@@ -11,7 +12,7 @@ from portwire.ports.model import Model
 from portwire.ports.performance import Performance
 from portwire.ports.port import PortType
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import AnyTable, Table
+from portwire.ports.table import Table
 from portwire.ports.weights import Weights
 from portwire.ports.word_list import WordList
 

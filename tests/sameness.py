@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 from scipy.sparse import issparse
 
+from portwire.ports.any_table import AnyTable
 from portwire.ports.documents import Documents
-from portwire.ports.table import AnyTable
 
 
 def plain(value):

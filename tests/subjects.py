@@ -9,8 +9,8 @@ from contract_cases import TASKS, gathered
 from making import chain
 
 from portwire.ports import codec
+from portwire.ports.any_table import AnyTable
 from portwire.ports.port import PortType
-from portwire.ports.table import AnyTable
 from portwire.process.model import ROOT, End, Process
 
 SETTINGS, AROUND = gathered("SETTINGS"), gathered("AROUND")

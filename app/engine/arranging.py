@@ -10,11 +10,13 @@ import pandas as pd
 from portwire.engine.sheets import TableSheet
 from portwire.operators.tables.conversion import as_text
 from portwire.operators.tables.row_filters import Unbounded
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.runner import Runner
 from portwire.ports.sorting import sort_keys
-from portwire.ports.table import AnyTable, Array, Series, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Series, Table
 
 MOST_SORTED_PAIRS = 2_000_000
 MOST_SORTED_FILE_ROWS = 10_000

@@ -32,10 +32,10 @@ from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
 from portwire.engine.status import State, Status, Stopped
 from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Operator, Values
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError, about_trust
 from portwire.ports.schema import Schema
 from portwire.ports.streamed import Contradiction
-from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, row_count
 from portwire.process.model import ROOT, Outlet, Process
 

@@ -16,12 +16,12 @@ from portwire.operators.access.csv_writing import csv_pieces
 from portwire.operators.access.formats import STORED_SUFFIX
 from portwire.operators.access.text_writing import json_value
 from portwire.ports import codec
+from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart
 from portwire.ports.collection import Collection
 from portwire.ports.model import Model
 from portwire.ports.performance import Performance
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, as_table, port_type_of
 
 HEAD_ROWS = 100

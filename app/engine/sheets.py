@@ -12,10 +12,11 @@ from portwire.engine.blocks import largest_title, size_of
 from portwire.engine.cells import cell_texts, heaviest_words, number_text
 from portwire.engine.views import Bold, Cell, Heading, Tile, Underlined
 from portwire.operators.evaluation import comparison
+from portwire.ports.any_table import AnyTable
 from portwire.ports.documents import Documents
 from portwire.ports.performance import Confusion
 from portwire.ports.schema import CONFIDENCE, REGULAR, Column, ColumnType
-from portwire.ports.table import AnyTable, Array
+from portwire.ports.table import Array
 
 LONGEST_CELL = 300
 HEAVIEST_WORDS = 8

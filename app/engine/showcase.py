@@ -32,13 +32,13 @@ from portwire.engine.sheets import (
 from portwire.engine.statistics import StatisticsSheet
 from portwire.engine.views import Canvas, Drawing, Gone, SheetInfo, Tile, View
 from portwire.operators.evaluation import comparison
+from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart
 from portwire.ports.documents import Documents
 from portwire.ports.errors import PortwireError, counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.performance import Performance
 from portwire.ports.schema import Schema
-from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, as_table, port_type_of
 from portwire.ports.word_list import WordList
 from portwire.process.edits import new_node

@@ -8,9 +8,10 @@ from portwire.engine.sheets import Sheet, heading
 from portwire.engine.views import Cell, Heading, Tile
 from portwire.operators.evaluation.chart_data import SAMPLED_ROWS, histogram_edges
 from portwire.operators.tagging.frequencies import frequencies
+from portwire.ports.any_table import AnyTable
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import AnyTable, Array, Table
+from portwire.ports.table import Array, Table
 
 BARS = 24
 HEADINGS = [

@@ -6,13 +6,13 @@ from portwire.engine.blocks import size_of
 from portwire.engine.cells import cell_texts
 from portwire.engine.line_text import shortened, visible
 from portwire.operators.catalogue import catalogue
+from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart
 from portwire.ports.collection import Collection
 from portwire.ports.errors import counted
 from portwire.ports.model import Model
 from portwire.ports.performance import Performance
 from portwire.ports.schema import REGULAR
-from portwire.ports.table import AnyTable
 from portwire.ports.values import Value, as_table, port_type_of
 
 ROWS = 10

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from portwire.interface.data import Origin
     from portwire.operators.access.to_pandas import Matrix
-    from portwire.ports.table import AnyTable
+    from portwire.ports.any_table import AnyTable
     from portwire.ports.values import Value
 
 Wanted = TypeVar("Wanted")

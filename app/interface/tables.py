@@ -10,13 +10,14 @@ from scipy.sparse import csr_array
 
 from portwire.interface.data import Origin
 from portwire.operators.access.to_pandas import Matrix, matrix_of
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.ports.memory import require_memory
 from portwire.ports.pair_table import PairTable
 from portwire.ports.pairs import Pairs
 from portwire.ports.performance import Performance
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable, Series, Table
+from portwire.ports.table import Series, Table
 
 SAMPLE_ROWS = 1000
 BATCH_ROWS = 1 << 18

@@ -7,11 +7,12 @@ from typing import Any, cast
 
 from rich.filesize import decimal
 
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
 from portwire.ports.runner import INLINE, Runner, Shared, stays_here
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import FEW_ROWS, AnyTable, Series, Table
+from portwire.ports.table import FEW_ROWS, Series, Table
 
 PIECE_CELLS = 1 << 22
 FEW_WORDS = 1000

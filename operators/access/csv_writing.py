@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 
 from portwire.operators.access.batches import all_names, written
 from portwire.operators.tables.conversion import as_strings
+from portwire.ports.any_table import AnyTable
 from portwire.ports.block import Block
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable, Series, Table
+from portwire.ports.table import Series, Table
 
 MUCH_TEXT = 2 << 20
 

@@ -24,9 +24,10 @@ from portwire.operators.addresses import HIDDEN, is_url
 from portwire.operators.contract import Context
 from portwire.operators.macros import MACRO, substituted
 from portwire.operators.tables.spelling import Cells
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import Fix, PortwireError, quoted
 from portwire.ports.schema import ColumnType
-from portwire.ports.table import AnyTable, Table
+from portwire.ports.table import Table
 
 if TYPE_CHECKING:
     from portwire.operators.access.read_database import ReadDatabase

@@ -12,9 +12,9 @@ from xml.sax.saxutils import escape
 
 from portwire.operators.access.batches import all_names, dense_batches, rows_of
 from portwire.operators.access.text_writing import json_value, xml_safe
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.table import AnyTable
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_575, 16_384, 32_767
 _ODS = "application/vnd.oasis.opendocument.spreadsheet"

@@ -16,11 +16,12 @@ import pandas as pd
 
 from portwire.operators.access.batches import batches, cells_of, dense_batches, rows_of
 from portwire.operators.tables.conversion import as_text, convert
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.on_demand import itself
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import AnyTable, Array, Series, Table
+from portwire.ports.table import Array, Series, Table
 
 _json_text = json.JSONEncoder(ensure_ascii=False).encode
 _ARFF_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})

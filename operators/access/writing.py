@@ -28,10 +28,11 @@ from portwire.operators.access.guessing import LABEL_SEPARATOR
 from portwire.operators.access.layout import separator_for
 from portwire.operators.columns.date_parts import date_part
 from portwire.operators.tables.dates import written_dates
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
 from portwire.ports.schema import ColumnType
-from portwire.ports.table import AnyTable, Table, column_for
+from portwire.ports.table import Table, column_for
 
 if TYPE_CHECKING:
     from portwire.operators.access.write_table import WriteTable

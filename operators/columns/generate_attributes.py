@@ -15,8 +15,9 @@ from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import REGULAR, Schema
 
 if TYPE_CHECKING:
+    from portwire.ports.any_table import Uses
     from portwire.ports.model import FittedStep
-    from portwire.ports.table import Table, Uses
+    from portwire.ports.table import Table
 
 
 class Formula(Parameters):
@@ -77,7 +78,7 @@ class GenerateAttributes(RowWiseStep):
         return {"exa": table.mapped(step, self.uses(table.schema)), "ori": inputs["exa"]}
 
     def uses(self, schema: Schema) -> Uses:
-        from portwire.ports.table import Uses
+        from portwire.ports.any_table import Uses
 
         text = " ".join(formula.expression for formula in self.function_descriptions)
         names = [substituted(formula.name, self.macros) for formula in self.function_descriptions]

@@ -58,7 +58,8 @@ def _tables_in(value: Any, runner: Runner) -> list[Table]:
 
 def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
     from portwire.ports.block import Block
-    from portwire.ports.table import Table, stacked
+    from portwire.ports.stacking import stacked
+    from portwire.ports.table import Table
 
     schema = _united([table.schema for table in tables])
     parts = []

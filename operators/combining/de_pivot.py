@@ -38,7 +38,8 @@ class DePivot(TableStep, ChoosesFittingColumns):
 
         from portwire.operators.tables.conversion import common_type, widened
         from portwire.ports.memory import require_memory
-        from portwire.ports.table import Table, stacked
+        from portwire.ports.stacking import stacked
+        from portwire.ports.table import Table
 
         table = table.lifted(self.named[0])
         if not (chosen := self.fitting(table, "any")):

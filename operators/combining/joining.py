@@ -16,7 +16,8 @@ from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, Schema, unused_name, with_unique_roles
 from portwire.ports.sorting import stable_order
-from portwire.ports.table import Array, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.combining.join import Join

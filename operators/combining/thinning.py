@@ -8,9 +8,10 @@ import pandas as pd
 
 from portwire.operators.combining.grouping import Groups
 from portwire.operators.combining.summaries import EVERY, Summary, has_figure
+from portwire.ports.any_table import AnyTable
 from portwire.ports.runner import INLINE
 from portwire.ports.schema import ColumnType
-from portwire.ports.table import AnyTable, Table
+from portwire.ports.table import Table
 
 _COUNTS = {"count", "count_including_missing", "fractional_count", "percentage_count"}
 

@@ -37,7 +37,8 @@ class Transpose(TableStep):
         from portwire.operators.access.names import column_names
         from portwire.operators.tables.conversion import as_text, common_type, widened
         from portwire.ports.block import Block
-        from portwire.ports.table import Table, nominal, stacked
+        from portwire.ports.stacking import stacked
+        from portwire.ports.table import Table, nominal
 
         if len(table) > MOST_COLUMNS and not table.blocks:
             raise PortwireError(

@@ -16,7 +16,8 @@ from portwire.ports.errors import PortwireError, counted
 from portwire.ports.runner import Runner
 
 if TYPE_CHECKING:
-    from portwire.ports.table import AnyTable, Series
+    from portwire.ports.any_table import AnyTable
+    from portwire.ports.table import Series
 
 
 ColumnFigure = Literal[

@@ -18,10 +18,11 @@ from portwire.operators.clustering.space import (
 from portwire.operators.contract import Context
 from portwire.operators.evaluation.tally import nothing_to_measure
 from portwire.operators.matrices import Matrix
+from portwire.ports.any_table import AnyTable
 from portwire.ports.memory import require_memory
 from portwire.ports.performance import Performance, or_unknown
 from portwire.ports.schema import ColumnType, require_role
-from portwire.ports.table import AnyTable, Array, Table
+from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.evaluation.performance import MeasurePerformance

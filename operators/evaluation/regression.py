@@ -9,12 +9,13 @@ import numpy as np
 from portwire.operators.contract import Context
 from portwire.operators.evaluation.criteria import pearson
 from portwire.operators.evaluation.tally import nothing_to_measure, numbers, weights_of
+from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.performance import Performance, or_unknown
 from portwire.ports.schema import require_role
-from portwire.ports.table import AnyTable, Array, Table
+from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.evaluation.performance import MeasurePerformance

@@ -16,7 +16,8 @@ from scipy.sparse import csc_array, csr_array
 from portwire.operators.mining.fp_growth import SEPARATOR, SETS_SCHEMA
 from portwire.ports.label_sets import label_cells
 from portwire.ports.runner import Runner
-from portwire.ports.table import Array, Series, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Series, Table
 
 Sets: TypeAlias = Array
 """Of one size. A row holds a set's items, and last its frequency."""

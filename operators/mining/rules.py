@@ -14,7 +14,8 @@ from portwire.operators.mining.association_rules import CRITERIA, RULES_SCHEMA
 from portwire.operators.mining.item_sets import listed
 from portwire.ports.errors import PortwireError
 from portwire.ports.label_sets import label_lists
-from portwire.ports.table import Array, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.mining.association_rules import CreateAssociationRules

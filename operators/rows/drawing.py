@@ -8,10 +8,11 @@ import pandas as pd
 
 from portwire.operators.kernel import inner_kernel
 from portwire.operators.tables.conversion import as_text
+from portwire.ports.any_table import AnyTable
 from portwire.ports.label_sets import label_matrix
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import ColumnType, require_role
-from portwire.ports.table import AnyTable, Array, Series, Table
+from portwire.ports.table import Array, Series, Table
 
 _MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, (1 << 48) - 1
 

@@ -38,7 +38,8 @@ class FilterRange(Operator):
         import numpy as np
 
         from portwire.ports.memory import require_memory
-        from portwire.ports.table import Table, stacked
+        from portwire.ports.stacking import stacked
+        from portwire.ports.table import Table
 
         table = inputs["exa"]
         if self.invert_filter:

@@ -20,7 +20,8 @@ from portwire.ports.schema import require_role
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from portwire.ports.table import AnyTable, Array
+    from portwire.ports.any_table import AnyTable
+    from portwire.ports.table import Array
 
 HELD_BYTES = 256 << 20
 

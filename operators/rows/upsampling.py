@@ -15,7 +15,8 @@ from portwire.operators.similarity.nearest import nearest_rows
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.ports.memory import require_memory
 from portwire.ports.schema import REGULAR, Column, ColumnType, require_role
-from portwire.ports.table import Array, Table, missing, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Table, missing
 
 if TYPE_CHECKING:
     from portwire.operators.rows.smote import Smote

@@ -11,8 +11,9 @@ from portwire.ports.port import Port, PortType
 from portwire.ports.schema import REGULAR, Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
+    from portwire.ports.any_table import AnyTable
     from portwire.ports.pair_table import Comparison, Layout, PairTable
-    from portwire.ports.table import AnyTable, Series, Table
+    from portwire.ports.table import Series, Table
 
 Side: TypeAlias = Literal["first", "second"]
 Origins: TypeAlias = Mapping[Column, tuple[Side, str] | None]

@@ -12,7 +12,8 @@ from portwire.operators.tables.conversion import as_text, convert
 from portwire.ports.block import Block
 from portwire.ports.label_sets import label_matrix
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Table
 
 
 def aligned(requests: Table, references: Table) -> tuple[Table, Table]:

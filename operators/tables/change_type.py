@@ -25,8 +25,9 @@ from portwire.ports.row_error import RowError
 from portwire.ports.schema import Column, ColumnType, Schema
 
 if TYPE_CHECKING:
+    from portwire.ports.any_table import AnyTable, Conversion
     from portwire.ports.model import FittedStep
-    from portwire.ports.table import AnyTable, Conversion, Series, Table
+    from portwire.ports.table import Series, Table
 
 TypeName: TypeAlias = Literal[
     "text", "nominal", "binominal", "integer", "real", "date_time", "label_set"
@@ -182,7 +183,7 @@ def _telling_values(table: AnyTable, column: Column, context: Context) -> Series
 
 def _below(head: Series, conversion: Conversion, values: Series) -> Series:
     """Converted together with the first rows, so that no batch finds a format of its own."""
-    from portwire.ports.table import united
+    from portwire.ports.stacking import united
 
     try:
         return conversion(united([head, values])).iloc[len(head) :]
@@ -192,7 +193,7 @@ def _below(head: Series, conversion: Conversion, values: Series) -> Series:
 
 def _parted_as_before(head: Series, column: Column, separator: str, values: Series) -> Series:
     from portwire.operators.tables.conversion import separator_of
-    from portwire.ports.table import united
+    from portwire.ports.stacking import united
 
     if (found := separator_of(column, united([head, values]))) != separator:
         raise PortwireError(

@@ -18,7 +18,8 @@ from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.label_sets import label_lists
 from portwire.ports.row_error import RowError
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Array, Series, Table, nominal, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Series, Table, nominal
 
 
 def convert(values: Series, column: Column, decimal: str = ".", date_format: str = "") -> Series:

@@ -12,12 +12,13 @@ import pandas as pd
 from portwire.operators.expressions.vocabulary import columns_in
 from portwire.operators.tables.conditions import Test, custom_test, written_tests
 from portwire.operators.tables.conversion import as_text
+from portwire.ports.any_table import RowFilter
 from portwire.ports.block import Block
 from portwire.ports.errors import PortwireError
 from portwire.ports.label_sets import label_matrix
 from portwire.ports.pairs import Bound
 from portwire.ports.schema import ColumnType, Schema, require_role
-from portwire.ports.table import Array, RowFilter, Table
+from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
     from portwire.operators.tables.filter_examples import FilterExamples

@@ -9,7 +9,8 @@ from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType, Schema, unused_name
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Table, Uses
+    from portwire.ports.any_table import Uses
+    from portwire.ports.table import Table
 
 
 class ExtractHtml(RowWiseStep):
@@ -39,7 +40,7 @@ class ExtractHtml(RowWiseStep):
     )
 
     def uses(self, schema: Schema) -> Uses:
-        from portwire.ports.table import Uses
+        from portwire.ports.any_table import Uses
 
         code = self.code_column or f"{self.attribute}_code"
         rivals = (name for name in schema.names if name.startswith(code))  # for the new name

@@ -34,8 +34,9 @@ from portwire.ports.table_forms import WORD_LIST_SCHEMA
 
 if TYPE_CHECKING:
     from portwire.operators.text.text_columns import TextColumns
+    from portwire.ports.any_table import AnyTable
     from portwire.ports.model import FittedStep, Model
-    from portwire.ports.table import AnyTable, Table
+    from portwire.ports.table import Table
     from portwire.ports.word_list import WordList
 
 CUSTOM = {"vector_creation": "custom"}

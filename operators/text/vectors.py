@@ -22,6 +22,7 @@ from portwire.operators.text.spelling import spelled
 from portwire.operators.text.text_columns import TextColumns
 from portwire.operators.text.weighting import Weighting
 from portwire.operators.text.word_totals import MOST_CLASSES, RunningTotals, WordTotals
+from portwire.ports.any_table import AnyTable
 from portwire.ports.block import Block
 from portwire.ports.documents import (
     Documents,
@@ -33,7 +34,8 @@ from portwire.ports.documents import (
 )
 from portwire.ports.memory import require_memory
 from portwire.ports.schema import WORDS, Column, ColumnType, Schema
-from portwire.ports.table import AnyTable, Array, Series, Table, stacked
+from portwire.ports.stacking import stacked
+from portwire.ports.table import Array, Series, Table
 from portwire.ports.word_list import WordList
 
 if TYPE_CHECKING:

@@ -33,8 +33,8 @@ from portwire.examples import FOLDER
 from portwire.operators.catalogue import catalogue
 from portwire.operators.similarity import all_pairs
 from portwire.operators.text import text_columns
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError
-from portwire.ports.table import AnyTable
 from portwire.process.model import ROOT, End, Process
 
 REPOSITORY = Path(__file__).parents[2]

@@ -29,7 +29,7 @@ from portwire.operators.access import (
 )
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
-from portwire.ports.table import stacked
+from portwire.ports.stacking import stacked
 from portwire.process.model import ROOT, End, Process
 
 WORDS = [

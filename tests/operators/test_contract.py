@@ -15,7 +15,7 @@ from portwire.engine.check import check
 from portwire.operators.catalogue import built_in
 from portwire.operators.parameters import specs
 from portwire.ports import codec
-from portwire.ports.table import AnyTable
+from portwire.ports.any_table import AnyTable
 from portwire.process import edits, file_format
 from portwire.process.model import ROOT, End, Outlet, Process
 
