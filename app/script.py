@@ -14,7 +14,7 @@ from typing import Any
 from portwire.engine.import_coverage import coverage_of
 from portwire.engine.schedule import Plan, schedule
 from portwire.engine.scripts import require_trusted
-from portwire.interface.macro_variables import constant_macros, varied_in
+from portwire.interface.macro_variables import constant_macros, imported_paths, varied_in
 from portwire.interface.signatures import (
     BOX,
     STEPS,
@@ -34,6 +34,7 @@ from portwire.interface.source_text import (
     string,
 )
 from portwire.operators.access.atomic import replacing
+from portwire.operators.addresses import HIDDEN
 from portwire.operators.contract import Operator
 from portwire.operators.macros import MACRO, mentioned
 from portwire.operators.parameters import Kind, Spec, applies, specs, typed, unknown_parameter
@@ -41,7 +42,8 @@ from portwire.operators.scripting.trust import require_trust
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import PortType
 from portwire.process.model import DEFAULT_SEED, EDGE, ROOT, End, Node, Outlet, Process
-from portwire.process.paths import relative, without_passwords
+from portwire.process.paths import relative
+from portwire.process.secrets import without_secrets
 from portwire.process.wiring import port_number, ports_of, run_order
 from portwire.version import VERSION
 
@@ -78,7 +80,7 @@ def as_python(process: Process, path: Path) -> str:
         for name in node.parameters.keys() - specs(_kind(node)).keys():
             raise PortwireError(f"{node.name}: {unknown_parameter(name, _kind(node))}")
     require_trusted(process)  # in a script, it would run without asking
-    return _Script(without_passwords(process)).text(path.absolute().parent)
+    return _Script(without_secrets(process)).text(path.absolute().parent)
 
 
 class _Script:
@@ -114,6 +116,7 @@ class _Script:
             "\n".join(line for note in process.graph.notes for line in comment(note.text)),
             "\n".join(
                 laid_out(after(f"{self.variables[name]} = ", literal(_plain(value), {})))
+                + "  # a secret, which is never saved: supply it here" * (value == HIDDEN)
                 for name, value in process.macros.items()
             ),
             "\n".join(f"{name} = None  # put your data frame here" for name in self.inputs),
@@ -130,6 +133,8 @@ class _Script:
         settings: list[Code] = ["folder=Path(__file__).parent" + f" / {string(way)}" * (way != ".")]
         if self.process.seed != DEFAULT_SEED:
             settings.append(f"seed={int(self.process.seed)}")
+        if any(MACRO.search(path) for path in imported_paths(self.process)):
+            settings.append("imported=True")
         if live := [name for name in self.variables if name not in self.inlined]:
             pairs = [f"{string(name)}: {self.variables[name]}" for name in live]
             settings.append(Brackets("macros={", pairs, "}"))

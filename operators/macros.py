@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from portwire.operators.addresses import HIDDEN
+from portwire.operators.secret_names import may_name_secret
 from portwire.ports.errors import PortwireError
 
 MACRO = re.compile(r"%\{([^{}]+)\}")
@@ -21,6 +23,7 @@ def substituted(value: Any, macros: Mapping[str, str], parameter: str | None = N
                 f"line add --macro {match[1]}=VALUE.",
                 parameter,
             )
+        require_supplied(match[1], macros[match[1]], parameter)
         return macros[match[1]]
 
     if isinstance(value, str):
@@ -30,6 +33,15 @@ def substituted(value: Any, macros: Mapping[str, str], parameter: str | None = N
     if isinstance(value, dict):
         return {key: substituted(item, macros, parameter) for key, item in value.items()}
     return value
+
+
+def require_supplied(macro: str, value: str, parameter: str | None = None) -> None:
+    if value == HIDDEN and may_name_secret(macro):
+        raise PortwireError(
+            f"The macro %{{{macro}}} holds a secret, which is never saved. Type it in place of "
+            f"{HIDDEN} under Macros, or on the command line add --macro {macro}=VALUE.",
+            parameter,
+        )
 
 
 def filled_in(text: str, macros: Mapping[str, str]) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +10,13 @@ from pydantic import ValidationError
 from portwire.engine.frame import Frame
 from portwire.engine.readings import stamp_of
 from portwire.engine.schedule import KEPT, Plan, Step, macros_set_in
-from portwire.operators.addresses import without_password
+from portwire.operators.addresses import (
+    HIDDEN,
+    is_network_path,
+    names_password,
+    query_settings,
+    without_password,
+)
 from portwire.operators.catalogue import plug_ins
 from portwire.operators.contract import Holder, Operator, Round, Schemas
 from portwire.operators.macros import mentioned, substituted
@@ -63,20 +68,30 @@ def prepare(node: Node, macros: Mapping[str, str], folder: Path) -> Operator:
             else:
                 value = typed(spec, substituted(node.parameters[name], macros, name))
             is_path = spec.kind in PATHS and isinstance(value, str)
-            is_composed = is_path and node.imported_as and value != node.parameters[name]
-            if is_composed and re.match(r"[/\\]{2}", value):  # a mere look at it would log in there
-                raise PortwireError(
-                    f"Its macros make the network path '{value}'. If you mean that, type it in "
-                    "here.",
-                    name,
-                )
-            values[name] = without_password(located(value, folder)) if is_path else value
+            values[name] = _path(node, name, value, folder) if is_path else value
     if kind.all_macros_switch and values.get(kind.all_macros_switch):
         bound = {name: text for name, text in macros.items() if not name.startswith(KEPT)}
     try:
         return kind.model_validate({**values, "macros": bound})
     except ValidationError as error:
         raise explain(error, kind) from None
+
+
+def _path(node: Node, parameter: str, text: str, folder: Path) -> str:
+    if node.imported_as and text != node.parameters[parameter] and is_network_path(text):
+        raise PortwireError(
+            f"Its macros make the network path '{text}'. If you mean that, type it in here.",
+            parameter,
+        )
+    path = without_password(located(text, folder))
+    for name, value in (setting.groups() for setting in query_settings(path)):
+        if value == HIDDEN and not names_password(name):
+            raise PortwireError(
+                f"The address lacks its {name}: a secret is never saved. Type it in place of "
+                f"{HIDDEN}, or write a macro there and set that with --macro.",
+                parameter,
+            )
+    return path
 
 
 def require_wired(step: Step) -> None:

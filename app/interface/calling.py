@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -76,6 +76,9 @@ def computed(sheet: Sheet, drawn: Result, session: Session) -> tuple[Result, lis
         cluster=session.cluster,
         allows_scripts=session.allow_scripts,
     )
+    for name in process.nodes if session.imported else ():
+        node = process.nodes[name]
+        process = process.with_node(replace(node, imported_as=node.operator))
     evaluation = _OneCall(process, given=session.remembered | draft.given)
     evaluation.deliver(box.name, _wanted(sheet, box, drawn._port), may_write=True)
     if any(problem.severity == "error" for problem in evaluation.problems):

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from portwire.engine.schedule import macros_set_in
 from portwire.interface.arguments import varied_by
-from portwire.operators.macros import MACRO, mentioned, texts_in
+from portwire.operators.addresses import HIDDEN, is_network_path
+from portwire.operators.macros import MACRO, filled_in, mentioned, texts_in
 from portwire.operators.parameters import specs, typed
 from portwire.process.model import Node, Process
+from portwire.process.paths import written_paths
 
 
 def varied_in(node: Node) -> Iterator[str]:
@@ -14,10 +16,20 @@ def varied_in(node: Node) -> Iterator[str]:
         yield from varied_by(spec, typed(spec, node.parameters.get(spec.name)))
 
 
+def imported_paths(process: Process) -> Iterator[str]:
+    """Their macros must not make a network path."""
+    return (path for box, _, path in written_paths(process) if process.nodes[box].imported_as)
+
+
 def constant_macros(process: Process, boxes: list[Node]) -> set[str]:
     """The macros for which a Python variable can stand. The others stay macros."""
     used: set[str] = set()
     live = {name for name, value in process.macros.items() if set(value) & set("%{}")}
+    # The run must see these as macros, to refuse them.
+    live |= {name for name, value in process.macros.items() if value == HIDDEN}
+    for path in imported_paths(process):
+        if is_network_path(filled_in(path, process.macros)):
+            live.update(mentioned(path))
     changed = {name for node in process.graph.nodes for name in macros_set_in(node)}
     for node in boxes:
         kind = node.kind

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -29,13 +29,16 @@ class Session:
     """With those that Set Macro and Extract Macro have set."""
     cluster: str = ""
     allow_scripts: bool = False
+    imported: bool = False
     remembered: dict[str, Flow] = field(default_factory=dict, repr=False)
     earlier: Session | None = field(default=None, repr=False)
     is_entered: bool = field(default=False, repr=False)
 
     def settings(self) -> Session:
         """As they are now, without the values that it keeps alive."""
-        return Session(self.folder, self.seed, dict(self.macros), self.cluster, self.allow_scripts)
+        return replace(
+            self, macros=dict(self.macros), remembered={}, earlier=None, is_entered=False
+        )
 
     def __enter__(self) -> Self:
         self.is_entered = True
@@ -60,18 +63,20 @@ def session(
     macros: Mapping[str, object] | None = None,
     cluster: str = "",
     allow_scripts: bool = False,
+    imported: bool = False,
 ) -> Session:
     """Start afresh: the operators that are called from now on have these settings.
 
     Paths start from `folder`, or else from the working directory. `allow_scripts` vouches for the
-    scripts in files. In a `with` statement, the earlier session comes back at the end.
+    scripts in files. `imported` is for calls that stem from a RapidMiner file: a network path that
+    macros make is then refused. In a `with` statement, the earlier session comes back at the end.
     """
     global _current
     if not _current.is_entered:  # nothing will go back further, so what is there can be freed
         _current.earlier = None
     texts = {name: str(value) for name, value in (macros or {}).items()}
     place = None if folder is None else Path(folder).absolute()
-    _current = Session(place, seed, texts, cluster, allow_scripts, earlier=_current)
+    _current = Session(place, seed, texts, cluster, allow_scripts, imported, earlier=_current)
     return _current
 
 

@@ -24,8 +24,9 @@ from portwire.process.model import (
     Process,
     Wire,
 )
-from portwire.process.paths import moved_to, without_passwords
+from portwire.process.paths import moved_to
 from portwire.process.records import VERSION, GraphRecord, LayoutRecord, ProcessRecord
+from portwire.process.secrets import without_secrets
 from portwire.process.wiring import require_sound
 
 SUFFIX = ".portwire"
@@ -58,7 +59,7 @@ def save(process: Process, path: Path) -> Process:
 
 
 def dumps(process: Process) -> str:
-    process = without_passwords(process)
+    process = without_secrets(process)
     graphs = {ROOT: process.graph} | {
         n: process.graph_at(n) for n, node in process.nodes.items() if node.subprocesses
     }

@@ -5,15 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from portwire.operators.addresses import (
-    HIDDEN,
-    PASSWORD_VARIABLE,
-    is_url,
-    names_password,
-    only_variable_name,
-    without_password,
-)
-from portwire.operators.macros import MACRO, mentioned
+from portwire.operators.addresses import is_url
+from portwire.operators.macros import MACRO
 from portwire.operators.parameters import file_parameters
 from portwire.process.edits import set_parameters
 from portwire.process.model import Process
@@ -70,23 +63,3 @@ def moved_to(process: Process, folder: Path) -> Process:
         return relative(located(text, old), folder)
 
     return replace(with_paths(process, rebase), folder=folder)
-
-
-def without_passwords(process: Process) -> Process:
-    """No password reaches a file, a safety copy or the clipboard."""
-    urls = [*process.macros.values(), *(text for _, _, text in written_paths(process))]
-    secret = {n for url in urls for n in {*mentioned(url)} - {*mentioned(without_password(url))}}
-
-    def saved(macro: str, value: str) -> str:
-        is_secret = value and (macro in secret or names_password(macro))
-        return HIDDEN if is_secret else without_password(value)
-
-    macros = {name: saved(name, value) for name, value in process.macros.items()}
-    for name, node in process.nodes.items():
-        if isinstance(typed := node.parameters.get(PASSWORD_VARIABLE), str):
-            process = set_parameters(process, name, {PASSWORD_VARIABLE: only_variable_name(typed)})
-            macros |= {n: only_variable_name(macros[n]) for n in mentioned(typed) if n in macros}
-        if node.operator == "set_macro" and isinstance(value := node.parameters.get("value"), str):
-            macro = str(node.parameters.get("macro"))
-            process = set_parameters(process, name, {"value": saved(macro, value)})
-    return replace(with_paths(process, without_password), macros=macros)

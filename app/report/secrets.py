@@ -7,14 +7,11 @@ from urllib.parse import quote, unquote
 
 from portwire.operators.addresses import HIDDEN, PASSWORD_VARIABLE
 from portwire.operators.macros import MACRO, filled_in
+from portwire.operators.secret_names import may_name_secret, words_of
 from portwire.process.model import Process
 
 SHORTEST = 4
 """A shorter secret is hidden only where it is given, or it would blot out ordinary figures."""
-_NAME = re.compile(
-    r"passw(or)?d|passphrase|secret(?!ar)|credential|(api|access|private|account|licen[cs]e) ?key"
-    r"|\b(pwd?|pass|auth|authorization)$|token$|^key$"
-)
 _IN_QUERY = re.compile(r"\b(key|sig|signature|code|jwt|sas|session ?(id)?)$")
 # People type a password unescaped, even its / and @. Digits before a slash are a port.
 _IN_PLACE = (
@@ -59,7 +56,7 @@ class Secrets:
 
 
 def is_secret_name(name: str) -> bool:
-    return name != PASSWORD_VARIABLE and _NAME.search(_words(name)) is not None
+    return name != PASSWORD_VARIABLE and may_name_secret(name)
 
 
 def is_secret_value(parameter: str, settings: Mapping[str, object]) -> bool:
@@ -68,17 +65,13 @@ def is_secret_value(parameter: str, settings: Mapping[str, object]) -> bool:
     return parameter in ("value", "expression") and any(map(is_secret_name, names))
 
 
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", name).lower().strip()
-
-
 def _places(text: str) -> Iterator[tuple[int, int]]:
     for pattern in _IN_PLACE:
         yield from (match.span("secret") for match in pattern.finditer(text))
     end = 0
     for setting in _SETTING.finditer(text):
         name, start = setting["name"], setting.start()
-        in_query = text[start - 1 : start] in ("?", "&") and _IN_QUERY.search(_words(name))
+        in_query = text[start - 1 : start] in ("?", "&") and _IN_QUERY.search(words_of(name))
         is_secret = start >= end and (in_query or is_secret_name(name))
         if is_secret and (value := _VALUE.match(text, setting.end())):
             marks, end = value[0][0] in "\"'", value.end()

@@ -1,9 +1,12 @@
 from __future__ import annotations
 
+from portwire.operators.addresses import HIDDEN
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.control.ports import THROUGH
 from portwire.operators.expressions.vocabulary import is_volatile
 from portwire.operators.parameters import Expression, parameter
+from portwire.operators.secret_names import may_name_secret
+from portwire.ports.errors import PortwireError
 
 
 class SetMacro(Operator):
@@ -43,6 +46,12 @@ class SetMacro(Operator):
 
     def _value(self) -> str:
         if not self.is_calculated:
+            if self.value == HIDDEN and may_name_secret(self.macro):
+                raise PortwireError(
+                    "The value is a secret, which is never saved. Type it here again, or define "
+                    "the macro under Macros, where --macro can set it.",
+                    "value",
+                )
             return self.value
         from portwire.operators.control.extract_macro import macro_text
         from portwire.operators.expressions.evaluation import as_column

@@ -6,6 +6,7 @@ from typing import Literal
 from portwire.operators.access.files import read_bytes
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.control.ports import unknown_outputs
+from portwire.operators.macros import require_supplied
 from portwire.operators.parameters import InputFile, Script, parameter
 from portwire.operators.scripting.messages import Call
 from portwire.operators.scripting.source import compiled, macros_set_by, require_arguments
@@ -107,6 +108,9 @@ class ExecutePython(Operator):
 
     def _require_sound(self, text: str, tables: int) -> None:
         compiled(text, self.macros)
+        for name, value in self.macros.items():
+            if f'"{name}"' in text or f"'{name}'" in text:
+                require_supplied(name, value)
         require_arguments(text, tables, self.use_macros)
 
     @contextmanager
