@@ -6,12 +6,11 @@ from scipy.stats import ttest_rel
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
-from sklearn.naive_bayes import GaussianNB
 
 from operator_cases.case import box, case
 from operator_cases.comparing import equal_cells, near
 from operator_cases.data import count, data
-from operator_cases.learning import APPLY, PREDICTION, ready, scored, two_sides
+from operator_cases.learning import APPLY, GAUSSIAN, PREDICTION, ready, scored, two_sides
 from operator_cases.made_tables import measurements, nominal, sales
 
 FOLDS = KFold(5)
@@ -32,10 +31,10 @@ def validation(learner, key="cross_validation", **parameters):
 
 
 def accuracy(rows, folds):
-    return {"accuracy": cross_val_score(GaussianNB(var_smoothing=0), *rows, cv=folds).mean()}
+    return {"accuracy": cross_val_score(GAUSSIAN, *rows, cv=folds).mean()}
 
 
-@case(ready(measurements), validation(BAYES), same=near(1e-3))
+@case(ready(measurements), validation(BAYES))
 def cross_validation(rows):
     return accuracy(rows, FOLDS)
 
@@ -45,12 +44,12 @@ def few_measurements(_, random):
     return measurements.make(1200, random)
 
 
-@case(ready(few_measurements), validation(BAYES, number_of_folds=count(200)), same=near(1e-3))
+@case(ready(few_measurements), validation(BAYES, number_of_folds=count(200)))
 def many_folds(rows, folds):
     return accuracy(rows, KFold(folds))
 
 
-@case(ready(measurements), validation(BAYES, "split_validation", split_ratio=0.7), same=near(1e-3))
+@case(ready(measurements), validation(BAYES, "split_validation", split_ratio=0.7))
 def split_validation(rows):
     places = np.arange(len(rows[1]))
     return accuracy(rows, [np.split(places, [round(0.7 * len(places))])])

@@ -79,8 +79,18 @@ def on_both(own, peer, rows, word_rows, wrapped=standardised, **options):
     learner(two_sides.at(word_rows), own, peer, "words", **options)
 
 
-learner(measurements, box("naive_bayes"), gaussian := naive_bayes.GaussianNB(var_smoothing=0))
-learner(many_classes, box("naive_bayes"), gaussian, "many classes")
+class SampleGaussianNB(naive_bayes.GaussianNB):
+    """With a sample's variance, as Portwire and RapidMiner have it: over n − 1, not n."""
+
+    def fit(self, X, y):
+        counts = super().fit(X, y).class_count_[:, None]
+        self.var_ *= counts / np.maximum(counts - 1, 1)
+        return self
+
+
+GAUSSIAN = SampleGaussianNB(var_smoothing=0)
+learner(measurements, box("naive_bayes"), GAUSSIAN)
+learner(many_classes, box("naive_bayes"), GAUSSIAN, "many classes")
 learner(
     vectors,
     box("naive_bayes", distribution="multinomial"),

@@ -3,7 +3,6 @@ import pandas as pd
 from making import apply
 from scipy.special import xlogy
 from sklearn.feature_selection import SequentialFeatureSelector, r_regression
-from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import OneHotEncoder, normalize
 from sklearn.tree import DecisionTreeClassifier
 
@@ -11,7 +10,7 @@ from operator_cases.case import box, case
 from operator_cases.comparing import equal_columns, near
 from operator_cases.data import Both, as_table
 from operator_cases.evaluation import FOLDS, validation
-from operator_cases.learning import FULL_TREE
+from operator_cases.learning import FULL_TREE, GAUSSIAN
 from operator_cases.made_tables import features, measurements
 from operator_cases.made_texts import counts, vectors
 from portwire.ports.weights import Weights
@@ -74,9 +73,7 @@ FORWARD = box("optimize_selection", inside=[validation(box("naive_bayes"))], mos
 
 @case(few_columns, FORWARD, same=equal_columns)
 def optimize_selection(frame):
-    search = SequentialFeatureSelector(
-        GaussianNB(var_smoothing=0), n_features_to_select=2, cv=FOLDS
-    )
+    search = SequentialFeatureSelector(GAUSSIAN, n_features_to_select=2, cv=FOLDS)
     search.fit(features(frame).to_numpy(), frame["label"].cat.codes)
     return frame.loc[:, [*search.support_, True]]
 
