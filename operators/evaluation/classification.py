@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from portwire.operators.contract import Context
+from portwire.operators.evaluation.confusion import among, occurring
 from portwire.operators.evaluation.criteria import OF_CONFIDENCES, criterion
 from portwire.operators.evaluation.tally import confidence_columns, scores, tally, with_classes
 from portwire.ports import curves
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError, suggestion
 from portwire.ports.performance import OF_COUNTS, Confusion, Performance, or_unknown
 from portwire.ports.schema import ColumnType, require_role
-from portwire.ports.table import AnyTable
 
 if TYPE_CHECKING:
     from portwire.operators.evaluation.performance import MeasurePerformance
@@ -35,23 +37,25 @@ def of_classes(
     confusion, weights = found.confusion, {row.label: row.weight for row in settings.class_weights}
     for unknown in sorted(weights.keys() - confusion.classes):
         context.warn(f"No class is called '{unknown}', so its weight is unused.", "class_weights")
-    positive, ranked = None, {}
+    used = occurring(confusion)
+    if not settings.count_absent_classes:
+        found = replace(found, confusion=among(confusion, used), averaged_classes=len(used))
+    positive, ranked, classes = None, {}, list(confusion.classes)
     if settings.usual_criteria or any(key in OF_COUNTS or key in curves.AREAS for key in keys):
         confident = list(confidence_columns(table.schema))
-        classes = list(dict.fromkeys([*confusion.classes, *confident]))
+        classes = list(dict.fromkeys([*classes, *confident]))
         wants_area = not curves.AREAS.keys().isdisjoint(keys)
         if wants_area or (settings.usual_criteria and len(confident) <= MOST_RANKED_CLASSES):
             ranked = _rankings(table, weight, confident, context)
-        positive = _positive(classes, _in_play(classes, confusion, ranked), label.type, settings)
+        positive = _positive(classes, _in_play(classes, set(used), ranked), label.type, settings)
         if positive is not None:
             ranked = {positive: ranked[positive]} if positive in ranked else {}
-            if positive not in confusion.classes:
-                cells = confusion.true, confusion.predicted, confusion.counts
-                confusion = Confusion((*confusion.classes, positive), *cells)
             if settings.usual_criteria and (ranked or settings.names_two_classes):
                 usual = (key for key in USUAL_FOR_TWO if ranked or key != "AUC")
                 keys = list(dict.fromkeys([*keys, *usual]))
     of_one_class = [key for key in keys if key in OF_COUNTS or key in curves.AREAS]
+    shown = {*used, positive if of_one_class else None}
+    confusion = among(confusion, [name for name in classes if name in shown])
     criteria = {
         key: or_unknown(_against_rest(key, confusion, ranked, positive))
         if key in of_one_class
@@ -76,14 +80,10 @@ def _rankings(
     return {name: curves.ranking(*own) for name, own in found.items() if np.isfinite(own[0]).all()}
 
 
-def _in_play(
-    classes: list[str], confusion: Confusion, ranked: Mapping[str, curves.Ranking]
-) -> list[str]:
-    """A filter leaves classes in the dictionary that no row has and no model believes in."""
+def _in_play(classes: list[str], used: set[str], ranked: Mapping[str, curves.Ranking]) -> list[str]:
+    """Of more than two classes, those that a row has or a model believes in."""
     if len(classes) <= 2:
         return classes
-    rows = confusion.totals(confusion.true) + confusion.totals(confusion.predicted)
-    used = {confusion.classes[place] for place in np.flatnonzero(rows)}
     return [name for name in classes if name in used or (name in ranked and ranked[name][0].any())]
 
 

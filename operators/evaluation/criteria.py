@@ -45,7 +45,7 @@ def _value(key: str, found: Tally, class_weights: Mapping[str, float]) -> float 
             return (accuracy - chance) / (1 - chance)
         case "weighted_mean_recall" | "weighted_mean_precision":
             shares = confusion.share_correct(true if key.endswith("recall") else predicted)
-            labels = confusion.classes[: found.label_classes]
+            labels = confusion.classes[: found.averaged_classes]
             weights = np.array([class_weights.get(label, 1.0) for label in labels])
             return float(np.nan_to_num(shares[: len(labels)]) @ weights / weights.sum())
         case "correlation" | "squared_correlation":

@@ -68,7 +68,7 @@ class MeasurePerformance(Operator):
     key = "performance"
     title = "Performance"
     example = "If 71 of 89 rows have the same label and prediction, the accuracy is 79.78%."
-    version = 2
+    version = 3
     keywords = (
         *("accuracy", "precision", "recall", "confusion matrix", "evaluate", "classification"),
         *("auc", "roc", "f1", "regression", "rmse", "silhouette", "cluster"),
@@ -169,6 +169,12 @@ class MeasurePerformance(Operator):
 
     class_weights: list[ClassWeight] = parameter(
         [], "For the weighted means; 1 unless set here.", when=_for(CLASSES), rare=True
+    )
+    count_absent_classes: bool = parameter(
+        False,
+        "As in RapidMiner: each class of the label counts, even if no row has it any more.",
+        when=_for(CLASSES),
+        rare=True,
     )
     use_example_weights: bool = parameter(
         True, "Use the column with the role weight.", when=_for(CLASSES + NUMBERS), rare=True

@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.tables.conversion import convert
+from portwire.ports.any_table import AnyTable
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.performance import Confusion
 from portwire.ports.runner import Runner
 from portwire.ports.schema import CONFIDENCE, Column, ColumnType, Schema, require_role
-from portwire.ports.table import AnyTable, Array, Table
+from portwire.ports.table import Array, Table
 
 LOSSES: dict[str, Callable[[Array], Array]] = {
     "absolute": lambda p: 1 - p,
@@ -31,8 +32,8 @@ MOST_CELLS = 50_000_000
 @dataclass(frozen=True)
 class Tally:
     confusion: Confusion
-    label_classes: int
-    """The first so many classes are the label's dictionary; the others were only predicted."""
+    averaged_classes: int
+    """Means are over the first so many classes: at first, the label's dictionary."""
     rows: int
     skipped: int
     abstained: int
@@ -197,7 +198,8 @@ def _summed(cells: Array, weights: Array | None, possible: int) -> tuple[Array, 
         filled, counts = np.unique(cells, return_counts=True)
         return filled, counts.astype(float)
     filled, places = np.unique(cells, return_inverse=True)
-    return filled, np.bincount(places, weights, len(filled))
+    sums = np.bincount(places, weights, len(filled))
+    return filled[sums > 0], sums[sums > 0]
 
 
 def _united(dictionaries: list[pd.Index[str]]) -> pd.Index[str]:

@@ -22,6 +22,7 @@ from portwire.ports.port import Port, PortType
 from portwire.ports.schema import ColumnType, Schema
 
 if TYPE_CHECKING:
+    from portwire.ports.performance import Performance
     from portwire.ports.table import Array, Table
 
 
@@ -100,8 +101,6 @@ class Validation(Holder, Splits):
         return {"exa": inputs["exa"]}
 
     def run(self, inputs: Values, context: Context) -> Values:
-        from portwire.ports.performance import averaged
-
         wants_model, wants_rows = context.wants("mod"), context.wants("tes")
         tests = not wants_model or wants_rows or context.wants("per")
         rounds = self.rounds(inputs, context) if tests else []
@@ -113,7 +112,7 @@ class Validation(Holder, Splits):
         for port in results[0] if results else ():
             values = [result[port] for result in results]
             if port != "tes":
-                outputs[port] = averaged(values)
+                outputs[port] = _averaged(values, inputs["exa"])
             elif wants_rows:
                 outputs[port] = self._in_order(values, inputs["exa"], context)
         for port, kind in (("mod", "a model"), ("tes", "the test results")):
@@ -140,3 +139,15 @@ class Validation(Holder, Splits):
             raise PortwireError("Its input has no rows to test on. Check the operators before it.")
         key = self.key, self.seed(context), *self.model_dump(exclude={"macros"}).values()
         return context.memo(key, lambda: self.test_rounds(table, context), owner=table)
+
+
+def _averaged(parts: list[Performance], table: Table) -> Performance:
+    """A fold may lack some classes, so their order comes from the label."""
+    from portwire.operators.evaluation.confusion import in_order_of
+    from portwire.ports.performance import averaged
+
+    whole, label = averaged(parts), table.schema.with_role("label")
+    if not (whole.confusion and label and label.type is ColumnType.NOMINAL):
+        return whole
+    dictionary = table.array(label.name).categories.tolist()
+    return replace(whole, confusion=in_order_of(whole.confusion, dictionary))

@@ -86,11 +86,33 @@ def test_missing_rows_unseen_classes_and_class_weights():
         main_criterion="kappa",
         class_weights=[{"label": "b", "weight": 2}],
     )
-    assert found.rows == 3 and found.confusion.classes == ("a", "b", "c", "z")
+    assert found.rows == 3 and found.confusion.classes == ("a", "b", "z")
     assert next(iter(found.criteria)) == "kappa" and found.criteria["margin"] is None
     assert found.criteria["weighted_mean_recall"] == pytest.approx((0.5 + 2 * 1 + 0) / 4)
     with pytest.raises(PortwireError, match="2 rows lack"):
         measured(columns, skip_undefined_labels=False)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_classes_that_a_filter_has_emptied_change_nothing(seed):
+    true, predicted = np.random.default_rng(seed).choice(list("abcde"), (2, 200))
+    true[:5] = predicted[:5] = list("abcde")
+    kept = np.flatnonzero(np.isin(true, list("ace")) & np.isin(predicted, list("acde")))
+    rows = table({"y:nominal:label": true, "p:nominal:prediction": predicted}).take(kept)
+    true, predicted = true[kept], predicted[kept]
+    asked = EVERY | {"f_measure": True}
+    found = apply("performance", asked, lab=rows)["per"]
+    assert found.confusion.classes == tuple("acde")
+    np.testing.assert_equal(
+        found.confusion.matrix(np.arange(4)), metrics.confusion_matrix(true, predicted).T
+    )
+    recall = metrics.recall_score(true, predicted, average="macro", zero_division=0)
+    assert found.criteria["weighted_mean_recall"] == pytest.approx(recall)
+    places = (np.searchsorted(list("acde"), side) for side in (true, predicted))
+    assert found.criteria["correlation"] == pytest.approx(max(stats.pearsonr(*places)[0], 0))
+    counted = apply("performance", asked | {"count_absent_classes": True}, lab=rows)["per"]
+    assert counted.criteria["weighted_mean_recall"] == pytest.approx(recall * 4 / 5)
+    assert counted.confusion.classes == tuple("acde")
 
 
 def test_criteria_at_the_per_input_are_kept():

@@ -65,6 +65,11 @@ def folds_of(labels, count):
     return PredefinedSplit(partition(rows, [1] * count, "stratified", DEFAULT_SEED))
 
 
+def test_classes_keep_their_order_though_a_fold_lacks_some(points, validating):
+    frame = points.assign(y=["low", "mid"] + ["high"] * 88)
+    assert result(validating(frame=frame)).confusion.classes == ("low", "mid", "high")
+
+
 def test_cross_validation_is_scikit_learns(points, validating):
     peer, x, y = make_pipeline(StandardScaler(), SVC()), points[["a", "b"]], points["y"]
     scores = cross_val_score(peer, x, y, cv=folds_of(y, 10))

@@ -69,7 +69,7 @@ ENTRIES = (
         "performance_classification",
         "performance",
         {**_criteria(OF_CLASSES), "class_weights": Rows(fields=("label", "weight"))},
-        fixed={"task": "classes", "usual_criteria": False},
+        fixed={"task": "classes", "usual_criteria": False, "count_absent_classes": True},
         remark="Cross-entropy is divided by n, not n + 1. Whole numbers count as classes too.",
         adjust=[partial(_first_of, OF_CLASSES)],
     ),
