@@ -23,7 +23,7 @@ from portwire.ports.port import Port, PortType
 from portwire.ports.schema import REGULAR, Schema
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Uses
+    from portwire.ports.any_table import Uses
 
 
 class ApplyModel(Operator):
@@ -36,6 +36,7 @@ class ApplyModel(Operator):
     key = "apply_model"
     title = "Apply Model"
     example = "With a stored model, next month's tickets get the column prediction(Category)."
+    version = 2
     keywords = ("predict", "score", "transform", "new data", "classify", "explain")
     inputs = (Port("unl", PortType.TABLE, "unlabelled data", streams=True), MODEL)
     outputs = (Port("lab", PortType.TABLE, "labelled data"), MODEL)
@@ -62,6 +63,6 @@ class ApplyModel(Operator):
 
 def _of_predicting(after: Schema) -> Uses:
     """Regular columns stay as they came, so the rows can be counted without the model."""
-    from portwire.ports.table import Uses
+    from portwire.ports.any_table import Uses
 
     return Uses(None, [column.name for column in after.columns if column.role != REGULAR])

@@ -13,7 +13,14 @@ from scipy.sparse import csr_array
 from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
 from portwire.operators.learning.features import feature_names
-from portwire.operators.matrices import Matrix, is_sparse, largest_in_rows, rows_of, with_values
+from portwire.operators.matrices import (
+    Matrix,
+    is_sparse,
+    largest_in_rows,
+    one_hot,
+    rows_of,
+    with_values,
+)
 from portwire.operators.replaying import Asked
 from portwire.ports.schema import METADATA, Column, ColumnType
 from portwire.ports.table import Array, Table
@@ -39,11 +46,12 @@ def deciding_words(
     if len(table) and len(fitted["seen"]) != 1:
         is_class = scores.ndim > 1
         chosen = scores.argmax(axis=1) if is_class else np.zeros(len(table), int)
-        names = feature_names(fitted["encoding"]).to_numpy()
+        # A word that is in two blocks, such as the title's and the body's, counts as one.
+        codes, distinct = feature_names(fitted["encoding"]).factorize()
+        names, merging = distinct.to_numpy(), one_hot(codes, len(distinct))
         for rows in slices(len(table), BATCH_ROWS):
-            found = csr_array(
-                learner.contributions(table.take(rows), fitted, chosen[rows], context)
-            )
+            parts = learner.contributions(table.take(rows), fitted, chosen[rows], context)
+            found = csr_array(parts) @ merging
             best = largest_in_rows(found if is_class else abs(found), asked.deciding_words)
             words = names[best.indices]
             texts[rows] = [", ".join(words[a:b]) or None for a, b in pairwise(best.indptr)]

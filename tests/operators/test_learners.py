@@ -491,6 +491,15 @@ def test_the_deciding_word_is_the_one_that_marks_the_class(key):
         assert found == ["w0", "w1"] * 5
 
 
+def test_a_word_in_two_blocks_decides_once():
+    rows = telling_words({"y:nominal:label": list("ab") * 40})
+    rows = rows.with_blocks([*rows.blocks, replace(rows.blocks[0], name="title")])
+    scored = applied(learned("logistic_regression", rows), rows, deciding_words=2)
+    found = [cell.split(", ") for cell in cells(scored, "deciding words")]
+    assert [words[0] for words in found] == ["w0", "w1"] * 40
+    assert all(len(set(words)) == len(words) for words in found) and max(map(len, found)) == 2
+
+
 def test_a_row_without_a_prediction_has_no_deciding_words():
     rows = telling_words({"y:nominal:label": list("ab") * 40})
     scored = applied(
