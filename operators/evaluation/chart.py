@@ -20,6 +20,7 @@ class MakeChart(Operator):
     key = "chart"
     title = "Chart"
     example = "A bar chart with X = Category and no values counts the rows of each category."
+    version = 2
     keywords = ("plot", "graph", "histogram", "bar", "scatter", "word cloud", "heat map", "figure")
     inputs = (TABLE_IN,)
     outputs = (Port("cha", PortType.CHART, "chart"),)

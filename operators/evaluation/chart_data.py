@@ -10,11 +10,12 @@ import pandas as pd
 
 from portwire.operators.tables.conversion import as_text, convert
 from portwire.operators.tagging.label_rows import row_per_label
+from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import AnyTable, Array, Series, Table
+from portwire.ports.table import Array, Series, Table
 
 if TYPE_CHECKING:
     from portwire.operators.evaluation.chart import MakeChart
@@ -181,13 +182,11 @@ def _word_counts(texts: Series, rows: Array) -> tuple[list[str], list[Array]]:
     """Of raw text: in lower case, without English stop words."""
     from portwire.operators.text.counting import count_words
     from portwire.operators.text.filter_stopwords import packaged_stop_words
-    from portwire.operators.text.splitting import at_non_letters
+    from portwire.operators.text.splitting import into_words
     from portwire.operators.text.text_columns import TextColumns
 
     table = Table.of({Column("text", ColumnType.TEXT): texts[rows]})
-    documents = at_non_letters(
-        TextColumns(table, {"text": 1}).batch(0, len(table)).with_case("lower")
-    )
+    documents = into_words(TextColumns(table, {"text": 1}).batch(0, len(table)).with_case("lower"))
     counts = count_words(documents, np.full(len(table), -1), 0)
     words = pd.Index(counts.words.to_pylist())
     return words.tolist(), [counts.totals[:, 0] * ~words.isin(packaged_stop_words("English"))]
