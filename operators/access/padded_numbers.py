@@ -1,11 +1,13 @@
 """A sheet's numbers that are shown with leading zeros. They are codes, such as 01234.
 
-The library tells no formats, so such cells are made text before it reads the file.
+The library that reads the values tells no formats. In .xlsx and .ods such cells are made text
+before it reads the file. For .xls, another library names them.
 """
 
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from functools import partial
 
 from portwire.operators.access.sources import member_bytes
@@ -36,14 +38,47 @@ def with_padded_numbers_as_text(archive: zipfile.ZipFile) -> bytes | None:
     return stream.getvalue()
 
 
+def padded_cells_of_xls(data: bytes, sheet_name: str) -> Iterator[tuple[int, int, str]]:
+    """Each with its row and its column."""
+    import xlrd
+
+    with xlrd.open_workbook(
+        file_contents=data,
+        logfile=io.StringIO(),
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,
+    ) as book:
+        formats = {key: _mask(form.format_str or "") for key, form in book.format_map.items()}
+        masks = {xf.xf_index: mask for xf in book.xf_list if (mask := formats.get(xf.format_key))}
+        if not masks:
+            return
+        sheet = book.sheet_by_name(sheet_name)
+        for row in range(sheet.nrows):
+            for column, cell in enumerate(sheet.row(row)):
+                if cell.ctype == xlrd.XL_CELL_NUMBER and cell.xf_index in masks:
+                    digits = str(cell.value).removesuffix(".0")
+                    if digits.isdecimal():
+                        yield row, column, _shown(digits, masks[cell.xf_index])
+
+
+def _mask(number_format: str) -> str:
+    """A format such as 00000 or 000-00-0000, without its escapes. Empty for any other."""
+    mask = re.sub(r'\\|"|&quot;|;@$', "", number_format)
+    return mask if re.fullmatch(r"0[0-]{0,20}0", mask) else ""
+
+
+def _shown(digits: str, mask: str) -> str:
+    digits = digits.zfill(places := mask.count("0"))
+    return digits[:-places] + mask.replace("0", "{}").format(*digits[-places:])
+
+
 def _masks(styles: bytes) -> dict[int, str]:
-    """By the number of a cell's style: formats such as 00000 and 000-00-0000."""
+    """By the number of a cell's style."""
     formats = {
-        _attribute(tag, b"numFmtId"): mask
+        _attribute(tag, b"numFmtId"): _mask(_attribute(tag, b"formatCode"))
         for tag in _FORMAT.findall(styles)
-        if re.fullmatch(
-            r"0[0-]{0,20}0", mask := re.sub(r"\\|&quot;|;@$", "", _attribute(tag, b"formatCode"))
-        )
     }
     of_cells = _STYLE.findall(styles.partition(b"<cellXfs")[2].partition(b"</cellXfs")[0])
     used = (formats.get(_attribute(tag, b"numFmtId")) for tag in of_cells)
@@ -57,6 +92,5 @@ def _attribute(tag: bytes, name: bytes) -> str:
 def _padded(masks: dict[int, str], cell: re.Match[bytes]) -> bytes:
     if not (mask := masks.get(int(cell[2]))):
         return cell[0]
-    digits = cell[3].decode().zfill(places := mask.count("0"))
-    text = digits[:-places] + mask.replace("0", "{}").format(*digits[-places:])
+    text = _shown(cell[3].decode(), mask)
     return b'<c %b t="inlineStr"><is><t>%b</t></is></c>' % (cell[1], text.encode())

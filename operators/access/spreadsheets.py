@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -17,10 +17,14 @@ from portwire.operators.access.layout import (
     warn_of_title,
 )
 from portwire.operators.access.names import column_names
-from portwire.operators.access.padded_numbers import with_padded_numbers_as_text
+from portwire.operators.access.padded_numbers import (
+    padded_cells_of_xls,
+    with_padded_numbers_as_text,
+)
 from portwire.operators.access.python_cells import arrow_column, spelled
 from portwire.operators.access.second_header import SAMPLE_ROWS, joined_header
-from portwire.operators.access.sources import Source, checked_zip, member_bytes
+from portwire.operators.access.sheet_inspection import column_number, inspect
+from portwire.operators.access.sources import Source, checked_zip
 from portwire.operators.access.totals import without_totals
 from portwire.operators.contract import Notes
 from portwire.ports.errors import Fix, PortwireError, quoted, suggestion
@@ -28,12 +32,6 @@ from portwire.ports.errors import Fix, PortwireError, quoted, suggestion
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
 
-MOST_CELLS = 50_000_000
-_BARE_FORMULA = re.compile(rb'<c r="\w+"( s="\d+")?><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
-_ODS_TAG = re.compile(
-    rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^>]*+)(?:[^<]++|<(?!table:))*+"
-)
-_ODS_REPEATS = re.compile(rb"""-repeated\s*=\s*["']\+?(\d{1,18})""")
 _RANGE = re.compile(r"([A-Z]{1,3})(\d{0,7})(?::([A-Z]{1,3})(\d{0,7}))?")
 
 
@@ -87,11 +85,11 @@ def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
 
     padded = None
     if source.data[:2] == b"PK":
-        _inspect(source, notes)
-        padded = with_padded_numbers_as_text(checked_zip(source.name, source.data))
+        inspect(archive := checked_zip(source.name, source.data), source.name, notes)
+        padded = with_padded_numbers_as_text(archive)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(padded or source.data))
-        sheet_of = partial(book.get_sheet_by_name, load_merged_cells=False)
+        sheet_of = lru_cache(1)(partial(book.get_sheet_by_name, load_merged_cells=False))
         names, wanted = book.sheet_names, settings.sheet_name
         if wanted not in names and wanted.isdecimal() and 0 < int(wanted[:9]) <= len(names):
             wanted = names[int(wanted) - 1]
@@ -117,66 +115,28 @@ def _rows(source: Source, settings: Retrieve, notes: Notes) -> list[list[Any]]:
             )
         notes.guessed("sheet_name", filled[0])
         sheet = sheet_of(filled[0])
-        return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     except (CalamineError, IndexError) as error:
         raise PortwireError(
             f"'{source.name}' is damaged, encrypted or no spreadsheet ({error}). Save it again, "
             "or set its format.",
             "file",
         ) from None
+    if source.data[:2] != b"PK":
+        _pad(rows, source, filled[0], notes)
+    return rows
 
 
-def _inspect(source: Source, notes: Notes) -> None:
-    """One cell in a far corner would make the library set aside memory for all before it."""
-    archive = checked_zip(source.name, source.data)
-    is_uncalculated = False
-    for member in archive.namelist():
-        xml = member_bytes(archive, member)
-        is_uncalculated |= b"</f>" in xml and bool(_BARE_FORMULA.search(xml))
-        if (_ods_cells if member.lower() == "content.xml" else _xlsx_cells)(xml) > MOST_CELLS:
-            raise PortwireError(
-                f"A sheet of '{source.name}' spans over {MOST_CELLS:,} cells. Clear its far "
-                "cells, or save it as CSV.",
-                "file",
-            )
-    if is_uncalculated:
+def _pad(rows: list[list[Any]], source: Source, sheet_name: str, notes: Notes) -> None:
+    try:
+        for row, column, code in padded_cells_of_xls(source.data[:], sheet_name):
+            rows[row][column] = code
+    except Exception:  # xlrd has no one error for a damaged file
         notes.warn(
-            f"Some formulas in '{source.name}' were never calculated, so their values are "
-            "missing. Open it in a spreadsheet program and save it.",
+            f"The number formats of '{source.name}' cannot be read, so codes may lack their "
+            "leading zeros. Save it as .xlsx.",
             "file",
         )
-
-
-def _xlsx_cells(xml: bytes) -> int:
-    """At most so many. Near columns and rows are not looked at, nor cells that are only styled."""
-    filled = rb"""\sr=["']%b["'][^<>]*+(?<!/)>"""
-    letters = set(re.findall(filled % rb"([A-Za-z]{2,7})\d+", xml))
-    columns = max((_column_number(found.decode().upper()) for found in letters), default=26)
-    rows = re.finditer(filled % rb"[A-Za-z]+(\d{4,12})", xml)
-    return columns * max((int(found[1]) for found in rows), default=999)
-
-
-def _ods_cells(xml: bytes) -> int:
-    """Of all sheets, as they are loaded together. Repeated text counts by its size."""
-    spanned = text_bytes = sum(map(int, re.findall(rb"""text:c=["'](\d{1,18})""", xml)))
-    row = column = width = height = 0
-    row_repeats = 1
-    for tag in _ODS_TAG.finditer(xml):
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
-        if not tag[1]:
-            spanned, row, width, height = spanned + width * height, 0, 0, 0
-        elif tag[1] == b"-row":
-            row, column, row_repeats = row + repeats, 0, repeats
-        else:
-            column += repeats
-            if b"value" in tag[2]:
-                width, height = max(width, column), row
-                text_bytes += repeats * row_repeats * len(tag[0])
-    return max(spanned + width * height, (text_bytes - len(xml)) // 32)
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _bounds(cell_range: str) -> tuple[int, int | None, int, int | None]:
@@ -191,6 +151,6 @@ def _bounds(cell_range: str) -> tuple[int, int | None, int, int | None]:
     return (
         int(top or 1) - 1,
         int(bottom) if bottom else None,
-        _column_number(left) - 1,
-        _column_number(right) or None,
+        column_number(left) - 1,
+        column_number(right) or None,
     )

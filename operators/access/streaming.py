@@ -26,7 +26,10 @@ from portwire.operators.access.text_pieces import (
     TextFormat,
     TextPieces,
 )
+from portwire.operators.access.totals import MOST_FOOTNOTES, total_label
 from portwire.operators.contract import Notes
+from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 
 if TYPE_CHECKING:
@@ -38,6 +41,7 @@ PIECE_BYTES = 16 << 20
 BYTES_AT_WORK = 48 << 20
 """In the pieces of all threads together, so that more cores take no more memory."""
 SMALLEST_PIECE_BYTES = 1 << 20
+TAIL_BYTES = 64 << 10
 BYTES_A_COLUMN = 8 << 10
 """Each column of a piece costs some time, however few rows it has."""
 
@@ -51,7 +55,7 @@ def streamed(
     threads: int,
     read_whole: Callable[[Notes, Runner], Any],
 ) -> FileTable | None:
-    """None if the file is small, or of a format that can only be read whole."""
+    """None if the file is small, or can only be read whole."""
     if not isinstance(source.data, Mapped):
         return None
     file = source.data.file
@@ -70,6 +74,8 @@ def streamed(
             return None
         pieces = text = _text_pieces(source.name, file, kind, settings, notes, piece_bytes)
         parts = _head_parts(text)
+        if not settings.starting_row and _ends_in_total(source.name, file, text.read, parts):
+            return None
         head = _text_head(text, parts, settings, notes)
         rows = int(sum(map(len, parts)) / text.share(len(parts)))
         if not is_json:
@@ -116,6 +122,26 @@ def _text_pieces(
     ends_in_mark = file.read(file.size - encoding.unit, file.size) == "\x1a".encode(encoding.codec)
     span = range(offset, file.size - encoding.unit * ends_in_mark)
     return TextPieces(Cutter(file, span, encoding, piece_bytes, read.last_cut), read)
+
+
+def _ends_in_total(name: str, file: LargeFile, read: TextFormat, head: list[pa.Table]) -> bool:
+    """Whether its last row is called one. Only all the rows can tell whether it is their sum."""
+    if not isinstance(read, Delimited) or read.layout.width < 2:
+        return False
+    start = max(file.size - TAIL_BYTES, 0) // read.encoding.unit * read.encoding.unit
+    tail = read.encoding.as_utf8(file.read(start, file.size), "replace")
+    if not (found := total_label(read.last_rows(tail, MOST_FOOTNOTES + 1))):
+        return False
+    place, label = found
+    if any(part[place].index(label).as_py() >= 0 for part in head):  # a value like any other
+        return False
+    try:
+        what = f"'{name}' ends in a row '{label}'. To see whether that is the sum of the rest takes"
+        require_memory(3 * file.size, what, "Remove the row, or set the starting row to keep it.")
+    except PortwireError as error:
+        fix = Fix("Keep all rows", {"starting_row": read.dialect.first_line})
+        raise PortwireError(str(error), "starting_row", [fix]) from None
+    return True
 
 
 def _line_start(data: bytes, line: int, encoding: Encoding) -> int:

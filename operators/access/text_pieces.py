@@ -114,6 +114,17 @@ class Delimited(TextFormat):
         layout = replace(self.layout, line=line, header=self.header or self.layout.header)
         raise delimited.malformed(self._tidied(self.plain(piece), piece), layout, Said())
 
+    def last_rows(self, tail: bytes, count: int) -> list[list[str]]:
+        """From UTF-8 that starts anywhere. So each line is taken for a row, if it is as wide."""
+        plain = self.dialect.plain(memoryview(tail), lambda part: str(part, "utf-8", "replace"))
+        lines = filter(str.strip, _LINE_END.split(str(plain, "utf-8", "replace"))[1:])
+        return [
+            record.cells
+            for line in list(lines)[-count:]
+            for record in records(line, self.layout.separator, self.layout.use_quotes)
+            if len(record.cells) == self.layout.width
+        ]
+
     def _tidied(self, data: memoryview, piece: Piece) -> memoryview:
         if not piece.is_sound:
             data = delimited.mended(data, self.layout, Said())

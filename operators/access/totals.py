@@ -1,6 +1,7 @@
 """The rows of a report that only add up the others."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +27,7 @@ def without_totals(cells: pa.Table, line: int, notes: Notes) -> pa.Table:
     """
     if not (found := _labelled_total(cells)):
         return cells
-    last, labels = found
+    last, labels = found[0], cells[found[1]]
     columns = [numbers for own in cells.columns for numbers in _readings(own[: last + 1])]
     is_subtotal = pc.match_substring_regex(labels[:last], _SUBTOTAL).fill_null(False).to_numpy()
     label = quoted([labels[last].as_py()])
@@ -43,12 +44,21 @@ def without_totals(cells: pa.Table, line: int, notes: Notes) -> pa.Table:
     return cells
 
 
-def _labelled_total(cells: pa.Table) -> tuple[int, Cells] | None:
-    """Its place, and the column with its label."""
+def total_label(last_rows: Iterable[Sequence[str]]) -> tuple[int, str] | None:
+    """The column and the word by which one of a table's last rows calls itself a total."""
+    cells = pa.Table.from_pylist(
+        [{str(place): cell or None for place, cell in enumerate(row)} for row in last_rows]
+    )
+    found = _labelled_total(cells)
+    return found and (found[1], cells[found[1]][found[0]].as_py())
+
+
+def _labelled_total(cells: pa.Table) -> tuple[int, int] | None:
+    """Its row, and the column with its label."""
     for row in reversed(range(len(cells))[-MOST_FOOTNOTES - 1 :]):
-        for labels in cells.columns[:LABEL_COLUMNS]:
+        for place, labels in enumerate(cells.columns[:LABEL_COLUMNS]):
             if isinstance(label := labels[row].as_py(), str) and _TOTAL.fullmatch(label):
-                return row, labels
+                return row, place
         if any(column[row].is_valid for column in cells.columns[1:]):
             break
     return None

@@ -2,13 +2,16 @@
 
 import random
 import zipfile
+from types import SimpleNamespace
 
 import pytest
+import xlwt
 from making import apply, cells, table
 from sameness import plain
 from xlsxwriter import Workbook
 
 from portwire.engine.context import RunContext
+from portwire.ports.errors import PortwireError
 
 
 @pytest.fixture(params=["csv", "xlsx"])
@@ -137,3 +140,55 @@ def test_a_streamed_file_gets_the_same_header(tmp_path, monkeypatch, start):
     streamed = apply("retrieve", {"file": str(path)})["out"]
     assert type(streamed) is not type(whole) and plain(streamed) == plain(whole)
     assert len(whole) == 3000
+
+
+@pytest.fixture
+def streaming(monkeypatch):
+    for limit in ("large_file.MAPPED_BYTES", "streaming.STREAMED_BYTES"):
+        monkeypatch.setattr(f"portwire.operators.access.{limit}", 1)
+    monkeypatch.setattr("portwire.operators.access.cutting.FIRST_PIECE_BYTES", 8000)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("first", "last", "rows", "is_streamed"),
+    [
+        ("a,1", "Total,20001\nSource: us,", 10_001, False),
+        ("a,1", "Total,5", 10_002, False),
+        ("Total,1", "Total,5", 10_002, True),
+        ("a,1", '"in\nTotal\nall",5', 10_002, True),
+    ],
+)
+def test_a_large_file_loses_its_total_too(
+    tmp_path, streaming, encoding, first, last, rows, is_streamed
+):
+    (path := tmp_path / "a.csv").write_text(
+        f"k,n\n{first}\n" + "b,2\n" * 10_000 + last + "\n", encoding
+    )
+    found = apply("retrieve", {"file": str(path)})["out"]
+    assert (found.is_from_file, found.count()) == (is_streamed, rows)
+
+
+def test_a_total_that_is_too_large_to_check_can_be_kept(tmp_path, streaming, monkeypatch):
+    (path := tmp_path / "a.csv").write_text("k,n\n" + "b,2\n" * 10_000 + "Total,20000\n")
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=100_000))
+    with pytest.raises(PortwireError, match="ends in a row 'Total'") as refusal:
+        apply("retrieve", {"file": str(path)})
+    kept = apply("retrieve", {"file": str(path), **refusal.value.fixes[0].parameters})["out"]
+    assert kept.count() == 10_001
+
+
+def test_a_padded_number_of_an_old_workbook_is_a_code_too(tmp_path):
+    book = xlwt.Workbook()
+    book.add_sheet("empty")
+    sheet = book.add_sheet("data")
+    for place, form in enumerate(["00000", '000"-"000', "0.00", "General"], 1):
+        for row, value in enumerate(["_abcd"[place], 1234, 123456], 2):
+            sheet.write(row, place, value, xlwt.easyxf(num_format_str=form))
+    book.save(path := tmp_path / "a.xls")
+    found = apply("retrieve", {"file": str(path)}, said := RunContext())["out"]
+    assert not said.warnings and [cells(found, name) for name in "abcd"] == [
+        ["01234", "123456"],
+        ["001-234", "123-456"],
+        *[[1234, 123456]] * 2,
+    ]
