@@ -1,14 +1,11 @@
-"""The table of Compare Results as a grid, and that grid as text."""
+"""The table of Compare Results as a grid."""
 
 from __future__ import annotations
 
-import csv
-import io
 import math
-import re
 from dataclasses import dataclass
 from statistics import median
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from portwire.ports.errors import PortwireError
 from portwire.ports.schema import Column, ColumnType, Schema
@@ -21,14 +18,7 @@ FIGURES = (
     *(Column(name, ColumnType.REAL) for name in ("mean", "deviation", "p")),
     *(Column(name, ColumnType.NOMINAL, two_valued=True) for name in ("best", "like best")),
 )
-Format = Literal["Markdown", "LaTeX", "CSV"]
 MOST_CELLS = 100_000
-_LATEX = str.maketrans(
-    {mark: "\\" + mark for mark in "&%$#_{}"}
-    | {mark: f"{{{mark}}}" for mark in "[]*"}  # the line's end before them would take them
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
-)
 
 
 @dataclass(frozen=True)
@@ -77,13 +67,6 @@ def grid_of(table: Table) -> Grid:
     )
 
 
-def as_text(grid: Grid, form: Format) -> str:
-    """CSV has no bold or underline: there, `**` follows the best and `*` those like it."""
-    lines = [[Cell(title) for title in (grid.corner, *grid.column_titles)]]
-    lines += [[Cell(title), *row] for title, row in zip(grid.row_titles, grid.cells, strict=True)]
-    return {"Markdown": _markdown, "LaTeX": _latex, "CSV": _csv}[form](lines)
-
-
 def _titles(table: Table, column: Column | None) -> list[str]:
     from portwire.operators.tables.conversion import as_text
 
@@ -103,34 +86,3 @@ def _decimals(means: list[float], deviations: list[float]) -> int:
 
 def _text(mean: float, deviation: float, decimals: int) -> str:
     return " ± ".join(f"{n:z.{decimals}f}" for n in (mean, deviation) if not math.isnan(n))
-
-
-def _markdown(lines: list[list[Cell]]) -> str:
-    def shown(cell: Cell) -> str:
-        text = re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", " ".join(cell.text.split()))
-        return f"**{text}**" if cell.bold else f"<ins>{text}</ins>" if cell.underlined else text
-
-    head, *body = ("| " + " | ".join(map(shown, line)) + " |\n" for line in lines)
-    return "".join([head, "|:--|" + "--:|" * (len(lines[0]) - 1) + "\n", *body])
-
-
-def _latex(lines: list[list[Cell]]) -> str:
-    def shown(cell: Cell) -> str:
-        text = " ".join(cell.text.split()).translate(_LATEX)
-        command = "textbf" if cell.bold else "underline" if cell.underlined else ""
-        return rf"\{command}{{{text}}}" if command else text
-
-    head, *body = (" & ".join(map(shown, line)) + r" \\" for line in lines)
-    start = rf"\begin{{tabular}}{{l{'r' * (len(lines[0]) - 1)}}}"
-    return "\n".join([start, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
-
-
-def _csv(lines: list[list[Cell]]) -> str:
-    def shown(cell: Cell) -> str:
-        text = cell.text + (" **" if cell.bold else " *" if cell.underlined else "")
-        is_formula = re.match(r"\s*[-+=@]", text) and not re.fullmatch(r"-[\d.]+", text)
-        return f"'{text}" if is_formula else text  # a spreadsheet would run it
-
-    stream = io.StringIO()
-    csv.writer(stream, lineterminator="\n").writerows(map(shown, line) for line in lines)
-    return stream.getvalue()

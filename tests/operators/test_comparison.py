@@ -7,7 +7,8 @@ from making import apply, cells, table
 from scipy.stats import ttest_1samp
 
 from portwire.engine.context import RunContext
-from portwire.operators.evaluation.comparison import Cell, as_text, grid_of, is_comparison
+from portwire.operators.evaluation.comparison import Cell, grid_of, is_comparison
+from portwire.operators.evaluation.grid_text import as_text
 from portwire.ports.errors import PortwireError
 
 
