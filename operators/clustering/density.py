@@ -1,22 +1,17 @@
-"""DBSCAN over scikit-learn's neighbour search, without holding all pairs of neighbours."""
+"""DBSCAN without holding all pairs of neighbours."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from portwire.operators.clustering.membership import (
-    SLACK,
-    distances_to_neighbour,
-    index_of,
-    nearest_clusters,
-    pieces,
-)
+from portwire.operators.clustering.membership import nearest_clusters
+from portwire.operators.clustering.neighbours import SLACK, nearest, within
 from portwire.operators.matrices import Matrix
-from portwire.operators.threads import openmp_threads
 from portwire.ports.runner import Runner
 from portwire.ports.table import Array
 
@@ -26,6 +21,9 @@ DOMINANT = 4
 """A cluster of texts that is so many times the next one is a chain rather than a subject."""
 LEAST_REACH = 1e-6
 """Equal rows are this far apart, at most, by rounding."""
+FIRST_LINKS = 5
+"""Links to so many nearest rows already join most of a cluster."""
+LARGE_SHARE = 1 / 32
 
 
 def dense_clusters(
@@ -40,19 +38,22 @@ def dense_clusters(
             "epsilon": reach,
             "reach": reach,
         }
-    needs = distances_to_neighbour(points, points, least, runner)
+    ranks = [*range(1, min(FIRST_LINKS, count) + 1), least]
+    distances, places = nearest(points, points, ranks, runner)
+    needs = distances[:, -1]
     reaches = [reach] if reach else _for_texts(needs) if is_cosine else [_knee(needs)]
-    cores = np.flatnonzero(needs <= reaches[0] * (1 + SLACK))
-    linked = _linked(points[cores], needs[cores], reaches, runner)
+    linked = _linked(points, distances, places, reaches, runner)
     chosen = next((at for at, own in enumerate(linked) if _is_spread(own)), 0)
-    cores, of_cores = cores[linked[chosen] >= 0], linked[chosen][linked[chosen] >= 0]
-    fitted = {"anchors": points[cores], "clusters": of_cores, "epsilon": float(reaches[chosen])}
+    clusters = linked[chosen]
+    cores, others = np.flatnonzero(clusters >= 0), np.flatnonzero(clusters < 0)
+    fitted = {
+        "anchors": points[cores],
+        "clusters": clusters[cores],
+        "epsilon": float(reaches[chosen]),
+    }
     # Short texts chain up unless the reach is so small that most would be noise. Rows that are no
     # core link nothing, so they may join from as far as a usual row's neighbours are.
     fitted["reach"] = float(reaches[min(chosen, JOINING)])
-    clusters = np.full(count, -1)
-    clusters[cores] = of_cores
-    others = np.flatnonzero(clusters < 0)
     clusters[others] = nearest_clusters(points[others], fitted, runner)
     return clusters, fitted
 
@@ -79,19 +80,36 @@ def _is_spread(clusters: Array) -> bool:
     return len(sizes) > 1 and bool(sizes.max() < DOMINANT * np.sort(sizes)[-2])
 
 
-def _linked(cores: Matrix, needs: Array, reaches: list[float], runner: Runner) -> list[Array]:
+def _linked(
+    points: Matrix, distances: Array, places: Array, reaches: list[float], runner: Runner
+) -> list[Array]:
     """For each reach, the rows' clusters; -1 for those that are no core rows at that reach."""
-    count, start = len(needs), 0
+    needs, rows = distances[:, -1], np.arange(len(distances))
     limits = [reach * (1 + SLACK) for reach in reaches]
-    groups = [np.arange(count) for _ in limits]
-    search = (index_of(cores), limits[0]) if count else (None, 0.0)
-    for graph in runner.map(_neighbours, pieces(cores, count) if count else [], search):
-        first, second = graph.row + start, graph.col
-        spans = np.maximum(graph.data, np.maximum(needs[first], needs[second]))
+    groups = [rows for _ in limits]
+
+    def link(first: Array, second: Array, lengths: Array) -> None:
+        spans = np.maximum(lengths, np.maximum(needs[first], needs[second]))
         for place, limit in enumerate(limits):
             groups[place] = _joined(groups[place], first[spans <= limit], second[spans <= limit])
-        start += graph.shape[0]
+
+    link(rows.repeat(places.shape[1]), places.ravel(), distances.ravel())
+    for some, others in _open_pairs(rows[needs <= limits[0]], groups[-1]):
+        for first, second, lengths in within(points[some], points[others], limits[0], runner):
+            link(some[first], others[second], lengths)
     return [np.where(needs <= limit, own, -1) for limit, own in zip(limits, groups, strict=True)]
+
+
+def _open_pairs(cores: Array, groups: Array) -> Iterator[tuple[Array, Array]]:
+    """Rows to search, and among which. Most pairs lie in one large group, and add nothing."""
+    sizes = np.bincount(groups[cores])
+    for large in np.flatnonzero(sizes > LARGE_SHARE * len(cores)):
+        is_member = groups[cores] == large
+        members, cores = cores[is_member], cores[~is_member]
+        if len(cores):
+            yield cores, members
+    if len(cores):
+        yield cores, cores
 
 
 def _joined(groups: Array, first: Array, second: Array) -> Array:
@@ -101,8 +119,3 @@ def _joined(groups: Array, first: Array, second: Array) -> Array:
     links = np.ones(apart.sum(), bool), (groups[first[apart]], groups[second[apart]])
     graph = csr_array(links, (len(groups), len(groups)))
     return np.asarray(connected_components(graph, directed=False)[1][groups])
-
-
-def _neighbours(points: Matrix, search: tuple[Any, float]) -> Any:
-    with openmp_threads(1):
-        return search[0].radius_neighbors_graph(points, search[1], mode="distance").tocoo()

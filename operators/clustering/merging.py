@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 
 from portwire.operators.clustering.components import decomposed
 from portwire.operators.clustering.density import LEAST_REACH
-from portwire.operators.clustering.membership import CELLS_AT_ONCE, SLACK
+from portwire.operators.clustering.neighbours import CELLS_AT_ONCE, SLACK
 from portwire.operators.matrices import Matrix
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner

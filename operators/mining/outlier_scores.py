@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sklearn.ensemble import IsolationForest
 
-from portwire.operators.clustering.membership import nearest_others
+from portwire.operators.clustering.neighbours import nearest_others
 from portwire.operators.clustering.space import has_place, points_of, space_of
 from portwire.operators.contract import Context
 from portwire.ports.errors import PortwireError

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import apply, cells, numbers, table
+from scipy.spatial.distance import pdist
 from scipy.stats import zscore
 from sklearn import cluster, datasets, decomposition
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -13,7 +14,7 @@ from sklearn.preprocessing import normalize
 
 from portwire.engine.context import RunContext
 from portwire.engine.facets import facets_of
-from portwire.operators.clustering import components, membership
+from portwire.operators.clustering import components, neighbours
 from portwire.ports import codec, memory
 from portwire.ports.errors import PortwireError
 
@@ -80,7 +81,7 @@ def test_each_text_is_nearest_to_the_direction_of_its_own_cluster(seed):
 
 @pytest.mark.parametrize(("is_words", "epsilon"), [(False, 0.08), (False, 0.15), (True, 0.55)])
 def test_dbscan_equals_scikit_learns(is_words, epsilon, monkeypatch):
-    monkeypatch.setattr(membership, "CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(neighbours, "CELLS_AT_ONCE", 1)
     points = (
         texts(rows=400)[0] if is_words else datasets.make_moons(400, noise=0.1, random_state=0)[0]
     )
@@ -90,6 +91,22 @@ def test_dbscan_equals_scikit_learns(is_words, epsilon, monkeypatch):
     expected = cluster.DBSCAN(epsilon, metric="cosine" if is_words else "euclidean").fit(points)
     cores = expected.core_sample_indices_
     assert len(cores) > 20 and ((found == "noise") == (expected.labels_ < 0)).all()
+    assert adjusted_rand_score(found[cores], expected.labels_[cores]) == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_dbscan_links_clusters_of_any_size_and_width(seed):
+    random = np.random.default_rng(seed)
+    width, least = random.choice([1, 2, 6, 20]), int(random.choice([1, 2, 5, 12]))
+    sizes = [200, 100, *random.integers(1, 12, 20)]
+    points = datasets.make_blobs(sizes, width, center_box=(-5, 5), random_state=seed)[0]
+    epsilon = np.quantile(pdist(points), random.choice([0.01, 0.05, 0.2]))
+    found = clusters_of(
+        "dbscan", numbers(points), epsilon=epsilon, min_points=least, standardise=False
+    )
+    expected = cluster.DBSCAN(epsilon, min_samples=least).fit(points)
+    cores = expected.core_sample_indices_
+    assert ((found == "noise") == (expected.labels_ < 0)).all()
     assert adjusted_rand_score(found[cores], expected.labels_[cores]) == 1
 
 
