@@ -1,6 +1,7 @@
 """Finding each column's type. A guess never changes or drops a value in silence."""
 
-import re
+from __future__ import annotations
+
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -9,27 +10,25 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from portwire.operators.access.codes import holds_codes
+from portwire.operators.access.plain_numbers import plain_numbers
 from portwire.operators.contract import Notes
-from portwire.operators.tables.conversion import as_label_set, convert, from_arrow
+from portwire.operators.tables.conversion import as_label_set, convert, from_arrow, nominal_at
 from portwire.operators.tables.dates import ISO, dates_and_format, looks_like_dates
 from portwire.operators.tables.labels import shows_label_sets
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
 from portwire.ports.errors import Fix, quoted
-from portwire.ports.runner import Runner, stays_here
+from portwire.ports.runner import INLINE, Runner, stays_here
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.table import Series, Table
+from portwire.ports.table import Array, Series, Table
 
 SAMPLE_ROWS = 1000
 MOSTLY = 0.6
-# Postal codes, phone numbers and long ids are written like numbers, but must stay as written.
 LABEL_SEPARATOR = b"portwire.label_separator"
-_CODE = r"^([-+]?0[\dxX]|\+\d{7,}$)"
-_TOO_LONG = r"^[-+]?\d{16,}$"
+_DIGIT = r"[0-9０-９]|(?i:inf)"
 _AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
 _WIDE_NUMBER = r"^[-－]?[０-９][０-９.,．，]*$"
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
-_MAYBE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}([eE].*)?")
 _UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
 
 
@@ -52,7 +51,7 @@ class GuessOptions:
 @dataclass
 class _Reading:
     column: Column
-    values: Series
+    values: Series | Array
     doubt: str = ""
     doubt_parameter: str = "columns"
     fixes: tuple[Fix, ...] = ()
@@ -65,8 +64,8 @@ def guess_columns(
     cells: pa.Table, options: GuessOptions, notes: Notes, runner: Runner
 ) -> tuple[Table, str]:
     """The table, and the decimal character that it uses."""
-    named = list(zip(cells.column_names, cells.columns, strict=True))
-    readings = list(runner.map(_guess, named, options))
+    named = zip(cells.column_names, cells.columns, strict=True)
+    readings = _readings(cells, options, runner)
     proven = _proven(readings) | options.proven
     decimal = min(proven) if len(proven) == 1 else None
     values = {}
@@ -100,9 +99,7 @@ def label_separators(schema: pa.Schema) -> dict[str, str]:
 
 def still_open(cells: pa.Table, options: GuessOptions) -> tuple[set[str], frozenset[str]]:
     """The columns that more rows could change, and the decimal characters that these prove."""
-    readings = [
-        _guess(named, options) for named in zip(cells.column_names, cells.columns, strict=True)
-    ]
+    readings = _readings(cells, options, INLINE)
     names = {
         name
         for name, reading in zip(cells.column_names, readings, strict=True)
@@ -112,6 +109,25 @@ def still_open(cells: pa.Table, options: GuessOptions) -> tuple[set[str], frozen
         or without_blanks(cells[name]).null_count == len(cells)
     }
     return names, _proven(readings)
+
+
+def _readings(cells: pa.Table, options: GuessOptions, runner: Runner) -> list[_Reading]:
+    columns, readings = dict(zip(cells.column_names, cells.columns, strict=True)), {}
+    if options.numbers and options.guess_types and options.decimal != ",":
+        strings = {
+            name: own
+            for name, own in columns.items()
+            if pa.types.is_large_string(own.type) and name not in options.as_written
+        }
+        for name, values in plain_numbers(strings, runner).items():
+            readings[name] = (
+                _Reading(Column(name, ColumnType.REAL), values, numbers={".": values})
+                if values.dtype.kind == "f"
+                else _Reading(Column(name, ColumnType.INTEGER), values)
+            )
+    others = {name: own for name, own in columns.items() if name not in readings}
+    readings |= zip(others, runner.map(_guess, list(others.items()), options), strict=True)
+    return [readings[name] for name in columns]
 
 
 def _proven(readings: list[_Reading]) -> frozenset[str]:
@@ -124,9 +140,11 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
     if not options.guess_types and name not in options.as_written:
         read = _guess(named, replace(options, as_written=frozenset([name])))
         column = Column(name, ColumnType.NOMINAL)
-        return _Reading(column, convert(read.values, column))
-    if pa.types.is_boolean(cells.type) or pa.types.is_dictionary(cells.type):
-        column = Column(name, ColumnType.NOMINAL, two_valued=pa.types.is_boolean(cells.type))
+        return _Reading(column, convert(pd.Series(read.values), column))
+    if pa.types.is_dictionary(cells.type):
+        return _from_dictionary(name, cells)
+    if pa.types.is_boolean(cells.type):
+        column = Column(name, ColumnType.NOMINAL, two_valued=True)
         return _Reading(column, convert(from_arrow(pc.cast(cells, pa.large_string())), column))
     if not pa.types.is_large_string(cells.type):
         return _typed(name, cells)
@@ -135,15 +153,11 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
     if not (options.numbers or options.dates):
         return _strings(name, cells, options)
     sample = without_blanks(cells[:SAMPLE_ROWS])
-    if options.numbers and len(cells) <= SAMPLE_ROWS and options.decimal != ",":
-        with suppress(pa.ArrowInvalid):
-            if reading := _evident_numbers(name, sample):
-                return reading
     if not len(sample := sample.drop_null()):
         sample = without_blanks(cells).drop_null()[:SAMPLE_ROWS]
-    if not len(sample):
+    if not (options.date_format and len(sample)) and not _any_matches(sample, _DIGIT):
         return _strings(name, cells, options)
-    if options.numbers and pc.any(pc.match_substring_regex(sample, _WIDE_NUMBER)).as_py():
+    if options.numbers and _any_matches(sample, _WIDE_NUMBER):
         is_wide = pc.match_substring_regex(trimmed := without_blanks(cells), _WIDE_NUMBER)
         narrow = pc.if_else(is_wide, pc.utf8_normalize(trimmed, "NFKC"), trimmed)
         if (reading := _guess((name, narrow), options)).column.type.is_number:
@@ -161,18 +175,19 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
     return _strings(name, cells, options)
 
 
-def _evident_numbers(name: str, cells: Cells) -> _Reading | None:
-    """Without Arrow's patterns, whose compiling would take most of a wide file's time."""
-    head = [cell for cell in cells[:20].to_pylist() if cell]
-    if not head or not all(map(_PLAIN_NUMBER.fullmatch, head)):
-        return None
-    is_real = any("." in cell for cell in head)
-    if is_real and all(_MAYBE_THOUSANDS.fullmatch(cell) for cell in head if "." in cell):
-        return None
-    values = pc.cast(cells, pa.float64() if is_real else pa.int64())
-    if _holds_codes(cells, values) or (is_real and pc.any(pc.is_nan(values)).as_py()):
-        return None
-    return replace(_typed(name, values), numbers={".": values} if is_real else {})
+def _any_matches(cells: Cells, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
+
+
+def _from_dictionary(name: str, cells: Cells) -> _Reading:
+    """Its values come in order of first appearance, like those of any nominal column."""
+    coded = pa.chunked_array(cells).unify_dictionaries().combine_chunks()
+    used = pc.dictionary_encode(coded.indices)
+    entries = from_arrow(coded.dictionary.take(used.dictionary).cast(pa.large_string()))
+    column = Column(name, ColumnType.NOMINAL)
+    return _Reading(
+        column, nominal_at(convert(entries, column), np.asarray(used.indices.fill_null(-1)))
+    )
 
 
 def _typed(name: str, values: Cells) -> _Reading:
@@ -196,7 +211,7 @@ def _strings(name: str, cells: Cells, options: GuessOptions) -> _Reading:
 
 def _is_free_text(sample: Cells) -> bool:
     """Long values, or values of several words that seldom repeat."""
-    if not len(sample):
+    if not _any_matches(sample, r"[^!-~].*[^!-~]|[^ -~]"):  # spares compiling the long pattern
         return False
     starts = pc.utf8_slice_codeunits(sample, 0, 400)
     words = pc.mean(pc.count_substring_regex(starts, rf"{_UNSPACED_SCRIPT}|\pL[^\s\pZ]*")).as_py()
@@ -210,10 +225,6 @@ def _doubted(name: str, cells: Cells, options: GuessOptions, row: int, why: str)
 
 
 def _numbers(name: str, cells: Cells, marks: list[str], options: GuessOptions) -> _Reading:
-    if (plain := _plain_numbers(cells, marks)) is not None:
-        reading = _typed(name, plain)
-        reading.numbers = {".": plain} if plain.type == pa.float64() else {}
-        return reading
     trimmed = without_blanks(cells)
     numbers, bad_row = {}, 0
     has_marks = any(pc.any(pc.match_substring(trimmed, mark)).as_py() for mark in ".,")
@@ -226,49 +237,11 @@ def _numbers(name: str, cells: Cells, marks: list[str], options: GuessOptions) -
         why = ", which is no number. Correct it, or set the column's type."
         return _doubted(name, cells, options, bad_row, why)
     values = next(iter(numbers.values()))
-    if _holds_codes(trimmed, values):
+    if holds_codes(trimmed, values):
         return _strings(name, cells, options)
     reading = _typed(name, values)
     reading.numbers = numbers if has_marks else {}
     return reading
-
-
-def _plain_numbers(cells: Cells, marks: list[str]) -> Cells | None:
-    """The usual column, in one pass: no blank, no thousands mark, nothing like 007 or 1.234."""
-    sample = cells[:SAMPLE_ROWS]
-    if marks[0] != "." or (len(marks) > 1 and pc.any(pc.match_substring(sample, ".")).as_py()):
-        return None
-    with suppress(pa.ArrowInvalid, Unreadable):
-        values = pc.cast(cells, parse_numbers(without_blanks(sample), ".").type)
-        if not _holds_codes(cells, values):
-            return values
-    return None
-
-
-def _holds_codes(cells: Cells, values: Cells) -> bool:
-    if any(map(_has_code, pa.chunked_array(cells).chunks)):
-        return True
-    if values.type == pa.int64():
-        return False
-    if not any(abs(limit or 0) >= 2.0**53 for limit in pc.min_max(values).as_py().values()):
-        return False
-    huge = cells.filter(pc.greater_equal(pc.abs(values), 2.0**53))
-    return bool(pc.any(pc.match_substring_regex(huge, _TOO_LONG)).as_py())
-
-
-def _has_code(cells: pa.Array) -> bool:
-    """Only cells that start with + or with 0 and more than a fraction need the slower pattern."""
-    _, edge_buffer, byte_buffer = cells.buffers()
-    edges = np.frombuffer(edge_buffer, np.int64)[cells.offset : cells.offset + len(cells) + 1]
-    if not len(data := np.frombuffer(byte_buffer or b"", np.uint8)):
-        return False
-    first = data.take(edges[:-1], mode="clip")
-    is_suspect = (first == ord("0")) | (first == ord("+"))
-    if len(data) < 2 or not is_suspect.any():
-        return False
-    rows = np.flatnonzero(is_suspect & (data[1:].take(edges[:-1], mode="clip") != ord(".")))
-    rows = rows[edges[rows + 1] - edges[rows] > 1]
-    return bool(len(rows) and pc.any(pc.match_substring_regex(cells.take(rows), _CODE)).as_py())
 
 
 def _settle(

@@ -71,7 +71,7 @@ def find_layout(
     if separator:
         return _layout(text, separator, start_line, use_quotes)
     # Commas come last: they are the likeliest to stand inside values, as in 1,5.
-    layouts = [_layout(text, candidate, start_line, use_quotes) for candidate in "\t;|,"]
+    layouts = [_layout(text, mark, start_line, use_quotes) for mark in "\t;|," if mark in text]
     if suffix not in (".csv", ".tsv", ".tab"):
         layouts = [found for found in layouts if found.separator == "\t" or not _is_prose(found)]
     plausible = [found for found in layouts if len(found.header) > 1 and not _is_cut(found)]

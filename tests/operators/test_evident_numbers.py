@@ -2,29 +2,41 @@
 
 import random
 
+import pandas as pd
 import pyarrow as pa
+import pytest
 
-from portwire.operators.access import guessing
+from portwire.operators.access import guessing, plain_numbers
+from portwire.ports.runner import INLINE
 
 KINDS = [["1", "0", "-5"], ["1.5", "0.123", "2", "1e5", "1.2345", "1.234e5"], ["1.234", "3"]]
 ODD = ["007", "+1234567", "0x1F", "1,5", "NAN", "inf", "x", "1" * 17, " 5 ", "?", None, "1.", "１"]
+ODD += ["-0", "-007", "+5", "NaN", "", ".5", "1.234e-5", "9007199254740993", "1e400", "1234.567"]
 OPTIONS = guessing.GuessOptions(True, "automatic", "", frozenset())
 
 
-def test_both_ways_agree(monkeypatch):
-    draw = random.Random(0)
+@pytest.mark.parametrize("rows", [1, 5, 30])
+def test_both_ways_agree(monkeypatch, rows):
+    draw = random.Random(rows)
     columns = [
-        [draw.choice(ODD if draw.random() < 0.04 else kind) for _ in range(draw.choice([1, 5, 30]))]
-        for kind in draw.choices(KINDS, k=200)
+        [draw.choice(ODD if draw.random() < 0.04 else kind) for _ in range(rows)]
+        for kind in draw.choices(KINDS, k=120)
     ]
-    named = [("a", pa.chunked_array([cells], pa.large_string())) for cells in columns]
-    short = [guessing._guess(column, OPTIONS) for column in named]
-    monkeypatch.setattr(guessing, "_evident_numbers", lambda name, cells: None)
-    for column, found in zip(named, short, strict=True):
-        long = guessing._guess(column, OPTIONS)
+    cells = pa.table(
+        {
+            f"c{place}": pa.chunked_array([own[:2], own[2:]], pa.large_string())
+            for place, own in enumerate(columns)
+        }
+    )
+    monkeypatch.setattr(plain_numbers, "GROUP_CELLS", 70)
+    short = guessing._readings(cells, OPTIONS, INLINE)
+    assert len(guessing.plain_numbers({n: cells[n] for n in cells.column_names}, INLINE)) > 30
+    monkeypatch.setattr(guessing, "plain_numbers", lambda columns, runner: {})
+    longs = guessing._readings(cells, OPTIONS, INLINE)
+    for column, found, long in zip(columns, short, longs, strict=True):
         assert (found.column, found.doubt, *found.numbers) == (
             long.column,
             long.doubt,
             *long.numbers,
-        )
-        assert found.values.equals(long.values), column
+        ), column
+        assert pd.Series(found.values).equals(long.values), column
