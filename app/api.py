@@ -43,6 +43,8 @@ class Outcome:
     record: Record
     look: Callable[[str], Outcome]
     """Delivers a further port of the same run."""
+    renewed: Callable[[], Outcome]
+    """The same, with the warnings that reading a large file's rows has brought since."""
 
     @property
     def failed(self) -> bool:
@@ -157,7 +159,12 @@ def _outcome(
     results = {address: flow.value for address, flow in flows.items() if flow}
     problems = [*caveats(evaluation.process), *evaluation.problems]
     record = record_of(evaluation, flows)
-    outcome = Outcome(results, list(flows), problems, evaluation.seconds, record, look)
+
+    def renewed() -> Outcome:
+        evaluation.report_remarks()
+        return _outcome(evaluation, flows, look)
+
+    outcome = Outcome(results, list(flows), problems, evaluation.seconds, record, look, renewed)
     if not outcome.failed:
         for address in (address for address in flows if address not in results):
             message = (

@@ -129,12 +129,12 @@ def run(
                 allow_scripts=allow_scripts,
                 counts_files=not out,  # writing counts them
             )
+        if out:
+            outcome = _written(outcome, out, cluster)
         if not outcome.ports and not outcome.failed:
             outcome.problems.append(
                 Problem("", "warning", "Nothing is wired to res, so there is no result.")
             )
-        if out:
-            _write(outcome, out, cluster)
         if report:
             try:
                 save_report(outcome.record, report, file.stem)
@@ -260,10 +260,12 @@ def _load(
     )
 
 
-def _write(outcome: api.Outcome, folder: Path, cluster: str) -> None:
+def _written(outcome: api.Outcome, folder: Path, cluster: str) -> api.Outcome:
+    """With what writing has found, and without the results that could not be written."""
     from portwire.engine.export import suffix_for, write_value
     from portwire.engine.parallel import ThreadRunner
 
+    faults = {}
     for number, port in enumerate(outcome.ports, 1):
         if (value := outcome.results.get(port)) is not None:
             try:
@@ -275,8 +277,12 @@ def _write(outcome: api.Outcome, folder: Path, cluster: str) -> None:
                     f"--out cannot use the folder '{folder}': {error.strerror}."
                 ) from None
             except PortwireError as error:
-                outcome.problems.append(Problem.of("", error))
-                del outcome.results[port]
+                faults[port] = Problem.of("", error)
+    outcome = outcome.renewed()
+    for port, problem in faults.items():
+        outcome.problems.append(problem)
+        del outcome.results[port]
+    return outcome
 
 
 def _deliver(outcome: api.Outcome, as_json: bool, traceback: bool) -> None:

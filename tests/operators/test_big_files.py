@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from command import portwire
 from making import apply, built, chain, result
 
 from portwire.engine.arranging import arranged
@@ -30,6 +31,7 @@ from portwire.operators.access import (
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
 from portwire.ports.stacking import stacked
+from portwire.process import file_format
 from portwire.process.model import ROOT, End, Process
 
 WORDS = [
@@ -197,6 +199,16 @@ def test_a_late_quote_that_stays_open_is_noted_with_its_line(read, tmp_path):
     table, whole = read(path, 400), read(path, context=(said := RunContext()))
     assert_identical(batchwise(table), whole)
     assert table.remarks == [said.warnings[0].message] and "Line 72 " in table.remarks[0]
+
+
+def test_run_out_tells_of_a_late_quote(tmp_path, monkeypatch):
+    (path := tmp_path / "a.csv").write_text("n,w\n" + "1,x\n" * 9000 + '2,"open\n3,x\n')
+    process = chain(Process(), ROOT, [("Retrieve", "retrieve", {"file": str(path)})])
+    file_format.save(process, saved := tmp_path / "a.portwire")
+    in_pieces(monkeypatch, 2000)
+    printed = portwire("run", saved, "--no-cache", "--json", "--out", tmp_path).stdout
+    [problem] = json.loads(printed)["problems"]
+    assert problem["operator"] == "Retrieve" and "Line 9,002 opens" in problem["message"]
 
 
 @pytest.mark.parametrize(
