@@ -65,6 +65,15 @@ def _quarters(batch: Table) -> list[Table]:
     return [batch.page(start, start + height) for start in range(0, max(len(batch), 1), height)]
 
 
+def written_dense(
+    table: AnyTable, write: Callable[[Table, Shared], bytes], shared: Shared, runner: Runner
+) -> Iterator[bytes]:
+    """As `written`, for a format in which the blocks' columns are ordinary ones."""
+    if table.schema.blocks:
+        return (write(batch, shared) for batch in dense_batches(table, runner))
+    return written(table, write, shared, runner)
+
+
 def dense_batches(table: AnyTable, runner: Runner) -> Iterator[Table]:
     """With the blocks' columns as ordinary ones."""
     for batch in batches(table, runner):
@@ -77,10 +86,10 @@ def dense_batches(table: AnyTable, runner: Runner) -> Iterator[Table]:
 
 def rows_of(batch: Table) -> Iterator[tuple[object, ...]]:
     """As Python values, with None for a missing one."""
-    return zip(*(cells_of(batch.frame[name]) for name in batch.schema.names), strict=True)
+    return zip(*(_cells_of(batch.frame[name]) for name in batch.schema.names), strict=True)
 
 
-def cells_of(values: Series) -> list[Any]:
+def _cells_of(values: Series) -> list[Any]:
     if values.dtype.kind == "M":  # as datetimes, not as pandas' own kind
         return list(values.to_numpy().tolist())
     return list(values.to_numpy(object, na_value=cast(Any, None)).tolist())

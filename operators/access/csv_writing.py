@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.operators.access.batches import all_names, written
+from portwire.operators.access.text_cells import end_to_end, joined
 from portwire.operators.tables.conversion import as_strings
 from portwire.ports.any_table import AnyTable
 from portwire.ports.block import Block
@@ -32,12 +33,10 @@ def _lines(table: Table, separator: str) -> bytes:
     columns += [_block_fields(block, separator) for block in table.blocks if len(block.columns)]
     if not columns or not len(table):
         return b""
-    comma, newline = (pa.scalar(mark, pa.large_string()) for mark in (separator, "\n"))
-    lines = pc.binary_join_element_wise(*columns, comma)
+    lines = joined(columns, separator)
     if len(columns) == 1:  # a blank line would not count as a row
-        lines = pc.if_else(pc.equal(lines, ""), pa.scalar('""', lines.type), lines)
-    whole = pa.LargeListArray.from_arrays([0, len(lines)], pa.chunked_array(lines).combine_chunks())
-    return b"".join([pc.binary_join(whole, newline)[0].as_buffer(), b"\n"])
+        lines = pc.if_else(pc.equal(lines, ""), '""', lines)
+    return end_to_end(joined([lines, "\n"]))
 
 
 def _fields(values: Series, marks: str) -> pa.Array:
@@ -54,10 +53,7 @@ def _fields(values: Series, marks: str) -> pa.Array:
         from portwire.operators.access.csv_quoting import quoted_fields
 
         return quoted_fields(texts, marks)
-    quote, nothing = (pa.scalar(mark, texts.type) for mark in ('"', ""))
-    in_quotes = pc.binary_join_element_wise(
-        quote, pc.replace_substring(texts, '"', '""'), quote, nothing
-    )
+    in_quotes = joined(['"', pc.replace_substring(texts, '"', '""'), '"'])
     escaped = "".join(rf"\x{{{ord(mark):x}}}" for mark in marks)
     return pc.if_else(pc.match_substring_regex(texts, rf'["{escaped}\r\n]|^ '), in_quotes, texts)
 

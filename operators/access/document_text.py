@@ -8,7 +8,7 @@ from pathlib import Path
 from portwire.operators.access.files import decode, read_bytes
 from portwire.operators.access.html_text import html_text
 from portwire.operators.access.sources import checked_zip, member_bytes
-from portwire.operators.access.xml_rows import parse_xml
+from portwire.operators.access.xml_tree import parse_xml
 from portwire.ports.errors import Fix, PortwireError
 
 LARGEST_BYTES = 1 << 30

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from portwire.operators.access.files import in_order, read_bytes
+from portwire.operators.access.files import read_bytes
 from portwire.operators.access.sources import (
     MOST_MEMBERS,
+    PACKED_STARTS,
     checked_zip,
     decompressed,
     download,
@@ -21,23 +22,16 @@ from portwire.ports.errors import PortwireError
 
 FileTree = dict[str, Callable[[], bytes]]
 """By its path, with forward slashes, what reads each file."""
-_PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
-def files_below(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
-    found = {path for pattern in patterns for path in folder.rglob(pattern) if path.is_file()}
-    return in_order(path for path in found if _is_shown(path.relative_to(folder).as_posix()))
-
-
-def folder_tree(folder: Path, patterns: tuple[str, ...]) -> FileTree:
-    return {
-        path.relative_to(folder).as_posix(): partial(_read_inside, folder.resolve(), path)
-        for path in files_below(folder, patterns)
-    }
+def folder_tree(folder: Path, files: list[Path]) -> FileTree:
+    """Of files that `files_in` has found, which follows no link to a folder."""
+    depth, real = len(folder.parts), folder.resolve()
+    return {"/".join(path.parts[depth:]): partial(_read_inside, real, path) for path in files}
 
 
 def _read_inside(folder: Path, path: Path) -> bytes:
-    if not path.resolve().is_relative_to(folder):
+    if path.is_symlink() and not path.resolve().is_relative_to(folder):
         raise PortwireError(f"'{path.name}' is a link that leads out of the folder.")
     return read_bytes(str(path))
 
@@ -73,8 +67,8 @@ def _zip(name: str, data: bytes) -> tuple[FileTree, dict[str, str]]:
 
 
 def _tar(name: str, data: bytes) -> tuple[FileTree, dict[str, str]]:
-    if data.startswith(_PACKED):
-        data = decompressed(name, data, None)[0]
+    if data.startswith(PACKED_STARTS):
+        data = b"".join(decompressed(name, data))
     files: FileTree = {}
     links = {}
     try:

@@ -3,7 +3,8 @@
 import codecs
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from mmap import mmap
 from pathlib import Path
 
@@ -111,13 +112,23 @@ def _decoded(data: bytes, encoding: str, confidence: float, notes: Notes, comple
     return text
 
 
-def files_in(folder: str, recursive: bool = True) -> list[Path]:
-    """In order. Without hidden files, and without the lock files that Office leaves."""
+def files_in(folder: str, recursive: bool = True, shown: Collection[str] = ()) -> list[Path]:
+    """In order. Without Office's lock files, and without hidden ones that are not `shown`."""
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder) if folder and "\0" not in folder else ():
-        folders[:] = (n for n in folders if recursive and not n.startswith((".", "__MACOSX")))
-        found += map(Path(parent).joinpath, (n for n in names if not n.startswith((".", "~$"))))
-    return in_order(path for path in found if path.is_file())
+    waiting = [(Path(folder), True)] if folder and "\0" not in folder else []
+    while waiting:
+        path, is_folder = waiting.pop()
+        if not is_folder:
+            found.append(path)
+            continue
+        with suppress(OSError), os.scandir(path) as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
+                if entry.name in shown or not entry.name.startswith((".", "~$", "__MACOSX")):
+                    with suppress(OSError):  # such as a link to itself
+                        is_folder = recursive and entry.is_dir(follow_symlinks=False)
+                        if is_folder or entry.is_file():
+                            waiting.append((path / entry.name, is_folder))
+    return found
 
 
 def in_order(paths: Iterable[Path]) -> list[Path]:

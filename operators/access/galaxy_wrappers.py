@@ -13,7 +13,7 @@ import yaml
 from portwire.operators.access.file_tree import FileTree
 from portwire.operators.access.galaxy_macros import expanded
 from portwire.operators.access.read_galaxy_tools import SEPARATOR, SHED_FILE
-from portwire.operators.access.xml_rows import parse_xml
+from portwire.operators.access.xml_tree import parse_xml
 from portwire.ports.errors import PortwireError
 
 Row = dict[str, str | None]
@@ -26,6 +26,7 @@ class Wrappers:
         self.faults: dict[str, str] = {}
         """By the path of each file that could not be read, the cause."""
         self._imported = cache(self._parse_import)
+        self._shed = cache(self._nearest_shed)
         self._categories = cache(self._read_categories)
 
     def row(self, path: str) -> Row | None:
@@ -42,8 +43,7 @@ class Wrappers:
         except PortwireError as error:
             self.faults[path] = str(error)
             return None
-        sheds = (str(parent / SHED_FILE) for parent in PurePosixPath(path).parents)
-        shed = next((file for file in sheds if file in self.tree), None)
+        shed = self._shed(folder)
         return {
             "id": tool.get("id"),
             "name": _line(tool.get("name", "")),
@@ -55,6 +55,10 @@ class Wrappers:
             "shed_dir": posixpath.dirname(shed or path) or ".",
             "categories": self._categories(shed) if shed else None,
         }
+
+    def _nearest_shed(self, folder: str) -> str | None:
+        sheds = (str(at / SHED_FILE) for at in PurePosixPath(folder, SHED_FILE).parents)
+        return next((file for file in sheds if file in self.tree), None)
 
     def _parse_import(self, folder: str, name: str) -> Element:
         """As in Galaxy, an import within an import also starts from the wrapper's folder."""

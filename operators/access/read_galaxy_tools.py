@@ -3,6 +3,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from portwire.operators.access.files import files_in
 from portwire.operators.addresses import is_url
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.parameters import Folder, parameter
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from portwire.operators.access.file_tree import FileTree
 
 SHED_FILE = ".shed.yml"
-PATTERNS = ("*.xml", SHED_FILE)
 SEPARATOR = "|"
 MOST_WARNINGS = 20
 COLUMNS = (
@@ -59,12 +59,12 @@ class ReadGalaxyTools(Operator):
         return is_url(self.folder)
 
     def files(self) -> list[Path]:
-        from portwire.operators.access.file_tree import files_below
-
         if not self.folder or is_url(self.folder):
             return []
-        path = Path(self.folder)
-        return files_below(path, PATTERNS) if path.is_dir() else [path]
+        if not Path(self.folder).is_dir():
+            return [Path(self.folder)]
+        found = files_in(self.folder, shown=[SHED_FILE])
+        return [path for path in found if path.name.endswith((".xml", SHED_FILE))]
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         if not self.folder or not (is_url(self.folder) or Path(self.folder).exists()):
@@ -97,7 +97,7 @@ class ReadGalaxyTools(Operator):
         from portwire.operators.access.file_tree import archive_tree, folder_tree
 
         if not is_url(self.folder) and Path(self.folder).is_dir():
-            return folder_tree(Path(self.folder), PATTERNS)
+            return folder_tree(Path(self.folder), self.files())
         try:
             return archive_tree(self.folder)
         except PortwireError as error:

@@ -35,7 +35,8 @@ LARGEST_DOWNLOAD = 4 << 30
 PIECE = 1 << 20
 _PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 _PACKERS |= dict.fromkeys((b"BZh%d1AY" % level for level in range(1, 10)), bz2.open)
-_ZSTD = b"\x28\xb5\x2f\xfd"
+PACKED_STARTS = (*_PACKERS, b"\x28\xb5\x2f\xfd")
+"""The last is Zstandard's."""
 
 
 @dataclass(frozen=True)
@@ -217,7 +218,7 @@ def _unpacked(
     name: str, data: bytes | mmap.mmap, members: str, head: int | None, depth: int = 0
 ) -> Iterator[Source]:
     start = data[:8]
-    is_stream = start.startswith((*_PACKERS, _ZSTD))
+    is_stream = start.startswith(PACKED_STARTS)
     is_zip = start.startswith(b"PK\x03\x04") and SUFFIXES.get(data_suffix(name)) not in (
         "spreadsheet",
         "stored",
@@ -247,18 +248,13 @@ def _unpacked(
                 yield replace(source, complete=source.complete and complete)
     else:
         plain = name[: name.rindex(".")] if name.lower().endswith(COMPRESSIONS) else name
-        pieces = _decompressed(name, data)
+        pieces = decompressed(name, data)
         unpacked, complete = _all_or_head(pieces, head if _has_head(plain) else None)
         for source in _unpacked(plain, unpacked, members, head, 2):
             yield Source(name, source.data, complete)
 
 
-def decompressed(name: str, data: bytes, head: int | None) -> tuple[bytes, bool]:
-    unpacked, complete = _all_or_head(_decompressed(name, data), head)
-    return unpacked[:], complete
-
-
-def _decompressed(name: str, data: bytes | mmap.mmap) -> Iterator[bytes]:
+def decompressed(name: str, data: bytes | mmap.mmap) -> Iterator[bytes]:
     import pyarrow as pa
 
     packed, size = stream_of(data), 0

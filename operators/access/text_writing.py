@@ -3,20 +3,29 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
 from itertools import chain, count, filterfalse
-from typing import Any
 from xml.etree.ElementTree import ParseError, fromstring
-from xml.sax.saxutils import quoteattr
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from portwire.operators.access.batches import batches, cells_of, dense_batches, rows_of
+from portwire.operators.access.batches import all_names, batches, written_dense
+from portwire.operators.access.text_cells import (
+    control_characters,
+    end_to_end,
+    escaped,
+    joined,
+    spelled_cells,
+)
 from portwire.operators.tables.conversion import as_text, convert
+from portwire.operators.tables.spelling import first_row
 from portwire.ports.any_table import AnyTable
+from portwire.ports.documents import Strings
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.on_demand import itself
 from portwire.ports.runner import Runner
@@ -24,7 +33,10 @@ from portwire.ports.schema import Column, ColumnType
 from portwire.ports.table import Array, Series, Table
 
 _json_text = json.JSONEncoder(ensure_ascii=False).encode
-_ARFF_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+_XML_ESCAPES |= {mark: f"&#{ord(mark)};" for mark in "\n\r\t"}
+_ARFF_ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _ARFF_TYPES = {
     ColumnType.INTEGER: "integer",
     ColumnType.REAL: "numeric",
@@ -41,38 +53,45 @@ def json_value(cell: object) -> object:
 
 
 def json_rows(table: AnyTable, runner: Runner, as_lines: bool) -> Iterator[bytes]:
-    joint = "" if as_lines else "[\n"
-    for batch in dense_batches(table, runner):
-        if rows := json_objects(batch):
-            between = "\n" if as_lines else ",\n"
-            yield (joint + between.join(rows)).encode()
-            joint = between
-    yield b"\n" if as_lines else b"[]\n" if joint == "[\n" else b"\n]\n"
+    pieces = filter(None, written_dense(table, _json_lines, as_lines, runner))
+    if as_lines:
+        yield from pieces
+    elif first := next(pieces, None):
+        yield from chain([b"[", first.removeprefix(b",")], pieces, [b"\n]\n"])
+    else:
+        yield b"[]\n"
+
+
+def _json_lines(batch: Table, as_lines: bool) -> bytes:
+    before, after = ("", "\n") if as_lines else (",\n", "")
+    return end_to_end(_json_objects(batch, True, before, after))
 
 
 def json_objects(batch: Table, with_missing: bool = True) -> list[str]:
-    """One for each row. Column by column is several times as fast as encoding each row."""
-    columns = (_json_fields(name, batch.frame[name], with_missing) for name in batch.schema.names)
-    return [f"{{{', '.join(filter(None, row))}}}" for row in zip(*columns, strict=True)]
+    """One for each row."""
+    return list(_json_objects(batch, with_missing).to_pylist())
 
 
-def _json_fields(name: str, values: Series, with_missing: bool) -> list[str]:
-    spell: Callable[[Any], str] = _json_text
-    if values.dtype.kind in "if" and not np.isinf(values.to_numpy(float, na_value=0)).any():
-        spell = repr
-    elif values.dtype.kind in "fM":
-        spell = _special_json_text
-    key = f"{_json_text(name)}: "
-    gap = f"{key}null" * with_missing
-    return [gap if cell is None else key + spell(cell) for cell in cells_of(values)]
+def _json_objects(batch: Table, with_missing: bool, before: str = "", after: str = "") -> Strings:
+    parts: list[Strings | str] = []
+    for name in batch.schema.names:
+        key = f", {_json_text(name)}: "
+        cells = spelled_cells(batch.frame[name], _json_strings, '"')
+        parts += [key, cells.fill_null("null")] if with_missing else [joined([key, cells])]
+    if not parts:
+        return pa.array([], pa.large_string())
+    objects = joined([*parts, "}" + after], gap="")
+    objects = pc.if_else(pc.starts_with(objects, ","), objects, ", }" + after)
+    return pc.binary_replace_slice(objects, 0, 2, before + "{")  # in place of the first comma
 
 
-def _special_json_text(cell: object) -> str:
-    return _json_text(json_value(cell))
+def _json_strings(texts: Strings) -> Strings:
+    escapes = {mark: _json_text(mark)[1:-1] for mark in ("\\", '"', *control_characters(texts))}
+    return joined(['"', escaped(texts, escapes), '"'])
 
 
 def xml_safe(text: str) -> str:
-    if found := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", text):
+    if found := re.search(_NOT_IN_XML, text):
         raise PortwireError(
             f"This format cannot hold the control character in {text[:40]!r} ({found[0]!r}). "
             "Remove it with Replace."
@@ -102,39 +121,48 @@ def _xml_names(names: list[str]) -> list[str]:
 def xml(table: AnyTable, runner: Runner) -> Iterator[bytes]:
     """A row element with an attribute for each value. Names lose what XML does not allow."""
     yield b'<?xml version="1.0" encoding="UTF-8"?>\n<table>\n'
-    for batch in dense_batches(table, runner):
-        names = _xml_names(batch.schema.names)
-        for row in rows_of(batch):
-            cells = (
-                f" {n}={quoteattr(xml_safe(str(json_value(cell))))}"
-                for n, cell in zip(names, row, strict=True)
-                if cell is not None
-            )
-            yield f"  <row{''.join(cells)}/>\n".encode()
+    yield from written_dense(table, _xml_lines, _xml_names(all_names(table, runner)), runner)
     yield b"</table>\n"
 
 
-def _arff_value(cell: object) -> str:
-    if isinstance(cell, str):
-        return f"'{cell.translate(_ARFF_ESCAPES)}'"
-    return "?" if cell is None else str(json_value(cell))
+def _xml_lines(batch: Table, names: list[str]) -> bytes:
+    attributes = (
+        joined([f' {name}="', spelled_cells(batch.frame[own], _xml_strings), '"'])
+        for name, own in zip(names, batch.schema.names, strict=True)
+    )
+    return end_to_end(joined(["  <row", *attributes, "/>\n"], gap="")) if names else b""
+
+
+def _xml_strings(texts: Strings) -> Strings:
+    if (row := first_row(pc.match_substring_regex(texts, _NOT_IN_XML))) >= 0:
+        xml_safe(texts[row].as_py())
+    return escaped(texts, _XML_ESCAPES)
 
 
 def arff(table: AnyTable, runner: Runner) -> Iterator[bytes]:
+    kinds = {column.name: _ARFF_TYPES.get(column.type) for column in table.schema.columns}
+    if nominals := [name for name, kind in kinds.items() if not kind]:
+        listed = table.with_schema(table.schema.only(nominals)).whole(runner).frame
+        for name in nominals:
+            kinds[name] = "{" + ",".join(_arff_words(listed[name].cat.categories)) + "}"
     yield b"@relation table\n\n"
-    nominals = [c.name for c in table.schema.columns if c.type is ColumnType.NOMINAL]
-    listed = table.with_schema(table.schema.only(nominals)).whole(runner).frame  # for the header
-    for number, batch in enumerate(dense_batches(table, runner)):
-        for column in batch.schema.columns * (number == 0):
-            kind = (
-                _ARFF_TYPES.get(column.type)
-                or "{" + ",".join(map(_arff_value, listed[column.name].cat.categories)) + "}"
-            )
-            yield f"@attribute {_arff_value(column.name)} {kind}\n".encode()
-        yield (
-            b"\n@data\n" * (number == 0)
-            + "".join(",".join(map(_arff_value, row)) + "\n" for row in rows_of(batch)).encode()
-        )
+    for name, word in zip(names := all_names(table, runner), _arff_words(names), strict=True):
+        yield f"@attribute {word} {kinds.get(name, 'numeric')}\n".encode()
+    yield b"\n@data\n"
+    yield from written_dense(table, _arff_lines, None, runner)
+
+
+def _arff_lines(batch: Table, _: None) -> bytes:
+    cells = [spelled_cells(batch.frame[name], _arff_strings) for name in batch.schema.names]
+    return end_to_end(joined([joined(cells, ",", gap="?"), "\n"])) if cells else b""
+
+
+def _arff_strings(texts: Strings) -> Strings:
+    return joined(["'", escaped(texts, _ARFF_ESCAPES), "'"])
+
+
+def _arff_words(words: Iterable[str]) -> list[str]:
+    return list(_arff_strings(pa.array(list(words), pa.large_string())).to_pylist())
 
 
 def svmlight(table: AnyTable, runner: Runner) -> Iterator[bytes]:
