@@ -134,6 +134,9 @@ class ProcessDocuments(Holder):
         le=1,
     )
     prune_above_rank: float = parameter(0.95, label="Highest rank", when=RANKING, ge=0, le=1)
+    most_words: int = parameter(
+        0, "Those in the most documents stay. With 0, there is no limit.", ge=0, le=10**9
+    )
     select_attributes_and_weights: bool = parameter(
         False, "Off: all text columns, each with weight 1.", label="Choose columns and weights"
     )
@@ -168,8 +171,8 @@ class ProcessDocuments(Holder):
 
     @property
     def is_fitted(self) -> bool:
-        weighs_by_others = self.weighting.depends_on_other_rows or self.prune_method != "none"
-        return self.create_word_vector and weighs_by_others
+        prunes = self.prune_method != "none" or self.most_words > 0
+        return self.create_word_vector and (self.weighting.depends_on_other_rows or prunes)
 
     def offered_steps(self, inputs: Schemas) -> list[Fix]:
         english = (*self.first_steps, "filter_stopwords", "stem")

@@ -206,6 +206,8 @@ def _word_list(found: WordTotals, lengths: Array, settings: ProcessDocuments) ->
     in_documents, rows = found.in_documents, len(lengths)
     fewest, most = _bounds(in_documents[in_documents > 0], rows, settings)
     kept = (in_documents >= max(fewest, 1)) & (in_documents <= most)
+    if 0 < settings.most_words < kept.sum():  # a tie goes by the alphabet
+        kept[np.argsort(-in_documents * kept, kind="stable")[settings.most_words :]] = False
     totals = found.totals[kept]
     return WordList(
         words=pd.Index(pd.array(found.words.filter(kept), dtype="str")),

@@ -24,6 +24,7 @@ from portwire.process.model import ROOT, End
 
 mine = pytest.fixture(miner, name="mine")
 FRUIT = ["red apple red pear", "green apple", "green plum, apple", None, "Red"]
+AT_MOST_TWO = {"prune_below_absolute": 1, "prune_above_absolute": 2}
 
 
 @pytest.mark.parametrize(
@@ -352,6 +353,8 @@ def test_weights_that_depend_on_other_rows_are_fitted(parameters, is_fitted):
             {"prune_method": "by ranking", "prune_below_rank": 0.5, "prune_above_rank": 0.75},
             "green red",
         ),
+        ({"most_words": 2}, "apple green"),
+        ({"most_words": 3, "prune_method": "absolute", **AT_MOST_TWO}, "green pear red"),
     ],
 )
 def test_pruning_comes_before_scaling(mine, parameters, expected):
