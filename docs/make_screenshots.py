@@ -78,7 +78,6 @@ def tutorial(user, pictures, work):
     user.click(user.tab(user.pane.tabs, TABLE))
     user.click(user.box("Cosine Similarity"))
     add(user, "filter ex")
-    user.click(user.field("filters_list").add)
     condition = user.field("filters_list").rows[0].fields
     user.choose(condition["column"], "SIMILARITY")
     user.choose(condition["comparator"], "≥")

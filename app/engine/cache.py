@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import threading
+from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Collection
 from contextlib import suppress
@@ -59,6 +60,8 @@ class Cache:
         self.memory_bytes = (
             psutil.virtual_memory().total // 4 if memory_bytes is None else memory_bytes
         )
+        self.share = 1.0
+        """Of `memory_bytes`, that it may use for now."""
         self.disk_bytes = disk_bytes
         self._recent: OrderedDict[str, Result] = OrderedDict()
         self._sizes: dict[str, dict[int, int]] = {}
@@ -82,17 +85,20 @@ class Cache:
         with self._lock:
             newest_first = list(reversed(self._recent.items()))
         seen: set[int] = set()
-        total = 0
-        for place, (key, result) in enumerate(newest_first):
+        totals = [0]
+        for key, result in newest_first:
             if (sizes := self._sizes.get(key)) is None:
                 values = (*result.outputs.values(), *result.kept.values())
                 sizes = self._sizes[key] = {id(v): v.nbytes for v in values if v is not None}
-            total += sum(size for value, size in sizes.items() if value not in seen)
+            totals.append(totals[-1] + sum(n for value, n in sizes.items() if value not in seen))
             seen.update(sizes)
-            if place >= MOST_RESULTS or (total > self.memory_bytes and place):
-                with self._lock:
-                    self._recent.pop(key, None)
-                    self._sizes.pop(key, None)
+        # Other programs, or a second editor, may have taken the rest.
+        spare = (totals[-1] + psutil.virtual_memory().available) // 2
+        fitting = bisect_right(totals, min(self.share * self.memory_bytes, spare)) - 1
+        with self._lock:
+            for key, _ in newest_first[min(max(fitting, self.share == 1), MOST_RESULTS) :]:
+                self._recent.pop(key, None)
+                self._sizes.pop(key, None)
 
     def keep_on_disk(self, key: str, result: Result, ports: Collection[str]) -> None:
         """If it was dear. The cache is only a help: when it cannot be written, it is not."""

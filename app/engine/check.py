@@ -128,6 +128,7 @@ class _Checker:
                 awaits_file and not given
             )
             schemas, said = self._predict(operator, given, own, is_unsure)
+            self.report.guesses[node.name] = said.guesses
             self.report.problems += [replace(p, operator=node.name) for p in said.warnings]
             frame.define(
                 dict.fromkeys([] if step.makes_model else macros_set_in(node)) | said.macros

@@ -26,7 +26,7 @@ from portwire.engine.preparing import (
 )
 from portwire.engine.problem import Problem
 from portwire.engine.readings import Reading
-from portwire.engine.rounds import Inner, InnerFailure
+from portwire.engine.rounds import Inner
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import Plan, Step, macros_set_in, schedule
 from portwire.engine.status import State, Status, Stopped
@@ -93,7 +93,7 @@ class Evaluation:
         self.steps(plan, plan.everything, Frame.of(self.process), plan.sinks.values())
         for outlet in plan.sinks.values():
             self._count_rows(outlet)
-        self._report_remarks()
+        self.report_remarks()
         return plan.sinks
 
     def refresh(self, names: Iterable[str]) -> None:
@@ -121,7 +121,7 @@ class Evaluation:
         if not origin.inside:
             self.steps(plan, plan.needed_for([origin.node]), frame, [origin])
             self._count_rows(origin)
-            self._report_remarks()
+            self.report_remarks()
         return self.flows.get(origin)
 
     def enter(self, level: str) -> tuple[Plan, Frame] | None:
@@ -329,7 +329,7 @@ class Evaluation:
         problems = self._note(name, result.warnings)
         self._end(Status(name, key, State.DONE, None, result.seconds, cached, rows, problems))
 
-    def _report_remarks(self) -> None:
+    def report_remarks(self) -> None:
         """The warnings that the later rows of large files have brought."""
         for outlet, flow in self.flows.items():
             texts = flow.value.remarks if isinstance(flow.value, AnyTable) else ()
@@ -355,7 +355,7 @@ class Evaluation:
     def _fail(
         self, name: str, key: str, error: Exception, warnings: Iterable[Problem] = ()
     ) -> None:
-        found = error.problem if isinstance(error, InnerFailure) else Problem.of(name, error)
+        found = Problem.of(name, error)
         if isinstance(error, Contradiction) and (maker := self._first_outlet_of(error.table)):
             found = Problem.of(maker.node, error.remedy)
         self._end(Status(name, key, State.FAILED, problems=self._note(name, [*warnings, found])))

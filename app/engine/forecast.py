@@ -36,3 +36,5 @@ class Report:
     """Each operator's `Status.key`, if it can run."""
     rounds: dict[str, list[str] | None] = field(default_factory=dict)
     """The titles of each holder's rounds. None while only its rows could tell."""
+    guesses: dict[str, Mapping[str, object]] = field(default_factory=dict)
+    """By operator, what it found for the parameters that are left to it."""

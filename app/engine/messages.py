@@ -10,7 +10,7 @@ LANES = {
         "run",
     ),
     **dict.fromkeys(("topics", "contexts", "tokens", "report"), "run"),
-    **dict.fromkeys(("view", "preview", "tile", "find_column"), "quick"),
+    **dict.fromkeys(("view", "preview", "tile", "find_column", "share_memory"), "quick"),
     **dict.fromkeys(("arrange", "statistics", "make_chart", "export", "preview_file"), "scan"),
     **dict.fromkeys(("comparison", "items", "neighbours", "count"), "scan"),
     **dict.fromkeys(("details", "picture", "copy"), "draw"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import traceback
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from portwire.ports.errors import Fix, PortwireError, counted, quoted
 
@@ -40,6 +40,8 @@ class Problem:
 
     @classmethod
     def of(cls, operator: str, error: Exception) -> Problem:
+        if isinstance(error, BoxFailure):
+            return error.problem
         details = "".join(traceback.format_exception(error))
         if isinstance(error, PortwireError):
             where = error.parameter, error.fixes, details, error.line
@@ -63,3 +65,14 @@ class Problem:
     def of_printed(cls, text: str) -> Problem:
         message = f"Printed {counted(len(text.splitlines()), 'line')}:"
         return cls("", "note", message, "script", printed=text)
+
+
+class BoxFailure(PortwireError):
+    """A problem on its way out, which stays that of the box where it arose."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem), fixes=problem.fixes)
+        self.problem = problem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BoxFailure, (self.problem,)

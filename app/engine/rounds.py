@@ -13,7 +13,7 @@ from portwire.engine.context import Memo, RunContext
 from portwire.engine.execution import as_taken, execute, require_fed
 from portwire.engine.frame import Frame
 from portwire.engine.preparing import require_steps, require_varied, require_wired
-from portwire.engine.problem import Problem
+from portwire.engine.problem import BoxFailure, Problem
 from portwire.engine.round_progress import RoundProgress
 from portwire.engine.run_state import Run
 from portwire.engine.schedule import KEPT, Plan, Step, macros_read_by, macros_set_in, schedule
@@ -21,7 +21,6 @@ from portwire.engine.sides import Side, side_of
 from portwire.engine.status import Stopped
 from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Round, Values
-from portwire.ports.errors import PortwireError
 from portwire.ports.model import Model
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import StaysHere
@@ -29,15 +28,6 @@ from portwire.process.model import Node, Outlet
 
 Causes = frozenset[Hashable]
 """All that a value depends on and that rounds can change: sources, macros, parameters, seeds."""
-
-
-class InnerFailure(PortwireError):
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(str(problem), fixes=problem.fixes)
-        self.problem = problem
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return InnerFailure, (self.problem,)
 
 
 @dataclass
@@ -199,7 +189,7 @@ class Inner:
                     level.on_progress = partial(progress.in_step, round, place, len(side.wanted))
                     level.on_progress(0)
                 level.run(self.plan.steps[inner], wanted)
-        except InnerFailure as failure:
+        except BoxFailure as failure:
             if round.title:
                 message = f"{failure.problem.message} This was in '{name}', {round.title}."
                 failure.problem = replace(failure.problem, message=message)
@@ -260,10 +250,10 @@ class _Level:
                 *(self.causes.get(earlier, ()) for earlier in step.after),
             )
             result = self._result(step, wanted, causes)
-        except (Stopped, InnerFailure, StaysHere):
+        except (Stopped, StaysHere):
             raise
         except Exception as error:
-            raise InnerFailure(Problem.of(name, error)) from None
+            raise BoxFailure(Problem.of(name, error)) from None
         self.causes[name] = causes
         for port, value in result.outputs.items():
             self.values[at := Outlet(name, port)] = value

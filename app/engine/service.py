@@ -17,6 +17,7 @@ from portwire.engine.evaluation import Evaluation, Flow
 from portwire.engine.forecast import Learned, Report
 from portwire.engine.job import Job
 from portwire.engine.messages import LEARNED
+from portwire.engine.problem import BoxFailure, Problem
 from portwire.engine.reasons import with_reasons
 from portwire.engine.record import Record, record_without_writing
 from portwire.engine.schedule import schedule
@@ -30,7 +31,7 @@ from portwire.operators.tables.conditions import custom_test
 from portwire.operators.tables.row_filters import Tests
 from portwire.operators.tagging.label_rows import row_per_label
 from portwire.ports.documents import Documents, Field, strings
-from portwire.ports.errors import PortwireError, counted
+from portwire.ports.errors import counted
 from portwire.ports.pair_table import PairTable
 from portwire.ports.schema import ColumnType, Schema, require_role
 from portwire.ports.table import Table
@@ -38,6 +39,7 @@ from portwire.ports.values import as_table
 from portwire.process.model import ROOT, End, Outlet, Process
 
 MOST_LEARNED = 500
+SHEETS_ON_SHOW = 8
 SUGGESTIONS = 50
 PREVIEWED_ROWS = 1000
 
@@ -57,6 +59,14 @@ class Service(Showcase):
     def check(self, job: Job, process: Process) -> Report:
         self.cluster = process.cluster
         return check(process, self._predictions, self._values, self._learned)
+
+    def share_memory(self, job: Job, share: float) -> None:
+        """Keep results in only so much of the usual room. Those on show stay."""
+        self._cache.share = share
+        if share < 1:
+            self._latest = None
+            self._keep_sheets(SHEETS_ON_SHOW)
+        job.afterwards = self._cache.trim
 
     def run(self, job: Job, process: Process) -> None:
         def work(evaluation: Evaluation) -> None:
@@ -210,10 +220,15 @@ class Service(Showcase):
 
     def _flow(self, job: Job, process: Process, outlet: Outlet) -> Flow | None:
         """Raises the first error on the way. None if nothing reaches the port."""
-        flow: Flow | None = self._evaluate(job, process, partial(Evaluation.compute, outlet=outlet))
-        for problem in self._latest.problems if flow is None and self._latest else ():
+
+        def work(evaluation: Evaluation) -> tuple[Flow | None, list[Problem]]:
+            return evaluation.compute(outlet), evaluation.problems
+
+        flow: Flow | None
+        flow, problems = self._evaluate(job, process, work)
+        for problem in problems if flow is None else ():
             if problem.severity == "error":
-                raise PortwireError(str(problem))
+                raise BoxFailure(problem)
         return flow
 
     def _computed(self, job: Job, process: Process, outlet: Outlet) -> Any:

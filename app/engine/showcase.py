@@ -32,6 +32,7 @@ from portwire.engine.sheets import (
 from portwire.engine.statistics import StatisticsSheet
 from portwire.engine.views import Canvas, Drawing, Gone, SheetInfo, Tile, View
 from portwire.operators.evaluation import comparison
+from portwire.operators.evaluation.grid_text import Format, as_text
 from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart
 from portwire.ports.documents import Documents
@@ -163,7 +164,7 @@ class Showcase:
         """The grid of Compare Results, and its text in each format."""
         table = self._table_sheet(handle).table.whole(job.runner)
         grid = comparison.grid_of(table)
-        texts = {form: comparison.as_text(grid, form) for form in get_args(comparison.Format)}
+        texts = {form: as_text(grid, form) for form in get_args(Format)}
         return self._hold(ComparisonSheet(grid), table), texts
 
     def items(self, job: Job, key: str) -> SheetInfo:
@@ -226,9 +227,12 @@ class Showcase:
 
     def _hold(self, sheet: Sheet, value: Value) -> SheetInfo:
         self._sheets[handle := f"sheet {os.getpid()} {next(self._handles)}"] = sheet, value
-        while len(self._sheets) > MOST_SHEETS:
-            self._sheets.popitem(last=False)
+        self._keep_sheets(MOST_SHEETS)
         return SheetInfo(handle, sheet.rows, sheet.columns, sheet.corner, sheet.note)
+
+    def _keep_sheets(self, most: int) -> None:
+        while len(self._sheets) > most:
+            self._sheets.popitem(last=False)
 
     def _sheet(self, handle: str) -> Sheet:
         try:

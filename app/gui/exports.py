@@ -45,7 +45,7 @@ def export_report(bench: Workbench) -> None:
         def on_end(message: Message) -> None:
             session.said.emit("The report was not exported")
             if message.kind == "failed":
-                ask(bench, "The report was not exported.", message.content.message, "OK")
+                ask(bench, "The report was not exported.", str(message.content), "OK")
 
         require_place(path)
         session.said.emit("Report: starting")

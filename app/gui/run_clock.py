@@ -34,5 +34,6 @@ class RunClock:
         names = self.session.document.process.graph.by_name
         running = (name for name in names if self.session.state(name).phase == "running")
         minutes, seconds = divmod(round(time.monotonic() - self._started), 60)
-        self.label.setText(f"{next(running, 'Working')[:32]} · {minutes}:{seconds:02}")
+        doing = next(running, "Working")[:32] + ", compiling once" * self.session.link.is_compiling
+        self.label.setText(f"{doing} · {minutes}:{seconds:02}")
         self.label.show()

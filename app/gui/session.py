@@ -104,6 +104,10 @@ class Session(QObject):
         self.shown_rounds = {**self.shown_rounds, holder: place}
         self.check()
 
+    def share_memory(self, share: float) -> None:
+        if self.link.client:  # a worker that is yet to start holds nothing
+            self.link.call("share_memory", share)
+
     def check(self) -> None:
         process = self.document.process
         self._check_timer.stop()
@@ -188,7 +192,7 @@ class Session(QObject):
 
     def tell_failure(self, message: Message) -> None:
         if message.kind == "failed":
-            self.said.emit(message.content.message)
+            self.said.emit(str(message.content))
 
     def outlet_at(self, level: str, end: End, is_input: bool) -> Outlet | None:
         """Where the value at a port comes from."""

@@ -228,6 +228,8 @@ class Sidebar(QFrame):
         if node:
             if schema := self._schema():
                 self.form.show_schema(schema, self._schema(1) or Schema())
+            if (guesses := self.session.report.guesses.get(node.name)) is not None:
+                self.form.show_guesses(guesses)
             found = self.session.problems_of(node.name)
             self.form.show_problems(
                 [

@@ -193,8 +193,15 @@ class Window(QMainWindow):
     def _on_tab(self) -> None:
         self.pages.setCurrentIndex(self.tabs.currentIndex())
         (self.bench or self.start).setFocus()
+        self._share_memory()
         self.status.setText("")
         self._update()
+
+    def _share_memory(self) -> None:
+        """The tabs behind get half as much together as the one in front."""
+        for bench in self.benches if self.bench else ():
+            share = 1 if bench is self.bench else 0.5 / max(len(self.benches) - 1, 1)
+            bench.session.share_memory(share)
 
     def _update(self) -> None:
         for place, bench in enumerate(self.benches, 1):

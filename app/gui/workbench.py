@@ -98,6 +98,8 @@ class Workbench(QWidget):
         self.canvas.activated.connect(self.activate)
         self.inspector.shown_changed.connect(self.canvas.mark_shown)
         self.inspector.chart_kept.connect(self._keep_chart)
+        self.inspector.fix_asked.connect(self.sidebar.fix)
+        self.inspector.visit_asked.connect(self.editor.go_to)
         self.inspector.enlarge_asked.connect(self.toggle_enlarged)
         self.sidebar.name.returnPressed.connect(self.canvas.setFocus)
         self.sidebar.fixed.connect(self.canvas.keep_in_view)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from portwire.process.model import Process
 
+MOST_STEPS = 1000
+"""That can be undone."""
+
 
 @dataclass(frozen=True)
 class _Step:
@@ -37,6 +40,9 @@ class History:
         if not continues or self.redo_label:
             self._place += 1
         self._steps[self._place :] = [_Step(process, label, series)]
+        if self._place > MOST_STEPS:
+            del self._steps[0]
+            self._place -= 1
         return True
 
     def rewrite(self, process: Process) -> None:

@@ -1,13 +1,14 @@
 import os
 import threading
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from making import at_least, cells, chain, result, text_process, wired
 
 from portwire import api
 from portwire.engine import cache as cache_module
-from portwire.engine.cache import Cache
+from portwire.engine.cache import Cache, Result
 from portwire.engine.check import check
 from portwire.engine.context import RunContext
 from portwire.engine.evaluation import Evaluation
@@ -129,6 +130,19 @@ def test_both_caches_are_bounded(tmp_path, monkeypatch):
     ran(api.load(EXAMPLE), cache)
     assert 0 < sum(path.stat().st_size for path in tmp_path.iterdir()) <= 30_000
     assert "Retrieve" in ran(api.load(EXAMPLE), cache)[0]
+
+
+@pytest.mark.parametrize(
+    ("share", "free", "kept"), [(1, 99, 8), (0.25, 99, 2), (0, 99, 0), (1, 0, 5)]
+)
+def test_the_cache_yields_to_other_tabs_and_programs(share, free, kept, monkeypatch):
+    cache = Cache(memory_bytes=8000)
+    cache.share = share
+    for key in range(10):
+        cache.put(str(key), Result({"out": SimpleNamespace(nbytes=1000)}))
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=free * 1000))
+    cache.trim()
+    assert [key for key in range(10) if cache.get(str(key))] == list(range(10 - kept, 10))
 
 
 def test_a_fault_in_an_operator_stops_only_its_descendants(monkeypatch):

@@ -1,3 +1,4 @@
+from driver import texts
 from making import chain
 
 from portwire.operators.access.streaming import STREAMED_BYTES
@@ -20,11 +21,8 @@ def test_a_late_row_of_a_big_file_is_mended_on_its_retrieve(user, tmp_path):
     user.click(user.output("Role:exa"))
     user.settle()
     assert any(summary.startswith("at least") for summary in summaries)
-    assert f"line {rows + 2:,} holds '0.5' in 'n'" in user.pane.message.text()
-    user.click(user.box("Read"))
-    user.click(user.button("Read 'n' as real"))
-    user.settle()
-    user.click(user.output("Role:exa"))
+    assert f"line {rows + 2:,} holds '0.5' in 'n'" in texts(user.pane)
+    user.click(user.button("Read 'n' as real", user.pane))
     user.settle()
     assert user.pane.summary.text() == f"{rows + 1:,} rows · 2 columns"
     path.unlink()

@@ -1,3 +1,4 @@
+import pandas as pd
 from driver import RIGHT, texts, wait_until
 
 from portwire.gui.offers import offers
@@ -63,7 +64,7 @@ def test_a_condition_offers_the_columns_values_and_fitting_comparisons(study_use
     user = study_user
     user.add("Filter Examples", user.wire_into("Data to Similarity Data:exa"))
     user.settle()
-    user.click(user.field("filters_list").add)
+    assert parameters(user, "Filter Examples (2)")["filters_list"] == []
     row = user.field("filters_list").rows[0]
     user.choose(row.fields["column"], "Project")
     assert row.fields["comparator"].combo.findText("≥") < 0
@@ -141,3 +142,14 @@ def test_suggestions_that_arrive_late_leave_the_selection(study_user):
     value.offer(["c"])
     user.type("8")
     assert value.combo.currentText() == "78"
+
+
+def test_a_parquet_file_has_no_parameters_for_csv(user, tmp_path):
+    for name, write in (("a.csv", pd.DataFrame.to_csv), ("a.parquet", pd.DataFrame.to_parquet)):
+        write(pd.DataFrame({"a": [1], "b": [2]}), tmp_path / name)
+        user.press("Ctrl+N")
+        user.drop_files([tmp_path / name], user.in_view(0.3, 0.3))
+        user.settle()
+        user.click(user.form.more)
+        entry = user.form.entries.get("column_separators")
+        assert bool(entry and entry.isVisible()) == (name == "a.csv")

@@ -6,7 +6,7 @@ from portwire.engine.check import check
 from portwire.examples import FOLDER
 from portwire.ports.errors import PortwireError
 from portwire.process import edits, fragments, gestures, layout, nesting
-from portwire.process.history import History
+from portwire.process.history import MOST_STEPS, History
 from portwire.process.model import ROOT, Process
 
 STUDY = portwire.load(FOLDER / "task-similarity.portwire")
@@ -100,3 +100,12 @@ def test_typing_in_one_field_is_one_step_back():
     assert history.process.nodes["Retrieve"].parameters["file"] == "ab"
     history.undo()
     assert history.process is STUDY and history.undo_label is None
+
+
+def test_the_history_forgets_its_oldest_steps():
+    history = History(Process(seed=0))
+    for seed in range(1, MOST_STEPS + 6):
+        history.record(Process(seed=seed), "Change")
+    while history.undo_label:
+        history.undo()
+    assert history.process.seed == 5

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 from portwire.engine.problem import Problem
 from portwire.gui import OBJECT
 from portwire.gui.forms.fields import Field, Surroundings, Typed
-from portwire.gui.forms.lists import field_for
+from portwire.gui.forms.lists import Rows, field_for
 from portwire.gui.icons import icon
 from portwire.gui.problems import ProblemCards
 from portwire.gui.widgets import STRETCH, button, column, follow_in_tab_order, label, tip
@@ -21,6 +21,8 @@ from portwire.ports.errors import Fix
 from portwire.ports.schema import Schema
 
 _LISTS = (Kind.COLUMNS, Kind.WORDS, Kind.ROWS)
+_LEADING = (Kind.CHOICE, Kind.COLUMNS)
+"""A list that opens a form, or follows just one such field, is what its box is there for."""
 
 
 class Entry(QWidget):
@@ -90,6 +92,7 @@ class Form(QFrame):
         super().__init__(objectName="form")
         self.specs, self.around = specs, around
         self.values: dict[str, Any] = {}
+        self._guesses: Mapping[str, object] = {}
         self.is_unfolded = False
         self.cards = ProblemCards(on_fix)
         self.entries: dict[str, Entry] = {}
@@ -114,6 +117,12 @@ class Form(QFrame):
             self.around.schema, self.around.second_schema = schema, second
             for entry in self.entries.values():
                 entry.field.show_columns()
+
+    def show_guesses(self, guesses: Mapping[str, object]) -> None:
+        """Once a file is found to be Parquet, say, the parameters for CSV go."""
+        if guesses != self._guesses:
+            self._guesses = guesses
+            self._arrange()
 
     def show_problems(self, problems: Sequence[Problem]) -> None:
         """Each beside its field, where that is on show; the others at the top."""
@@ -163,7 +172,15 @@ class Form(QFrame):
     def _applies(self, name: str) -> bool:
         """Where a macro decides, all that it might call for is shown."""
         by_macro = any("%{" in str(self.values[other]) for other in self.specs[name].when)
-        return by_macro or applies(self.specs[name], self.values, self.specs)
+        untouched = {n for n, spec in self.specs.items() if self.values[n] == spec.default}
+        guessed = {n: guess for n, guess in self._guesses.items() if n in untouched}
+        return by_macro or (
+            applies(self.specs[name], self.values, self.specs)
+            and (
+                name not in untouched
+                or applies(self.specs[name], self.values | guessed, self.specs)
+            )
+        )
 
     def _make(self, name: str) -> None:
         entry = self.entries[name] = Entry(self.specs[name], self.around, self._on_fix)
@@ -173,5 +190,8 @@ class Form(QFrame):
             if other in self.entries
         ]
         self._layout.insertWidget(1 + len(before) + self.specs[name].rare, entry)
+        if isinstance(entry.field, Rows) and not entry.spec.rare:
+            ahead = [other.spec for other in before if not other.isHidden()]
+            entry.field.is_the_point = len(ahead) < 2 and all(s.kind in _LEADING for s in ahead)
         entry.show_value(self.values[name])
         entry.edited.connect(partial(self._on_edit, name))

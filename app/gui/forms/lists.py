@@ -196,6 +196,9 @@ class Rows(Field):
     def __init__(self, spec: Spec, around: Surroundings) -> None:
         super().__init__(spec, around)
         self.rows: list[Row] = []
+        self.is_the_point = False
+        """Then an empty list shows a blank row, which counts once it is edited."""
+        self._blank: Row | None = None
         self.add = button("+ Add", self._add_new, "link")
         self._list = column(gap=4)
         self.setLayout(column(self._list, row(self.add, STRETCH), gap=2))
@@ -207,17 +210,21 @@ class Rows(Field):
                 self._drop(old)
             for values in value:
                 self._append(values if isinstance(values, Mapping) else {})
+        if self.is_the_point and not self.rows:
+            self._append({})
+            self._blank = self.rows[0]
+            self.setFocusProxy(next(iter(self._blank.fields.values())))
 
     def show_columns(self) -> None:
         for entry in self.rows:
             entry.show_columns()
 
     def _value(self) -> list[dict[str, Any]]:
-        return [dict(entry.values) for entry in self.rows]
+        return [dict(entry.values) for entry in self.rows if entry is not self._blank]
 
     def _append(self, values: Mapping[str, Any]) -> None:
         self.rows.append(entry := Row(self.spec.fields, self.around, values))
-        entry.edited.connect(lambda: self.edited.emit(self._value()))
+        entry.edited.connect(self._on_edit)
         entry.removed.connect(partial(self._drop, entry))
         entry.removed.connect(entry.edited)
         for field in entry.fields.values():
@@ -231,13 +238,20 @@ class Rows(Field):
         above = takewhile(lambda other: other is not entry, self.rows)
         return [(str(other.values[name]), str(other.values[expression])) for other in above]
 
-    def _add_new(self) -> None:
-        self._append({})
-        follow_in_tab_order(self)
-        next(iter(self.rows[-1].fields.values())).setFocus()
+    def _on_edit(self) -> None:
+        self._blank = None
         self.edited.emit(self._value())
 
+    def _add_new(self) -> None:
+        if not self._blank:
+            self._append({})
+        follow_in_tab_order(self)
+        next(iter(self.rows[-1].fields.values())).setFocus()
+        self._on_edit()
+
     def _drop(self, entry: Row) -> None:
+        self.setFocusProxy(self.add)
+        self._blank = None
         self.rows.remove(entry)
         self._list.removeWidget(entry)
         entry.hide()

@@ -18,6 +18,8 @@ MOST_RESULT_BUTTONS = 6
 class Inspector(QSplitter):
     shown_changed = Signal(OBJECT)
     chart_kept = Signal(OBJECT, OBJECT)
+    fix_asked = Signal(OBJECT, OBJECT)
+    visit_asked = Signal(str)
     enlarge_asked = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -58,6 +60,8 @@ class Inspector(QSplitter):
     def _add(self, pane: Pane) -> Pane:
         pane.shown_changed.connect(self._tell_shown)
         pane.chart_kept.connect(self.chart_kept)
+        pane.fix_asked.connect(self.fix_asked)
+        pane.visit_asked.connect(self.visit_asked)
         self.insertWidget(0, pane)
         return pane
 

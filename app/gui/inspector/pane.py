@@ -10,6 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from portwire.engine.messages import Message
+from portwire.engine.problem import Problem
 from portwire.engine.views import SheetInfo, View
 from portwire.gui import OBJECT
 from portwire.gui.inspector.chart_view import ChartTab, Picture
@@ -20,6 +21,7 @@ from portwire.gui.inspector.grid import Grid
 from portwire.gui.inspector.neighbour_browser import NeighbourBrowser
 from portwire.gui.inspector.topic_browser import TopicBrowser
 from portwire.gui.inspector.words import Words
+from portwire.gui.problems import ProblemCards
 from portwire.gui.session import Session
 from portwire.gui.widgets import (
     STRETCH,
@@ -32,11 +34,13 @@ from portwire.gui.widgets import (
     label,
     picture,
     row,
+    scrolling,
     search_field,
     split,
     tool,
 )
 from portwire.gui.worker_link import Call
+from portwire.ports.errors import Fix
 from portwire.ports.port import PortType
 from portwire.process.lineage import nearest
 from portwire.process.model import Outlet
@@ -44,12 +48,15 @@ from portwire.process.model import Outlet
 TABLE, STATISTICS, CHART, BROWSER = range(4)
 Browser = ComparisonView | NeighbourBrowser | TopicBrowser
 NARROW = 760
+CARD_WIDTH = 520
 IDLE = "Click any port to see what flows there."
 
 
 class Pane(QFrame):
     shown_changed = Signal()
     chart_kept = Signal(OBJECT, OBJECT)
+    fix_asked = Signal(OBJECT, OBJECT)
+    visit_asked = Signal(str)
 
     def __init__(self, session: Session, *tools: QWidget) -> None:
         super().__init__(objectName="panel", minimumWidth=380)
@@ -86,7 +93,14 @@ class Pane(QFrame):
         self._browsed: View | None = None
         self._pages = QStackedWidget()
         sign = row(STRETCH, picture("details", "outline", 36), STRETCH)
-        self._message_page = frame(column(STRETCH, sign, self.message, STRETCH, margins=16))
+        self._failure: Problem | None = None
+        self.failure = ProblemCards(self._fix, self.visit_asked.emit)
+        self.failure.setMaximumWidth(CARD_WIDTH)
+        card = row(STRETCH, self.failure, STRETCH)
+        card.setStretchFactor(self.failure, 100)
+        self._message_page = scrolling(
+            frame(column(STRETCH, sign, self.message, card, STRETCH, margins=16), "panel")
+        )
         self._statistics_page = frame(column(self.statistics, self._statistics_note, gap=0))
         for page in (self._message_page, self.data, self._statistics_page, self.picture):
             self._pages.addWidget(page)
@@ -153,7 +167,8 @@ class Pane(QFrame):
         self.link.cancel(self._call)
         if not self.data.view.is_counted:
             self.data.stop_scanning()
-        self.view = None
+        self.view = self._failure = None
+        self.failure.show_problems([])
         self.message.setText(text)
         self.summary.setText("")
         self.stale.hide()
@@ -210,12 +225,27 @@ class Pane(QFrame):
         if message.kind == "stopped" and self.view:
             self.stale.show()
             return
-        text = (
-            message.content.message
-            if message.kind == "failed"
-            else "Stopped. Click the port to try again."
-        )
-        self.show_message(text, keep_port=True)
+        if message.kind != "failed":
+            self.show_message("Stopped. Click the port to try again.", keep_port=True)
+        elif not message.content.operator:
+            self.show_message(message.content.message, keep_port=True)
+        else:
+            self.show_message("An error keeps the data from this port.", keep_port=True)
+            self._failure = message.content
+            self._show_failure()
+
+    def _show_failure(self) -> None:
+        """As the check tells it, which may know more fixes. Once it is mended, that shows."""
+        if self._failure and self.session.is_checked:
+            known = [problem for problem in self.session.problems if problem == self._failure]
+            self.failure.show_problems(known or [self._failure])
+            self.stale.setVisible(not known)
+
+    def _fix(self, problem: Problem, fix: Fix) -> None:
+        before = self.session.process
+        self.fix_asked.emit(problem, fix)
+        if self.session.process != before:  # unless its dialog was cancelled
+            self.load()
 
     def _show(self, view: View | None) -> None:
         assert self.outlet
@@ -223,7 +253,7 @@ class Pane(QFrame):
             self.show_message("Nothing reaches this port.", keep_port=True)
             return
         is_new = not (self.view and self.view.is_comparison)
-        self.view = view
+        self.view, self._failure = view, None
         self.stale.hide()
         self._choose_browser(view, self.outlet, is_new)
         self.summary.setText(view.summary)
@@ -323,6 +353,8 @@ class Pane(QFrame):
         elif self.view:
             will_refresh = self._is_cheap() and not self.session.run_call
             self.stale.setVisible(self._is_stale() and not will_refresh)
+        else:
+            self._show_failure()
 
     def _is_stale(self) -> bool:
         forecast = self.session.forecast(self.outlet)
