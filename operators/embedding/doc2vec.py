@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Notes, Schemas, Values
 from portwire.operators.embedding.text_vectors import TextVectors, joined_texts
-from portwire.operators.extras import require_extra
 from portwire.operators.fits import fit_name
 from portwire.operators.parameters import parameter
 from portwire.operators.rows.seeded import Seeded
@@ -21,12 +20,13 @@ class Doc2Vec(Seeded, TextVectors):
     Mikolov. It needs no download and suits any language, but wants hundreds of texts or more.
     Vectors have length 1; a row without a known word gets zeros.
 
-    Words are runs of letters and digits, in lower case. To stem or filter them first, turn on
+    Words are Tokenize's technical terms, in lower case. To stem or filter them first, turn on
     'Add the tokens' in Process Documents, and read that column.
     """
 
     key = "doc2vec"
     title = "Doc2Vec"
+    version = 2
     example = "From 800 help texts it learns 100 numbers for each, to be compared by cosine."
     keywords = ("paragraph vectors", "embedding", "gensim", "word2vec", "dense")
     block = "doc2vec"
@@ -40,7 +40,6 @@ class Doc2Vec(Seeded, TextVectors):
         return True
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
-        require_extra("gensim", "doc2vec")
         schema = inputs["exa"]
         return {"exa": self.schema_after(schema, self.read_columns(schema)), "ori": schema}
 
@@ -54,7 +53,6 @@ class Doc2Vec(Seeded, TextVectors):
         return {"exa": self.replay(table, model.steps[0], context), "ori": table, "mod": model}
 
     def replay(self, value: Table, step: FittedStep, context: Context) -> Table:
-        require_extra("gensim", "doc2vec")
         from portwire.operators.embedding.paragraph_vectors import inferred
 
         read = step.fitted["columns"]

@@ -209,6 +209,21 @@ def test_doc2vec_learns_themes_and_replays_each_row_by_itself():
     assert vectors(replayed(made["mod"], texts([]))).shape == (0, 16)
 
 
+def test_doc2vec_finds_the_same_texts_alike_as_gensim():
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+
+    random = np.random.default_rng(0)
+    topics = random.dirichlet(np.full(400, 0.05), 6)
+    mixes = random.dirichlet(np.full(6, 0.3), 150) @ topics
+    words = [[f"w{word}" for word in random.choice(400, 60, p=mix)] for mix in mixes]
+    tagged = [TaggedDocument(own, [row]) for row, own in enumerate(words)]
+    theirs = normalize(Doc2Vec(tagged, dm=0, min_count=2, epochs=40, workers=1).dv.vectors)
+    theirs = normalize(theirs - theirs.mean(axis=0))
+    ours = vectors(apply("doc2vec", exa=texts(list(map(" ".join, words))))["exa"])
+    pairs = np.triu_indices(len(words), 1)
+    assert np.corrcoef((ours @ ours.T)[pairs], (theirs @ theirs.T)[pairs])[0, 1] > 0.97
+
+
 def test_doc2vec_depends_on_the_seed_alone(tmp_path):
     def learned(seed):
         return vectors(apply("doc2vec", {}, RunContext(seed=seed), exa=texts(["a b a b c"]))["exa"])
