@@ -217,8 +217,9 @@ def test_doc2vec_finds_the_same_texts_alike_as_gensim():
     mixes = random.dirichlet(np.full(6, 0.3), 150) @ topics
     words = [[f"w{word}" for word in random.choice(400, 60, p=mix)] for mix in mixes]
     tagged = [TaggedDocument(own, [row]) for row, own in enumerate(words)]
-    theirs = normalize(Doc2Vec(tagged, dm=0, min_count=2, epochs=40, workers=1).dv.vectors)
-    theirs = normalize(theirs - theirs.mean(axis=0))
+    peer = Doc2Vec(tagged, dm=0, min_count=2, epochs=40, workers=1)
+    inferred = normalize(list(map(peer.infer_vector, words)))
+    theirs = normalize(inferred - normalize(peer.dv.vectors).mean(axis=0))
     ours = vectors(apply("doc2vec", exa=texts(list(map(" ".join, words))))["exa"])
     pairs = np.triu_indices(len(words), 1)
     assert np.corrcoef((ours @ ours.T)[pairs], (theirs @ theirs.T)[pairs])[0, 1] > 0.97
