@@ -16,7 +16,7 @@ MOST_CURVES = 10
 
 def ranking(confidences: Array, positives: Array, negatives: Array) -> Ranking:
     order = np.argsort(-confidences)
-    rows = np.array([confidences, positives, negatives])[:, order]
+    rows = np.array([confidences, positives, negatives]).take(order, axis=1)
     return _merged(rows, rows[0])
 
 
@@ -37,13 +37,13 @@ def area(ranked: Ranking, ties: float) -> float:
     """Under the ROC curve. `ties` is what a positive and a negative of one confidence count."""
     _, positives, negatives = ranked
     pairs = positives.sum() * negatives.sum()
-    won = negatives @ (positives.cumsum() - (1 - ties) * positives)
+    won = (negatives * (positives.cumsum() - (1 - ties) * positives)).sum()  # @ would use threads
     return float(won / pairs) if pairs else np.nan
 
 
 def average_precision(ranked: Ranking) -> float:
     total = ranked[1].sum()
-    return float(ranked[1] @ _precisions(ranked) / total) if total else np.nan
+    return float((ranked[1] * _precisions(ranked)).sum() / total) if total else np.nan
 
 
 AREAS: dict[str, Callable[[Ranking], float]] = {

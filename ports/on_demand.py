@@ -162,6 +162,11 @@ class OnDemandTable(AnyTable):
                 raise levels[level].explained(cause, index)
             sizes, result = outcome
             for level, size in zip(levels, sizes, strict=True):
+                if level.sizes[index] not in (-1, size):
+                    raise PortwireError(
+                        "The table has other rows now than in an earlier pass over it. "
+                        "Run the process again, once nothing changes its source."
+                    )
                 level.sizes[index] = size
             yield result
 
