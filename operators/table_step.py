@@ -105,7 +105,7 @@ class StringStep(RowWiseStep, ChoosesFittingColumns):
 
         changed = {}
         for column in self.fitting(table, "nominal"):
-            values = table.frame[column.name]
+            values = table.series(column.name)
             if column.type is ColumnType.LABEL_SET:
                 values = mapped_labels(column, values, self.changed)
             elif column.type is ColumnType.TEXT and len(values) > STRETCH:
@@ -128,11 +128,11 @@ class FittedStep(TableStep, ChoosesFittingColumns):
     def is_fitted(self) -> bool:
         return True
 
-    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+    def fit(self, column: Column, table: Table) -> dict[str, Any]:
         raise NotImplementedError
 
     def transformed(
-        self, column: Column, values: Series, fitted: dict[str, Any]
+        self, column: Column, table: Table, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
         """The columns that take this one's place."""
         raise NotImplementedError
@@ -152,6 +152,8 @@ class FittedStep(TableStep, ChoosesFittingColumns):
         return self.apply_fitted(value, step.fitted, context)
 
     def apply_fitted(self, table: Table, fitted: Mapping[str, Any], runner: Runner) -> Table:
+        from portwire.ports.table import for_columns
+
         table = table.lifted(fitted)
         columns = [table.schema.require(name) for name in fitted]
         if misfits := [column.name for column in columns if not has_type(column, self.takes)]:
@@ -159,27 +161,26 @@ class FittedStep(TableStep, ChoosesFittingColumns):
                 f"Wrong type: the model needs {quoted(misfits)} to be {self.takes}. "
                 "Use Change Type first."
             )
-        replaced = dict(
-            zip(columns, runner.here.map(_transformed, columns, (self, table, fitted)), strict=True)
-        )
+        job = self, table, fitted
+        outcomes = for_columns(runner, len(table)).map(_transformed, columns, job)
+        replaced = dict(zip(fitted, outcomes, strict=True))
         values: dict[Column, Any] = {}
         taken = set(table.schema.names) - set(fitted)
         for old, cells in table.arrays().items():
-            for new, own in replaced.get(old, {old: cells}).items():
-                if old in replaced:
-                    taken.add((new := replace(new, name=unused_name(new.name, taken))).name)
-                values[new] = own
+            if old.name not in replaced:
+                values[old] = cells
+            for new, own in replaced.get(old.name, {}).items():
+                taken.add(name := unused_name(new.name, taken))
+                values[new if name == new.name else replace(new, name=name)] = own
         return table.with_cells(values)
 
     def fit_all(self, table: Table, runner: Runner) -> dict[str, dict[str, Any]]:
+        from portwire.ports.table import for_columns
+
         columns = self.fitting(table, self.takes)
-        return dict(
-            zip(
-                (column.name for column in columns),
-                runner.here.map(_fit, columns, (self, table)),
-                strict=True,
-            )
-        )
+        names = [column.name for column in columns]
+        figures = for_columns(runner, len(table)).map(_fit, columns, (self, table.lifted(names)))
+        return dict(zip(names, figures, strict=True))
 
 
 class NumericStep(FittedStep):
@@ -208,11 +209,11 @@ class NumericStep(FittedStep):
 
 
 def _fit(column: Column, job: tuple[FittedStep, Table]) -> dict[str, Any]:
-    return job[0].fit(column, job[1].series(column.name))
+    return job[0].fit(column, job[1])
 
 
 def _transformed(
     column: Column, job: tuple[FittedStep, Table, Mapping[str, Any]]
 ) -> dict[Column, Any]:
     step, table, fitted = job
-    return step.transformed(column, table.frame[column.name], fitted[column.name])
+    return step.transformed(column, table, fitted[column.name])

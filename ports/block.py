@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -98,6 +97,10 @@ class Block:
     def stacked(parts: Sequence[Block]) -> Block:
         from scipy.sparse import vstack
 
-        columns = reduce(lambda found, part: found.union(part.columns), parts, parts[0].columns)
+        columns, *others = [part.columns for part in parts if len(part.columns)] or [
+            parts[0].columns
+        ]
+        if not all(map(columns.equals, others)):
+            columns = columns.append(others).unique().sort_values()
         matrices = [part.widened(columns).matrix for part in parts]
         return replace(parts[0], columns=columns, matrix=vstack(matrices, format="csr"))

@@ -46,6 +46,9 @@ class Column:
     fit: str = field(default="", compare=False)
     """Of a fitted component: its numbers can be compared only with those of the same fit."""
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # a wide table's columns are keys again and again
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -101,6 +104,11 @@ class Schema:
     def only(self, names: Collection[str]) -> "Schema":
         wanted = set(names)
         return Schema(tuple(column for column in self.columns if column.name in wanted))
+
+    def without(self, names: Iterable[str]) -> "Schema":
+        """Unlike `only`, it keeps the blocks."""
+        unwanted = set(names)
+        return replace(self, columns=tuple(c for c in self.columns if c.name not in unwanted))
 
     def replacing(self, *columns: Column) -> "Schema":
         new = {column.name: column for column in columns}

@@ -25,9 +25,9 @@ def stacked(batches: Sequence[Table], runner: Runner = INLINE) -> Table:
     return Table.of(values, rows, blocks)
 
 
-def united(parts: Sequence[Series]) -> Series:
-    """Parts of one column, one below the other."""
-    return pd.Series(_united([part.array for part in parts], None), copy=False)
+def united(parts: Sequence[Any]) -> Series:
+    """Parts of one column, as Series or their arrays, one below the other."""
+    return pd.Series(_united([getattr(part, "array", part) for part in parts], None), copy=False)
 
 
 def _united(parts: list[Any], _: None) -> Any:

@@ -68,7 +68,7 @@ class Table(AnyTable):
         return self._rows
 
     def __getstate__(self) -> dict[str, Any]:
-        state = dict(vars(self))
+        state: dict[str, Any] = vars(self) | {"_series": {}}
         if "_arrays" in state:
             state.pop("frame", None)
         return state
@@ -76,6 +76,10 @@ class Table(AnyTable):
     @cached_property
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame(self._arrays, index=pd.RangeIndex(len(self)), copy=False)
+
+    @cached_property
+    def _series(self) -> dict[str, Series]:
+        return {}
 
     @cached_property
     def _arrays(self) -> dict[str, Any]:
@@ -99,7 +103,9 @@ class Table(AnyTable):
     def series(self, name: str) -> Series:
         """The values of any one column, a block's too."""
         if self.schema.find(name):
-            return self.frame[name]
+            if name not in self._series:
+                self._series[name] = pd.Series(self.array(name), name=name, copy=False)
+            return self._series[name].copy(deep=False)  # so that pandas copies on a write
         for block in self.blocks:
             for position in np.flatnonzero(self.block_names(block) == name):
                 return pd.Series(block.matrix[:, [position]].toarray().ravel(), name=name)
@@ -118,6 +124,12 @@ class Table(AnyTable):
     def array(self, name: str) -> Any:
         """An ordinary column's values, without the cost of a Series."""
         return self._arrays[name]
+
+    def numbers(self, name: str) -> Array:
+        """A numeric column as reals, a block's too. They may be the table's own."""
+        cells = self.array(name) if self.schema.find(name) else self.series(name)
+        is_real = cells.dtype.kind == "f"
+        return np.asarray(cells if is_real else cells.to_numpy(np.float64, na_value=np.nan))
 
     def arrays(self) -> dict[Column, Any]:
         """As `cells`, for those who only hand them on."""
@@ -194,7 +206,7 @@ class Table(AnyTable):
         return self.all_converted({column: conversion})
 
     def all_converted(self, conversions: Mapping[Column, Conversion]) -> Table:
-        return self.with_changed({c: own(self.frame[c.name]) for c, own in conversions.items()})
+        return self.with_changed({c: own(self.series(c.name)) for c, own in conversions.items()})
 
     def where(self, row_filter: RowFilter) -> Table:
         return self.take(np.flatnonzero(row_filter.mask(self)))
@@ -203,7 +215,8 @@ class Table(AnyTable):
         words = [name for name in dict.fromkeys(names) if not self.schema.find(name)]
         if not words:
             return self
-        found, blocks = {}, []
+        found: dict[str, Array] = {}
+        blocks = []
         for block in self.blocks:
             is_named = (shown := self.block_names(block)).isin(words)
             found = dict(zip(shown[is_named], block.dense_columns(is_named), strict=True)) | found
@@ -297,8 +310,8 @@ def column_for(name: str, values: Series) -> Column:
 
 def nominal(values: Any) -> Series:
     """Strings as a nominal column, its dictionary in order of first appearance."""
-    codes, dictionary = pd.Series(values, dtype="str").factorize()
-    return pd.Series(coded(codes, pd.Index(dictionary, dtype="str")))
+    codes, dictionary = pd.Series(values, dtype="str").array.factorize()
+    return pd.Series(coded(codes, pd.Index(dictionary, copy=False)), copy=False)
 
 
 def coded(codes: Array, distinct: pd.Index[str]) -> Any:

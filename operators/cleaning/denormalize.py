@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -48,10 +47,10 @@ class Denormalize(Operator):
     def replay(self, value: Table, step: FittedStep, context: Context) -> Table:
         if not self.skip_absent:
             require_columns(value.schema, step.fitted)
-        cells = {}
-        for column, values in value.cells().items():
-            if column.type.is_number and (line := step.fitted.get(column.name)):
-                column = replace(column, type=ColumnType.REAL)
-                values = values.to_numpy(float, na_value=math.nan) * line["factor"] + line["shift"]
-            cells[column] = values
-        return value.with_cells(cells)
+        cells = {
+            replace(column, type=ColumnType.REAL): value.numbers(column.name) * line["factor"]
+            + line["shift"]
+            for column in value.schema.columns
+            if column.type.is_number and (line := step.fitted.get(column.name))
+        }
+        return value.with_changed(cells)

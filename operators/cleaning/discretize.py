@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import math
 import re
 from dataclasses import replace
 from itertools import pairwise
@@ -14,7 +13,7 @@ from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType, require_role
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Array, Series, Table
+    from portwire.ports.table import Array, Table
 
 
 class Limit(Parameters):
@@ -101,12 +100,12 @@ class Discretize(NumericStep):
             )
         table, classes, fitted = self.prepared(table), table.frame[label.name].factorize()[0], {}
         for column in self.fitting(table, self.takes):
-            numbers = table.series(column.name).to_numpy(np.float64, na_value=np.nan)
+            numbers = table.numbers(column.name)
             known = np.isfinite(numbers) & (classes >= 0)
             fitted[column.name] = self._ranges(by_entropy(numbers[known], classes[known]))
         return fitted
 
-    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+    def fit(self, column: Column, table: Table) -> dict[str, Any]:
         import numpy as np
 
         if self.method == "limits":
@@ -117,7 +116,7 @@ class Discretize(NumericStep):
                 "limits": np.array([r.upper_limit for r in ranges]),
                 "names": [r.name for r in ranges],
             }
-        numbers = values.to_numpy(np.float64, na_value=np.nan)
+        numbers = table.numbers(column.name)
         return self._ranges(self._cuts(numbers[np.isfinite(numbers)]))
 
     def _cuts(self, numbers: Array) -> Array:
@@ -174,7 +173,7 @@ class Discretize(NumericStep):
         return list(map(repr, cuts))
 
     def transformed(
-        self, column: Column, values: Series, fitted: dict[str, Any]
+        self, column: Column, table: Table, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
         from portwire.operators.tables.conversion import nominal_at
         from portwire.ports.table import nominal
@@ -182,7 +181,7 @@ class Discretize(NumericStep):
         if self.remove_useless and len(fitted["names"]) == 1:
             return {}
         # NaN sorts after every limit, and so reads the missing entry at the end.
-        places = fitted["limits"].searchsorted(values.to_numpy(float, na_value=math.nan))
+        places = fitted["limits"].searchsorted(table.numbers(column.name))
         return {
             replace(column, type=ColumnType.NOMINAL): nominal_at(
                 nominal(list(fitted["names"])), places

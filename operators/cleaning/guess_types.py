@@ -13,7 +13,7 @@ from portwire.ports.errors import PortwireError
 from portwire.ports.schema import Column
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Series
+    from portwire.ports.table import Table
 
 
 class GuessTypes(FittedStep):
@@ -39,25 +39,24 @@ class GuessTypes(FittedStep):
         sure = tuple(column for column in schema.columns if column not in unsure)
         return {"exa": replace(schema, columns=sure, partial=True), "ori": schema}
 
-    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+    def fit(self, column: Column, table: Table) -> dict[str, Any]:
         from portwire.operators.tables.conversion import convert
 
+        values = table.series(column.name)
         for name in ("integer", "real"):
             with suppress(PortwireError):
                 new = retyped(column, name)
-                convert(
-                    values[:100], new, self.decimal_character
-                )  # failing takes long on many rows
+                convert(values[:100], new, self.decimal_character)  # many rows fail slowly
                 if convert(values, new, self.decimal_character).count():
                     return {"type": name}
         return {"type": None}
 
     def transformed(
-        self, column: Column, values: Series, fitted: dict[str, Any]
+        self, column: Column, table: Table, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
         from portwire.operators.tables.conversion import convert
 
         if not fitted["type"]:
-            return {column: values}
+            return {column: table.array(column.name)}
         column = retyped(column, fitted["type"])
-        return {column: convert(values, column, self.decimal_character)}
+        return {column: convert(table.series(column.name), column, self.decimal_character)}

@@ -134,4 +134,4 @@ def _filled(column: Column, values: Series, guesses: Series) -> Series:
 
     if column.type is ColumnType.INTEGER:
         guesses = ((guesses + 0.5) // 1).astype("Int64")
-    return with_cells_at(column, values, values.isna().to_numpy(), guesses)
+    return with_cells_at(values, values.isna().to_numpy(), guesses)

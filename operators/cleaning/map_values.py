@@ -65,14 +65,14 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
         for column in self.fitting(table, "any"):
             if not has_type(column, self.source_type):
                 continue
-            column, old = replace(column, two_valued=False), table.frame[column.name]
+            column, old = replace(column, two_valued=False), table.series(column.name)
             if column.type is ColumnType.LABEL_SET:
                 as_text = replace(column, type=ColumnType.TEXT)
                 new = mapped_labels(column, old, partial(self._mapped, as_text))
             else:
                 new = self._mapped(column, old)
             if mask is not None:
-                new = with_cells_at(column, old, mask, new[mask])
+                new = with_cells_at(old, mask, new[mask])
             changed[column] = new
         return table.with_changed(changed)
 

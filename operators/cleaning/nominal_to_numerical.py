@@ -9,7 +9,7 @@ from portwire.ports.errors import PortwireError, suggestion
 from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Series
+    from portwire.ports.table import Table
 
 
 MOST_COLUMNS = 5000
@@ -57,10 +57,10 @@ class NominalToNumerical(FittedStep):
         False, "Gives size_S in place of 'size = S'.", label="Names with _", rare=True
     )
 
-    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+    def fit(self, column: Column, table: Table) -> dict[str, Any]:
         from portwire.operators.tables.conversion import convert, in_use
 
-        values = convert(values, Column(column.name, ColumnType.NOMINAL))
+        values = convert(table.series(column.name), Column(column.name, ColumnType.NOMINAL))
         known = (values if column.two_valued else in_use(values)).cat.categories
         if self.coding_type != "unique integers" and len(known) > MOST_COLUMNS:
             raise PortwireError(
@@ -78,7 +78,7 @@ class NominalToNumerical(FittedStep):
         return {"values": known} if group is None else {"values": known, "compared with": group}
 
     def transformed(
-        self, column: Column, values: Series, fitted: dict[str, Any]
+        self, column: Column, table: Table, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
         import numpy as np
         from pandas.arrays import IntegerArray
@@ -87,7 +87,8 @@ class NominalToNumerical(FittedStep):
         from portwire.ports.memory import require_memory
         from portwire.ports.table import nominal
 
-        values, known = convert(values, Column(column.name, ColumnType.NOMINAL)), fitted["values"]
+        values = convert(table.series(column.name), Column(column.name, ColumnType.NOMINAL))
+        known = fitted["values"]
         places = np.append(known.get_indexer(values.cat.categories), -1).astype(np.int32)
         codes = places.take(values.cat.codes.to_numpy())
         if self.coding_type == "unique integers":
@@ -109,7 +110,9 @@ class NominalToNumerical(FittedStep):
             "Use unique integers.",
         )
         joint, group = "_" if self.use_underscore_in_name else " = ", fitted.get("compared with")
-        names = {code: column.name + joint + v for code, v in enumerate(known) if v != group}
+        names = {
+            code: column.name + joint + v for code, v in enumerate(known.tolist()) if v != group
+        }
         if self.coding_type == "true or false":
             truth = nominal(["false", "true"])
             return {
@@ -118,11 +121,12 @@ class NominalToNumerical(FittedStep):
                 )
                 for code, name in names.items()
             }
-        is_effect = self.coding_type == "effect coding" and group in known
-        compared = np.flatnonzero(codes == known.get_loc(group)) if is_effect else slice(0)
-        nothing_missing, columns = np.zeros(len(codes), bool), {}
-        for code, name in names.items():
-            numbers = (codes == code).astype(np.int64)
-            numbers[compared] = -1
-            columns[Column(name, ColumnType.INTEGER)] = IntegerArray(numbers, nothing_missing)
-        return columns
+        marks = np.zeros((len(known) + 1, len(codes)), np.int64)  # the code -1 marks the last
+        marks[codes, np.arange(len(codes))] = 1
+        if self.coding_type == "effect coding" and group in known:
+            marks[:, codes == known.get_loc(group)] = -1
+        nothing_missing = np.zeros(len(codes), bool)
+        return {
+            Column(name, ColumnType.INTEGER): IntegerArray(marks[code], nothing_missing)
+            for code, name in names.items()
+        }

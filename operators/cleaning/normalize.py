@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from portwire.operators.parameters import parameter
@@ -13,7 +12,7 @@ from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Series, Table
+    from portwire.ports.table import Table
 
 
 BLOCK = "words of: "
@@ -81,22 +80,22 @@ class Normalize(NumericStep):
             for block, mask in zip(table.blocks, chosen, strict=True)
         )
 
-    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+    def fit(self, column: Column, table: Table) -> dict[str, Any]:
         import numpy as np
 
         if self.min >= self.max:
             raise PortwireError("'From' must be less than 'To'. Change one.", "min")
-        numbers = values.to_numpy(np.float64, na_value=np.nan)
+        numbers = table.numbers(column.name)
         if not (finite := np.isfinite(numbers)).all():
             numbers = numbers[finite]
         if not len(numbers) or self.method == "unit length":
             return {"centre": 0.0, "spread": 1.0}
         match self.method:
             case "Z-transformation":
-                centre, spread = (
-                    numbers.mean(),
-                    numbers.std(ddof=1) if numbers.min() < numbers.max() else 0,
-                )
+                centre, spread = numbers.sum() / len(numbers), 0.0
+                if (numbers != numbers[0]).any():  # else rounding alone would give a spread
+                    offsets = numbers - centre
+                    spread = math.sqrt(np.square(offsets, out=offsets).sum() / (len(numbers) - 1))
             case "range transformation":
                 centre, spread = numbers.min(), np.ptp(numbers)
             case "proportion transformation":
@@ -109,10 +108,10 @@ class Normalize(NumericStep):
         return {"centre": float(centre), "spread": float(spread) or 1.0}
 
     def transformed(
-        self, column: Column, values: Series, fitted: dict[str, Any]
+        self, column: Column, table: Table, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
-        scaled = values.to_numpy(float, na_value=math.nan) - fitted["centre"]
+        scaled = table.numbers(column.name) - fitted["centre"]
         scaled /= fitted["spread"]
         if (self.min, self.max) != (0, 1):
             scaled = scaled * (self.max - self.min) + self.min
-        return {replace(column, type=ColumnType.REAL): scaled}
+        return {Column(column.name, ColumnType.REAL, column.role, fit=column.fit): scaled}

@@ -31,20 +31,23 @@ class NumericalToBinominal(RowWiseStep, ChoosesFittingColumns):
     max: float = parameter(0.0, label="To", allow_inf_nan=True)
 
     def apply(self, table: Table, runner: Runner) -> Table:
+        import numpy as np
+        from pandas.arrays import BooleanArray
+
         from portwire.operators.tables.conversion import truths
 
         if not self.min <= self.max:
             raise PortwireError("'False from' is greater than 'To'. Swap them.", "min")
         table = table.lifted(self.named[0])
-        chosen, cells = set(self.fitting(table, "numeric")), {}
-        for column, values in table.cells().items():
-            if column in chosen:
-                column = replace(column, type=ColumnType.NOMINAL, two_valued=True)
-                is_outside = ~values.between(self.min, self.max).astype("boolean")
-                values = truths(is_outside.mask(values.isna()))
-            cells[column] = values
+        cells = {}
+        for column in self.fitting(table, "numeric"):
+            numbers = table.numbers(column.name)
+            flags = truths(
+                BooleanArray((numbers < self.min) | (numbers > self.max), np.isnan(numbers))
+            )
+            cells[replace(column, type=ColumnType.NOMINAL, two_valued=True)] = flags
         blocks = [self._flagged(b, self.chosen_in_block(table, b)) for b in table.blocks]
-        return table.with_cells(cells).with_blocks(blocks)
+        return table.with_changed(cells).with_blocks(blocks)
 
     def _flagged(self, block: Block, chosen: Array) -> Block:
         import numpy as np

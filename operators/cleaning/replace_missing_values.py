@@ -11,7 +11,7 @@ from portwire.ports.errors import PortwireError
 from portwire.ports.schema import Column, ColumnType
 
 if TYPE_CHECKING:
-    from portwire.ports.table import Series
+    from portwire.ports.table import Table
 
 
 Fill = Literal["average", "median", "minimum", "maximum", "zero", "value", "none"]
@@ -48,7 +48,7 @@ class ReplaceMissingValues(FittedStep):
         rare=True,
     )
 
-    def fit(self, column: Column, values: Series) -> dict[str, Any]:
+    def fit(self, column: Column, table: Table) -> dict[str, Any]:
         import pandas as pd
 
         how = {row.column: row.fill for row in self.columns}.get(column.name, self.default)
@@ -60,11 +60,10 @@ class ReplaceMissingValues(FittedStep):
         if how == "zero":
             return {"fill": 0 if column.type.is_number else None}
         if column.type.is_string:
-            counts = values.value_counts(sort=False)
+            counts = table.series(column.name).value_counts(sort=False)
             return {"fill": str(counts.idxmax()) if counts.any() else None}
-        fill = values.agg(
-            {"average": "mean", "minimum": "min", "maximum": "max"}.get(how, "median")
-        )
+        figure = {"average": "mean", "minimum": "min", "maximum": "max"}.get(how, "median")
+        fill = getattr(table.series(column.name), figure)()
         return {"fill": None if pd.isna(fill) else fill.item() if hasattr(fill, "item") else fill}
 
     def _typed(self, column: Column) -> Any:
@@ -83,10 +82,11 @@ class ReplaceMissingValues(FittedStep):
         return fill
 
     def transformed(
-        self, column: Column, values: Series, fitted: dict[str, Any]
+        self, column: Column, table: Table, fitted: dict[str, Any]
     ) -> dict[Column, Any]:
         import numpy as np
 
+        values = table.array(column.name)
         fill, gaps = fitted["fill"], values.isna()
         if fill is None or not gaps.any():
             return {column: values}
@@ -97,9 +97,9 @@ class ReplaceMissingValues(FittedStep):
                 f"with '{fill}'. Use Change Type first."
             )
         if column.type is ColumnType.REAL:
-            return {column: np.where(gaps, float(fill), values)}
+            return {column: np.where(gaps, float(fill), table.numbers(column.name))}
         if column.type is ColumnType.INTEGER:
             fill = fill if isinstance(fill, int) else math.floor(fill + 0.5)
-        elif column.type is ColumnType.NOMINAL and fill not in values.cat.categories:
-            column, values = replace(column, two_valued=False), values.cat.add_categories([fill])
+        elif column.type is ColumnType.NOMINAL and fill not in values.categories:
+            column, values = replace(column, two_valued=False), values.add_categories([fill])
         return {column: values.fillna(fill)}

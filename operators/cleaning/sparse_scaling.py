@@ -25,15 +25,17 @@ def by_sums(
 def to_unit_length(table: Table, columns: Sequence[str], chosen: Sequence[Array | None]) -> Table:
     """Over the columns and the chosen words together. Missing values stay, and add nothing."""
     blocks = list(zip(table.blocks, chosen, strict=True))
-    squares = np.nansum(table.frame[list(columns)].to_numpy(np.float64) ** 2, axis=1)
+    squares = np.zeros(len(table))
+    for name in columns:
+        squares += np.fmax(table.numbers(name) ** 2, 0)
     for block, mask in blocks:
         squares += (block.matrix * block.matrix) @ (
             np.ones(len(block.columns)) if mask is None else mask
         )
     lengths = np.sqrt(np.where(squares > 0, squares, 1))
-    cells = {c: own / lengths if c.name in columns else own for c, own in table.cells().items()}
+    cells = {table.schema.require(name): table.numbers(name) / lengths for name in columns}
     scaled = (_divided(b, lengths.repeat(np.diff(b.matrix.indptr)), mask) for b, mask in blocks)
-    return Table.of(cells, len(table), scaled)
+    return table.with_changed(cells).with_blocks(scaled)
 
 
 def _divided(block: Block, divisors: Array, chosen: Array | None) -> Block:

@@ -1,45 +1,72 @@
-"""Figures of each row's numbers."""
+"""Figures of each row's numbers. The zeros of word vectors are counted, not written out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
-from portwire.operators.combining.grouping import PANDAS_NAMES
 from portwire.ports.table import Array
 
-CELLS_AT_A_TIME = 4_000_000
+CELLS_AT_A_TIME = 1_000_000
+_REDUCTIONS: dict[str, Callable[..., Array]] = {
+    "minimum": np.fmin.reduce,
+    "maximum": np.fmax.reduce,
+    "product": np.nanprod,
+}
 
 
 def across(
-    frame: pd.DataFrame, matrices: Sequence[csr_array], function: str, skips_missing: bool
+    numbers: Array, matrices: Sequence[csr_array], function: str, skips_missing: bool
 ) -> Array:
-    numbers = frame.to_numpy(np.float64, na_value=np.nan)
-    gaps = np.isnan(numbers).sum(axis=1)
-    width = numbers.shape[1] + sum(matrix.shape[1] for matrix in matrices)
+    words = hstack(matrices, format="csr") if matrices else csr_array((len(numbers), 0))
+    is_gap = np.isnan(numbers)
+    gaps = is_gap.sum(axis=1) if is_gap.any() else np.zeros(len(numbers), int)
+    counts = numbers.shape[1] + words.shape[1] - gaps
     if function == "count":
-        return np.asarray(width - gaps * skips_missing, float)
+        return np.asarray(counts if skips_missing else counts + gaps, float)
     with np.errstate(all="ignore"):
-        if function in ("sum", "average"):  # these need no zeros written out
-            figures = np.nansum(numbers, axis=1) + sum(matrix.sum(axis=1) for matrix in matrices)
-            figures = figures if function == "sum" else figures / (width - gaps)
-        else:
-            figures = np.full(len(frame), np.nan)
-            step = max(CELLS_AT_A_TIME // max(width, 1), 1)
-            for start in range(0, len(frame) if width else 0, step):
-                rows = slice(start, start + step)
-                dense = np.hstack([numbers[rows], *(m[rows].toarray() for m in matrices)])
-                figures[rows] = _of_rows(dense, function)
-            figures[gaps == width] = np.nan
-    return figures if skips_missing else np.where(gaps, np.nan, figures)
+        figures = (np.nansum if gaps.any() else np.sum)(numbers, axis=1) + words.sum(axis=1)
+        if function != "sum":
+            figures /= counts
+        if function not in ("sum", "average"):
+            zeros = words.shape[1] - np.diff(words.indptr)
+            for rows, cells in _packed(numbers, words):
+                figures[rows] = _of_rows(cells, zeros[rows], counts[rows], figures[rows], function)
+            figures[counts == 0] = np.nan
+    return np.asarray(figures if skips_missing else np.where(gaps, np.nan, figures))
 
 
-def _of_rows(numbers: Array, function: str) -> Array:
-    if function != "mode":
-        return np.asarray(getattr(pd.DataFrame(numbers), PANDAS_NAMES[function])(axis=1))
-    ordered, places = np.sort(numbers, axis=1), np.arange(numbers.shape[1])
-    is_new = np.diff(ordered, axis=1, prepend=np.nan) != 0
+def _packed(numbers: Array, words: csr_array) -> Iterator[tuple[Array, Array]]:
+    """Some rows with as many words each, and their cells: the numbers, then those words."""
+    lengths = np.diff(words.indptr)
+    order = np.argsort(lengths, kind="stable")
+    for alike in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
+        length = int(lengths[alike].max(initial=0))
+        step = CELLS_AT_A_TIME // (numbers.shape[1] + length + 1) + 1
+        for start in range(0, len(alike), step):
+            rows = alike[start : start + step]
+            stored = words.data[words.indptr[rows, None] + np.arange(length)]
+            yield rows, np.hstack([numbers[rows], stored])
+
+
+def _of_rows(cells: Array, zeros: Array, counts: Array, means: Array, function: str) -> Array:
+    """Beside its cells, each row has so many `zeros`."""
+    if function in ("variance", "standard_deviation"):
+        offsets = np.where(np.isnan(cells), 0, cells - means[:, None])
+        variances = ((offsets**2).sum(axis=1) + zeros * means**2) / (counts - 1)
+        return np.asarray(variances if function == "variance" else np.sqrt(variances))
+    cells = np.column_stack([cells, np.where(zeros, 0, np.nan)])  # one stands for them all
+    if function in _REDUCTIONS:
+        return np.asarray(_REDUCTIONS[function](cells, axis=1))
+    ordered, rows = np.sort(cells, axis=1), np.arange(len(cells))
+    spared = np.maximum(zeros - 1, 0)
+    if function == "median":
+        middles = np.array([(counts - 1) // 2, counts // 2])
+        middles -= np.clip(middles - (cells < 0).sum(axis=1), 0, spared)
+        return np.asarray(ordered[rows, middles].mean(axis=0))
+    places = np.arange(ordered.shape[1])
+    is_new = ordered != np.roll(ordered, 1, axis=1)
     run_lengths = places - np.maximum.accumulate(places * is_new, axis=1)
-    modes: Array = ordered[np.arange(len(ordered)), run_lengths.argmax(axis=1)]
-    return modes
+    return np.asarray(
+        ordered[rows, (run_lengths + spared[:, None] * (ordered == 0)).argmax(axis=1)]
+    )

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from portwire.operators.parameters import parameter
@@ -38,20 +37,21 @@ class AggregateColumns(RowWiseStep, ChoosesFittingColumns):
     keep_all: bool = parameter(True, "Off: they are dropped.", label="Keep the chosen columns")
 
     def apply(self, table: Table, runner: Runner) -> Table:
+        import numpy as np
+
         from portwire.operators.columns.across import across
 
         table = table.lifted(self.named[0])
-        chosen = self.fitting(table, "numeric")
+        chosen = [column.name for column in self.fitting(table, "numeric")]
         masks = [(block, self.chosen_in_block(table, block)) for block in table.blocks]
         figures = across(
-            table.frame[[column.name for column in chosen]],
+            np.reshape([table.numbers(name) for name in chosen], (len(chosen), len(table))).T,
             [block.select(mask).matrix for block, mask in masks],
             self.aggregation_function,
             self.ignore_missings,
         )
         if not self.keep_all:
-            others = tuple(column for column in table.schema.columns if column not in chosen)
-            table = table.with_schema(replace(table.schema, columns=others))
+            table = table.with_schema(table.schema.without(chosen))
             table = table.with_blocks(block.select(~mask) for block, mask in masks)
         return table.with_column(Column(self.attribute_name, ColumnType.REAL), figures)
 

@@ -36,6 +36,7 @@ class GenerateId(TableStep):
         import pandas as pd
 
         from portwire.operators.tables.conversion import as_text
+        from portwire.ports.table import coded
 
         ids = pd.Series(
             pd.arrays.IntegerArray(
@@ -44,13 +45,11 @@ class GenerateId(TableStep):
             copy=False,
         )
         if self.replace_id:
-            cells = table.cells().items()
+            cells = table.arrays().items()
             table = table.with_cells({c: own for c, own in cells if "id" not in (c.name, c.role)})
         column = Column(unused_name("id", table.schema.names), ColumnType.INTEGER)
         if self.create_nominal_ids:
             column = replace(column, type=ColumnType.NOMINAL)
-            ids = pd.Series(
-                pd.Categorical.from_codes(np.arange(len(table)), pd.Index("id_" + as_text(ids)))
-            )
+            ids = pd.Series(coded(np.arange(len(table)), pd.Index("id_" + as_text(ids))))
         table = table.with_column(column, ids)
         return table.with_schema(table.schema.assigning(column.name, "id"))

@@ -43,10 +43,10 @@ def json_columns(table: Table, settings: ConvertJson, context: Context) -> Table
                 "attribute_name",
             ) from None
     table = table if settings.keep_all else Table.of({}, len(table))
-    cells, taken = table.cells(), set(table.schema.names)
+    cells, taken = table.arrays(), set(table.schema.names)
     if any(rows):
         found = guess_columns(table_of(rows), _AS_TYPED, context, context)[0]
-        for column, values in found.cells().items():
+        for column, values in found.arrays().items():
             taken.add(name := unused_name(column.name, taken))
             cells[replace(column, name=name)] = values
     return table.with_cells(cells)

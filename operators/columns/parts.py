@@ -114,7 +114,7 @@ def split_parts(
     owners, codes = np.repeat(np.arange(len(lengths)), lengths), parts.cat.codes.to_numpy()
     return {
         name: nominal_at(
-            truths(pd.Series(np.bincount(owners[codes == code], minlength=len(lengths)) > 0)), rows
+            truths(np.bincount(owners[codes == code], minlength=len(lengths)) > 0), rows
         )
         for code, name in enumerate(parts.cat.categories)
     }

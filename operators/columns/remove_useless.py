@@ -103,5 +103,4 @@ class RemoveUseless(Operator):
 def _without(table: Table, fitted: Mapping[str, Any]) -> Table:
     dropped = fitted["dropped"]
     blocks = [block.select(~table.block_names(block).isin(dropped)) for block in table.blocks]
-    kept = tuple(column for column in table.schema.columns if column.name not in dropped)
-    return table.with_schema(replace(table.schema, columns=kept)).with_blocks(blocks)
+    return table.with_schema(table.schema.without(dropped)).with_blocks(blocks)

@@ -61,7 +61,8 @@ class Rename(RowWiseStep, SelectsColumns):
         others = [c.name for c in self.chosen(table.schema, table) if c.name not in wanted]
         wanted |= zip(others, self._by_rule(others, 0), strict=True)
         new = _distinct([wanted.get(old, old) for old in table.schema.names])
-        columns = (replace(c, name=name) for c, name in zip(table.schema.columns, new, strict=True))
+        cells = zip(new, table.arrays().items(), strict=True)
+        values = {replace(column, name=name): own for name, (column, own) in cells}
         blocks, count = list(table.blocks), len(others)
         for place, block in enumerate(table.blocks * self.rename_words):
             words, mask = (
@@ -71,7 +72,7 @@ class Rename(RowWiseStep, SelectsColumns):
             words[mask] = self._by_rule(words[mask].tolist(), count)
             blocks[place] = replace(block, columns=pd.Index(_distinct(words.tolist()), dtype="str"))
             count += int(mask.sum())
-        return Table(table.frame.set_axis(new, axis=1), columns, blocks)
+        return Table.of(values, len(table), blocks)
 
     def _by_rule(self, names: list[str], numbered: int) -> list[str]:
         import pandas as pd

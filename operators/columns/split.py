@@ -37,12 +37,12 @@ class Split(TableStep, ChoosesFittingColumns):
 
         chosen, taken = set(self.fitting(table, "nominal")), set(table.schema.names)
         values: dict[Column, Any] = {}
-        for column, cells in table.cells().items():
+        for column, cells in table.arrays().items():
             if column not in chosen:
                 values[column] = cells
                 continue
             parts = split_parts(
-                cells,
+                table.series(column.name),
                 self.split_pattern,
                 self.split_mode == "ordered_split",
                 self.trim_parts,

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csc_array, hstack
+from scipy.sparse import csc_array, csr_array, diags_array, vstack
 
+from portwire.ports.memory import require_memory
 from portwire.ports.schema import Column
 from portwire.ports.table import Array, Series, Table
 
 if TYPE_CHECKING:
     from portwire.operators.columns.remove_useless import RemoveUseless
 
-CELLS_AT_A_TIME = 4_000_000
+CELLS_AT_A_TIME = 1_000_000
 
 
 def useless(table: Table, settings: RemoveUseless) -> pd.Index[str]:
@@ -24,10 +25,7 @@ def useless(table: Table, settings: RemoveUseless) -> pd.Index[str]:
     regular = table.schema.regular
     if settings.method == "correlate":
         regular = [column for column in regular if column.type.is_number]
-        centred = [_centred(table.frame[column.name]) for column in regular]
-        dense = csc_array(np.reshape(centred, (len(regular), len(table))).T)
-        matrix = hstack([dense, *(block.matrix for block in table.blocks)], format="csc")
-        marks = _repeats(matrix, settings)
+        marks = _repeats(table, [column.name for column in regular], settings)
     else:
         of_columns = [_is_uniform(c, table.frame[c.name], settings) for c in regular]
         limit = settings.numerical_min_deviation
@@ -54,8 +52,7 @@ def _is_uniform(column: Column, values: Series, settings: RemoveUseless) -> bool
     return not is_between or (settings.nominal_remove_id_like and most == 1)
 
 
-def _centred(values: Series) -> Array:
-    numbers = values.to_numpy(np.float64, na_value=np.nan)
+def _centred(numbers: Array) -> Array:
     known = np.isfinite(numbers)
     return np.where(known, numbers - numbers[known].mean(), 0) if known.any() else known * 0.0
 
@@ -71,23 +68,52 @@ def _deviations(matrix: csc_array) -> Array:
     return deviations
 
 
-def _repeats(matrix: csc_array, settings: RemoveUseless) -> Array:
+def _repeats(table: Table, names: list[str], settings: RemoveUseless) -> Array:
     """A column that is dropped drops no other."""
-    rows, width = matrix.shape
-    order = np.arange(width)[:: -1 if settings.keep_later else 1]
-    matrix = matrix[:, order]
-    sums, deviations = matrix.sum(axis=0), _deviations(matrix)
-    deviations[deviations == 0] = np.nan
-    data = matrix.toarray() if 4 * matrix.nnz > rows * width else matrix
+    rows, limit = len(table), settings.correlation
+    columns, means, order = _standardised(table, names, settings)
+    others = columns.T.tocsr() if isinstance(columns, csr_array) else columns.T
+    width = len(order)
     dropped, step = np.zeros(width, bool), max(CELLS_AT_A_TIME // max(width, 1), 1)
     for start in range(0, width, step):
-        part = slice(start, start + step)
-        products = data[:, part].T @ data - np.outer(sums[part], sums) / rows
-        scales = np.outer(deviations[part], deviations) * max(rows - 1, 1)
-        correlations = (products / scales).clip(-1, 1)
+        products: Any = columns[start : start + step] @ others
+        if isinstance(products, csr_array):
+            own, other = (products := products.tocoo()).coords
+            products = products.data
+        else:
+            own, other = np.ogrid[: len(products), :width]
+        correlations = (products / rows - means[start + own] * means[other]).clip(-1, 1)
         if settings.use_absolute_correlation:
             correlations = np.abs(correlations)
-        for place, is_close in enumerate(correlations > settings.correlation, start):
+        is_close = (correlations > limit) & (other > start + own)
+        own, other = (np.broadcast_to(side, is_close.shape)[is_close] for side in (own, other))
+        firsts = np.flatnonzero(np.diff(own, prepend=-1))
+        for place, close in zip(start + own[firsts], np.split(other, firsts[1:]), strict=False):
             if not dropped[place]:
-                dropped[place + 1 :] |= is_close[place + 1 :]
-    return dropped[order]
+                dropped[close] = True
+    marks = np.zeros(len(names) + sum(len(block.columns) for block in table.blocks), bool)
+    marks[order] = dropped
+    return marks
+
+
+def _standardised(
+    table: Table, names: list[str], settings: RemoveUseless
+) -> tuple[Array | csr_array, Array, Array]:
+    """A row for each column that varies, with the deviation 1; their means; and their places.
+
+    Two words that share no row correlate by minus the product of their means. The few common words
+    for which that can pass the limit are centred, so only pairs that share a row need a look.
+    """
+    rows = len(table)
+    centred = np.reshape([_centred(table.numbers(name)) for name in names], (len(names), rows))
+    matrix = vstack([csr_array(centred), *(b.matrix.T for b in table.blocks)], format="csr")
+    deviations = _deviations(matrix.T) * np.sqrt((rows - 1) / rows)
+    order = np.flatnonzero(deviations > 0)[:: -1 if settings.keep_later else 1]
+    matrix = diags_array(1 / deviations[order]) @ matrix[order]
+    means = matrix.sum(axis=1) / rows
+    is_common = means**2 >= settings.correlation
+    if is_common.all() or 4 * matrix.nnz > rows * len(order):
+        require_memory(8 * rows * len(order), "These correlations take", "Raise the limit.")
+        return matrix.toarray(), means, order
+    shifts = csr_array((means * is_common)[:, None]) @ csr_array(np.ones((1, rows)))
+    return matrix - shifts, means * ~is_common, order

@@ -3,7 +3,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
-from portwire.operators.combining.summaries import EVERY, FIGURES_HELP, Summarises, Summary
+from portwire.operators.combining.summaries import (
+    EVERY,
+    FIGURES_HELP,
+    Summarises,
+    Summary,
+    group_keys,
+)
 from portwire.operators.contract import TABLE_IN, Context, Notes, Schemas, Values
 from portwire.operators.parameters import ColumnNames, parameter
 from portwire.ports.runner import Runner
@@ -61,14 +67,11 @@ class Aggregate(Summarises):
         import pandas as pd
 
         from portwire.operators.combining.grouping import Figure, Groups, of_groups
-        from portwire.ports.table import Table, column_for
+        from portwire.ports.table import Table, column_for, for_columns
 
         if self.has_star and self.word_vectors == "as columns":
             table = self.with_words_lifted(table)
-        keys = [
-            table.schema.require(name, "group_by_attributes").name
-            for name in dict.fromkeys(self.group_by_attributes)
-        ]
+        keys = group_keys(table, self.group_by_attributes)
         groups = Groups(table, keys, runner)
         if self.count_all_combinations and keys:
             groups.add_empty_ones(runner)
@@ -84,7 +87,8 @@ class Aggregate(Summarises):
             )
             for c, row in wanted.values()
         ]
-        figures = dict(zip(wanted, runner.here.map(of_groups, jobs, groups), strict=True))
+        found = for_columns(runner, len(table)).map(of_groups, jobs, groups)
+        figures = dict(zip(wanted, found, strict=True))
         if not self.aggregation_attributes:
             figures = {"count": pd.Series(groups.sizes(), dtype="Int64")}
         values = {

@@ -32,7 +32,8 @@ class Append(Operator):
         if not inputs:
             raise PortwireError("exa is not wired. Wire a table to that input.")
         for name, columns in _by_name(inputs.values()).items():
-            if len({(column.type.is_number, column.type.is_string) for column in columns}) > 1:
+            types = {column.type for column in columns}
+            if len(types) > 1 and len({(kind.is_number, kind.is_string) for kind in types}) > 1:
                 notes.warn(
                     f"'{name}' has different types in the tables, so its values are kept as words."
                 )
@@ -57,14 +58,20 @@ def _tables_in(value: Any, runner: Runner) -> list[Table]:
 
 
 def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
+    from portwire.operators.tables.conversion import widened
     from portwire.ports.block import Block
     from portwire.ports.stacking import stacked
-    from portwire.ports.table import Table
+    from portwire.ports.table import Table, missing
 
     schema = _united([table.schema for table in tables])
     parts = []
     for table in tables:
-        values = {column: _cells_as(column, table) for column in schema.columns}
+        values = {
+            column: widened(table, column.name, column)
+            if table.schema.find(column.name)
+            else missing(column.type, len(table))
+            for column in schema.columns
+        }
         blocks = {block.name: block for block in table.blocks}
         parts.append(
             Table.of(
@@ -74,15 +81,6 @@ def appended(tables: list[Table], runner: Runner = INLINE) -> Table:
             )
         )
     return stacked(parts, runner)
-
-
-def _cells_as(column: Column, table: Table) -> Any:
-    from portwire.operators.tables.conversion import widened_column
-    from portwire.ports.table import missing
-
-    if not (own := table.schema.find(column.name)):
-        return missing(column.type, len(table))
-    return table.array(own.name) if own == column else widened_column(table, own.name, column)
 
 
 def _by_name(schemas: Collection[Schema]) -> dict[str, list[Column]]:

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from portwire.operators.parameters import parameter
 from portwire.operators.table_step import TableStep
@@ -36,45 +36,35 @@ class DePivot(TableStep, ChoosesFittingColumns):
         import numpy as np
         import pandas as pd
 
-        from portwire.operators.tables.conversion import common_type, widened
+        from portwire.operators.tables.conversion import end_to_end
         from portwire.ports.memory import require_memory
-        from portwire.ports.stacking import stacked
-        from portwire.ports.table import Table
 
         table = table.lifted(self.named[0])
         if not (chosen := self.fitting(table, "any")):
             raise PortwireError(
                 "No column is chosen. Choose at least one.", "attribute_filter_type"
             )
-        others = table.with_cells(
-            {c: cells for c, cells in table.cells().items() if c not in chosen}
-        )
+        names = pd.Index([column.name for column in chosen], dtype="str")
+        others = table.with_schema(table.schema.without(names))
         require_memory(
             (others.nbytes + 32 * len(table)) * len(chosen),
             "The long table takes",
             "Choose fewer columns.",
         )
         index = Column(unused_name(self.index_attribute, others.schema.names), ColumnType.NOMINAL)
-        value = Column(
-            unused_name(self.value_attribute, [*others.schema.names, index.name]),
-            common_type(chosen).type,
-        )
-        values = stacked(
-            [Table.of({value: widened(table.frame[c.name], value)}) for c in chosen]
-        ).frame[value.name]
+        value, values = end_to_end(table, chosen)
+        taken = [*others.schema.names, index.name]
+        value = replace(value, name=unused_name(self.value_attribute, taken))
         # Row by row, and within a row in the order of the columns.
         rows = np.arange(len(table)).repeat(len(chosen))
         places = np.tile(np.arange(len(chosen), dtype=np.min_scalar_type(-len(chosen))), len(table))
         sources = np.multiply(places, len(table), dtype=np.intp)
-        cells = values.array.take(np.add(sources, rows, out=sources))
-        if not self.keep_missings and values.hasnans:
+        cells = values.take(np.add(sources, rows, out=sources))
+        if not self.keep_missings and values.isna().any():
             kept = np.flatnonzero(~cells.isna())
             rows, places, cells = rows[kept], places[kept], cells.take(kept)
+        indices: Any = pd.Categorical.from_codes(places, names, validate=False)
         if not self.create_nominal_index:
-            index, numbers = (
-                replace(index, type=ColumnType.INTEGER),
-                pd.Series(places, dtype="Int64") + 1,
-            )
-            return others.take(rows, runner).with_column(index, numbers).with_column(value, cells)
-        names = pd.Categorical.from_codes(places, pd.Index(c.name for c in chosen), validate=False)
-        return others.take(rows, runner).with_column(index, names).with_column(value, cells)
+            index = replace(index, type=ColumnType.INTEGER)
+            indices = pd.Series(places, dtype="Int64") + 1
+        return others.take(rows, runner).with_changed({index: indices, value: cells})

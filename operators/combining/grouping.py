@@ -16,9 +16,9 @@ from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, ColumnType
 from portwire.ports.sorting import sort_keys, stable_order
-from portwire.ports.table import Array, Series, Table
+from portwire.ports.table import Array, Series, Table, for_columns
 
-PANDAS_NAMES = {
+_PANDAS_NAMES = {
     "sum": "sum",
     "average": "mean",
     "median": "median",
@@ -62,7 +62,7 @@ def _codes(values: Series, _: None) -> tuple[Array, int]:
 
 def group_codes(keys: Sequence[Series], runner: Runner) -> Array:
     """A number for each row, equal exactly where all keys are."""
-    (codes, size), *others = runner.here.map(_codes, keys, None)
+    (codes, size), *others = for_columns(runner, len(keys[0])).map(_codes, keys, None)
     for more, count in others:
         if size * count >= 2**62:
             codes, size = _codes(pd.Series(codes), None)
@@ -164,8 +164,8 @@ def _reduced(figure: Figure, codes: Array, size: int) -> Series:
             logarithms = np.log(values.to_numpy()[known])
         return pd.Series(np.bincount(codes[known], logarithms, size), dtype="float64")
     grouper: Any = pd.Categorical.from_codes(codes, pd.RangeIndex(size), validate=False)
-    how = PANDAS_NAMES.get(function, function)
-    result: Series = values.groupby(grouper, observed=False).agg(how).reset_index(drop=True)
+    how = _PANDAS_NAMES.get(function, function)
+    result = pd.Series(values.groupby(grouper, observed=False).agg(how).array, copy=False)
     return result.astype("Int64") if function == "count_distinct" else result
 
 
@@ -183,18 +183,15 @@ def _percentile(numbers: Array, codes: Array, size: int, percent: float) -> Seri
 
 def _by_count(values: Series, codes: Array, size: int, is_rarest: bool) -> Series:
     """A tie goes to the value that comes first in the group."""
-    pairs = pd.DataFrame(
-        {"group": codes, "value": values.factorize()[0], "row": np.arange(len(codes))}
-    )
-    counts = (
-        pairs[pairs["value"] >= 0]
-        .groupby(["group", "value"], sort=False)["row"]
-        .agg(["size", "first"])
-        .reset_index()
-    )
-    best = counts.sort_values("size", ascending=is_rarest, kind="stable").drop_duplicates("group")
-    rows = np.full(size, -1)
-    rows[best["group"]] = best["first"]
+    which, distinct = values.array.factorize()
+    known = np.flatnonzero(which >= 0)
+    pairs, groups = pd.factorize(codes[known] * len(distinct) + which[known])[0], codes[known]
+    counts = np.bincount(pairs)[pairs] * (-1 if is_rarest else 1)
+    best = np.full(size, -len(values))
+    np.maximum.at(best, groups, counts)
+    winners, rows = known[counts == best[groups]], np.full(size, len(values))
+    np.minimum.at(rows, codes[winners], winners)
+    rows[rows == len(values)] = -1
     return pd.Series(values.array.take(rows, allow_fill=True))
 
 

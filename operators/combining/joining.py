@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from portwire.operators.combining.grouping import group_codes
-from portwire.operators.tables.conversion import common_type, widened_column
+from portwire.operators.tables.conversion import common_type, widened
 from portwire.ports.block import Block
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.runner import Runner
 from portwire.ports.schema import Column, Schema, unused_name, with_unique_roles
 from portwire.ports.sorting import stable_order
-from portwire.ports.stacking import stacked
+from portwire.ports.stacking import united
 from portwire.ports.table import Array, Table
 
 if TYPE_CHECKING:
@@ -29,11 +29,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
     both = []  # each key's values on the left, then on the right
     for one, other in pairs:
         key = common_type([one, other])
-        sides = (
-            widened_column(table, column.name, key)
-            for table, column in ((left, one), (right, other))
-        )
-        both.append((key, stacked([Table.of({key: side}) for side in sides]).frame[key.name]))
+        both.append((key, united([widened(left, one.name, key), widened(right, other.name, key)])))
     keys = [values for _, values in both]
     codes = group_codes(keys, runner) if keys else np.zeros(len(left) + len(right), np.int64)
     if codes.max(initial=0) > len(codes):
@@ -55,7 +51,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
         left.schema.names * settings.remove_double_attributes
     )
     rest = right.with_cells(
-        {c: cells for c, cells in right.cells().items() if c.name not in dropped}
+        {c: cells for c, cells in right.arrays().items() if c.name not in dropped}
     )
     result, added = (
         left if left_rows is None else left.take(left_rows, runner),
@@ -73,7 +69,7 @@ def joined(left: Table, right: Table, settings: Join, runner: Runner) -> Table:
         name = column.name + settings.right_suffix * (column.name in names)
         names.add(name := unused_name(name, names))
         columns.append(replace(column, name=name))
-    cells = [*result.cells().values(), *added.cells().values()]
+    cells = [*result.arrays().values(), *added.arrays().values()]
     blocks = _merged(result, added, settings)
     return Table.of(dict(zip(with_unique_roles(columns), cells, strict=True)), len(result), blocks)
 

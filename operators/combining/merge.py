@@ -53,6 +53,6 @@ def _merged(left: Table, right: Table) -> Table:
             f"The left table has {counted(len(left), 'row')} and the right {len(right):,}. "
             "Give both the same rows, or use Join."
         )
-    added = {column: right.frame[column.name] for column in _added(left.schema, right.schema)}
+    added = {column: right.array(column.name) for column in _added(left.schema, right.schema)}
     blocks = [block for block in right.blocks if block.name not in left.schema.blocks]
-    return Table.of(left.cells() | added, len(left), [*left.blocks, *blocks])
+    return Table.of(left.arrays() | added, len(left), [*left.blocks, *blocks])

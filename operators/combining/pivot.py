@@ -2,11 +2,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from portwire.operators.combining.summaries import FIGURES_HELP, Summarises, Summary
+from portwire.operators.combining.summaries import FIGURES_HELP, Summarises, Summary, group_keys
 from portwire.operators.parameters import ColumnName, ColumnNames, parameter
 from portwire.ports.errors import PortwireError
 from portwire.ports.runner import Runner
-from portwire.ports.schema import unused_name
+from portwire.ports.schema import Column, unused_name
 
 if TYPE_CHECKING:
     from portwire.ports.table import Table
@@ -46,10 +46,7 @@ class Pivot(Summarises):
         from portwire.ports.memory import require_memory
         from portwire.ports.table import Table, column_for
 
-        keys = [
-            table.schema.require(name, "group_by_attributes").name
-            for name in dict.fromkeys(self.group_by_attributes)
-        ]
+        keys = group_keys(table, self.group_by_attributes)
         spread = table.schema.require(
             self.column_grouping_attribute, "column_grouping_attribute"
         ).name
@@ -65,6 +62,7 @@ class Pivot(Summarises):
         cells = columns.codes * rows.size + rows.codes
         is_empty = np.bincount(cells, minlength=size) == 0
         values, taken = rows.keys.cells(), set(keys)
+        heads = as_text(columns.keys.series(spread)).fillna("?").tolist()
         counting = [Summary(column=spread, function="count_including_missing")]
         wanted = self.figures(table, self.aggregation_attributes or counting, [*keys, spread])
         for title, (column, row) in wanted.items():
@@ -73,9 +71,8 @@ class Pivot(Summarises):
             is_count = row.function.startswith("count") and self.count_empty_cells
             figures = figures if is_count else figures.mask(is_empty)
             prefix = f"{title}_" if self.aggregation_attributes else ""
-            for place, value in enumerate(as_text(columns.keys.frame[spread]).fillna("?")):
+            kind, array = column_for(title, figures).type, figures.array
+            for place, value in enumerate(heads):
                 taken.add(name := unused_name(prefix + value, taken))
-                values[column_for(name, figures)] = figures.array[
-                    place * rows.size : (place + 1) * rows.size
-                ]
+                values[Column(name, kind)] = array[place * rows.size : (place + 1) * rows.size]
         return Table.of(values, rows.size)

@@ -40,6 +40,10 @@ def has_figure(column: Column, function: str) -> bool:
     return not (function in ("minimum", "maximum") and column.type.is_string)
 
 
+def group_keys(table: Table, names: Sequence[str]) -> list[str]:
+    return [table.schema.require(name, "group_by_attributes").name for name in dict.fromkeys(names)]
+
+
 class Summarises(TableStep, SelectsColumns):
     attribute_filter_type: FilterType = parameter(
         "all", label=f"Choose the columns of {EVERY} by", rare=True

@@ -35,9 +35,8 @@ class Transpose(TableStep):
         from scipy.sparse import csr_array, hstack
 
         from portwire.operators.access.names import column_names
-        from portwire.operators.tables.conversion import as_text, common_type, widened
+        from portwire.operators.tables.conversion import as_text, end_to_end
         from portwire.ports.block import Block
-        from portwire.ports.stacking import stacked
         from portwire.ports.table import Table, nominal
 
         if len(table) > MOST_COLUMNS and not table.blocks:
@@ -47,13 +46,13 @@ class Transpose(TableStep):
             )
         regular, ids = table.schema.regular, table.schema.with_role("id")
         written = (
-            as_text(table.frame[ids.name]).fillna("").tolist()
+            as_text(table.series(ids.name)).fillna("").tolist()
             if ids
             else [f"att_{n + 1}" for n in range(len(table))]
         )
         _, *names = column_names(["id", *written])
         labels = [c.name for c in regular] + [
-            word for block in table.blocks for word in table.block_names(block)
+            word for block in table.blocks for word in table.block_names(block).tolist()
         ]
         values: dict[Column, Any] = {Column("id", ColumnType.NOMINAL, "id"): nominal(labels)}
         if table.blocks:
@@ -71,17 +70,12 @@ class Transpose(TableStep):
             )
         if not regular:
             raise PortwireError("The table has no regular column to transpose. Clear a role.")
-        common = Column("", common_type(regular).type)
-        if all(column.type is ColumnType.REAL for column in regular):  # as one array
-            numbers = np.array([np.asarray(table.array(column.name)) for column in regular])
+        common, cells = end_to_end(table, regular)
+        if common.type is ColumnType.REAL:  # as one array
+            numbers = np.asarray(cells).reshape(len(regular), len(table))
             frame = pd.DataFrame(numbers, columns=names, copy=False)
             frame.insert(0, "id", nominal(labels))
             return Table(frame, [*values, *(Column(name, common.type) for name in names)])
-        cells = (
-            stacked([Table.of({common: widened(table.frame[c.name], common)}) for c in regular])
-            .frame[""]
-            .array
-        )
         values |= {
             replace(common, name=name): cells[row :: len(table)] for row, name in enumerate(names)
         }

@@ -83,9 +83,11 @@ def _rounding(function: Callable[[Any], Any]) -> Function:
     def rounded(rows: int, x: Operand, digits: Operand = None) -> Operand:
         numbers = column(x, "number", rows)
         if digits is not None:
-            numbers, scale = reals(numbers), 10.0 ** reals(digits)
-            scaled = numbers * scale
-            return (function(scaled) / scale).mask(np.isinf(scaled) | np.isinf(scale), numbers)
+            numbers, digits = reals(numbers), reals(digits)
+            # 0.00001 is no exact number, so negative digits divide by 100000.
+            up, down = 10.0 ** np.maximum(digits, 0), 10.0 ** np.clip(-digits, 0, 308)
+            scaled = numbers * up / down
+            return (function(scaled) * down / up).mask(np.isinf(scaled) | np.isinf(up), numbers)
         if is_whole(numbers):
             return numbers
         if (numbers.abs() >= 2.0**63).any():

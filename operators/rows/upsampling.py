@@ -42,11 +42,11 @@ def upsampled(table: Table, settings: Smote, context: Context) -> Table:
     drawn = random.integers(len(own), size=size)
     own, others, shares = own[drawn], others[drawn], random.random(size)
     cells: dict[Column, Any] = {}
-    for column, values in rare.cells().items():
+    for column, values in rare.arrays().items():
         if column.role == "id":
             cells[column] = missing(column.type, size)
         elif column.role == REGULAR and column.type.is_number:
-            numbers = values.to_numpy(np.float64, na_value=np.nan)
+            numbers = rare.numbers(column.name)
             with np.errstate(invalid="ignore"):
                 between = numbers[own] + shares * np.nan_to_num(numbers[others] - numbers[own])
             is_whole = column.type is ColumnType.INTEGER
@@ -54,7 +54,7 @@ def upsampled(table: Table, settings: Smote, context: Context) -> Table:
         else:
             may_change = column.role == REGULAR and column.type is ColumnType.NOMINAL
             changes = random.random(size) < settings.nominal_change_rate * may_change
-            cells[column] = values.array.take(np.where(changes, others, own))
+            cells[column] = values.take(np.where(changes, others, own))
     places = np.tile(np.arange(size), 2), np.append(own, others)
     mixing = csr_array((np.append(1 - shares, shares), places), (size, len(rare)))
     blocks = [replace(b, matrix=(mixing @ b.matrix).sorted_indices()) for b in rare.blocks]

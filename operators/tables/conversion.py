@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -18,8 +18,10 @@ from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.label_sets import label_lists
 from portwire.ports.row_error import RowError
 from portwire.ports.schema import Column, ColumnType
-from portwire.ports.stacking import stacked
-from portwire.ports.table import Array, Series, Table, nominal
+from portwire.ports.stacking import united
+from portwire.ports.table import Array, Series, Table, coded, nominal
+
+_TRUTHS = pd.Index(["false", "true"], dtype="str")
 
 
 def convert(values: Series, column: Column, decimal: str = ".", date_format: str = "") -> Series:
@@ -90,9 +92,9 @@ def _as_nominal(values: Series, column: Column) -> Series:
         else:  # spell each distinct value once
             codes, distinct = pd.factorize(values)
             dictionary = pd.Index(as_text(pd.Series(distinct)), dtype="str")
-            values = pd.Series(pd.Categorical.from_codes(codes, dictionary))
+            values = pd.Series(coded(codes, dictionary), copy=False)
     if column.two_valued and len(values.cat.categories) > 2:
-        values = values.cat.remove_unused_categories()
+        values = in_use(values)
         if len(values.cat.categories) > 2:
             raise PortwireError(
                 f"Column '{column.name}' has more than two values "
@@ -161,9 +163,9 @@ def _coded(codes: Array, like: Series) -> Series:
     return pd.Series(pd.Categorical.from_codes(codes, dtype=dtype, validate=False), copy=False)
 
 
-def with_cells_at(column: Column, values: Series, mask: Array, cells: Series) -> Series:
+def with_cells_at(values: Series, mask: Array, cells: Series) -> Series:
     """With `cells`, one for each marked row, in those rows' places."""
-    both = stacked([Table.of({column: part}) for part in (values, cells)]).frame[column.name]
+    both = united([values, cells])
     rows = np.where(mask, len(values) + np.cumsum(mask) - 1, np.arange(len(values)))
     return pd.Series(both.array.take(rows))
 
@@ -176,26 +178,35 @@ def in_use(values: Series) -> Series:
     if (is_used := is_used[:-1]).all():
         return values
     places = np.where(is_used, np.cumsum(is_used) - 1, -1)
-    return nominal_at(pd.Series(pd.Categorical.from_codes(places, dictionary[is_used])), codes)
+    return nominal_at(pd.Series(coded(places, dictionary[is_used])), codes)
 
 
-def widened(values: Series, column: Column) -> Series:
-    """In the type that `common_type` chose. Nobody asked for that, so it may change no value."""
-    if column.type is ColumnType.REAL and values.dtype.kind == "i":
+def widened(table: Table, name: str, column: Column) -> Any:
+    """A column's values in the type that `common_type` chose.
+
+    Nobody asked for that, so it may change no value.
+    """
+    own = table.schema.require(name)
+    if column.type is ColumnType.LABEL_SET:
+        return as_label_set(own, table.series(name), column.separator)[1].array
+    if own.type is column.type:
+        return table.array(name)
+    values = table.series(name)
+    if column.type is ColumnType.REAL:
         for number in values[~values.between(-(2**53), 2**53)].dropna():
             if float(number) != int(number):
                 raise PortwireError(
-                    f"Beside real numbers, {number} in '{values.name}' would be rounded. "
+                    f"Beside real numbers, {number} in '{name}' would be rounded. "
                     "Use Change Type to give the columns one type."
                 )
-    return convert(values, column)
+    return convert(values, column).array
 
 
-def widened_column(table: Table, name: str, column: Column) -> Series:
-    """As `widened`, and a label set gets the common separator."""
-    if column.type is ColumnType.LABEL_SET:
-        return as_label_set(table.schema.require(name), table.frame[name], column.separator)[1]
-    return widened(table.frame[name], column)
+def end_to_end(table: Table, columns: Sequence[Column]) -> tuple[Column, Any]:
+    """The columns one below the other, and a nameless regular one of their common type."""
+    common = common_type(columns)
+    parts = [widened(table, column.name, common) for column in columns]
+    return Column("", common.type, separator=common.separator), united(parts).array
 
 
 def common_type(columns: Sequence[Column]) -> Column:
@@ -204,7 +215,8 @@ def common_type(columns: Sequence[Column]) -> Column:
     if types == {ColumnType.LABEL_SET}:  # a space would cut the others' labels
         return replace(columns[0], separator=max(column.separator for column in columns))
     if len(types) == 1:
-        return replace(columns[0], two_valued=columns[0].two_valued and len(columns) == 1)
+        is_widened = columns[0].two_valued and len(columns) > 1
+        return replace(columns[0], two_valued=False) if is_widened else columns[0]
     is_numeric = all(kind.is_number for kind in types)
     of_strings = ColumnType.TEXT if ColumnType.TEXT in types else ColumnType.NOMINAL
     wide = ColumnType.REAL if is_numeric else of_strings
@@ -216,10 +228,7 @@ def without_empty(texts: Series) -> Series:
     return texts.mask(texts == "") if has_empty else texts
 
 
-def truths(values: Series) -> Series:
+def truths(values: Any) -> Series:
     """Truth values as a nominal column; `true` is second, and so the positive class."""
-    return pd.Series(
-        pd.Categorical.from_codes(
-            values.to_numpy(np.int8, na_value=-1), pd.Index(["false", "true"])
-        )
-    )
+    codes = pd.array(values, "boolean", copy=False).to_numpy(np.int8, na_value=-1)
+    return pd.Series(coded(codes, _TRUTHS), copy=False)

@@ -138,7 +138,7 @@ class SelectsColumns(Operator):
         """With the chosen columns of its blocks as ordinary ones, which are not sparse."""
         from portwire.ports.memory import require_memory
 
-        cells, blocks = table.cells(), []
+        cells, blocks = table.arrays(), []
         for block in table.blocks:
             mask = self.chosen_in_block(table, block)
             names = table.block_names(block)[mask]
@@ -148,7 +148,7 @@ class SelectsColumns(Operator):
                 "Prune the words.",
             )
             columns = (Column(name, ColumnType.REAL) for name in names)
-            cells |= zip(columns, block.select(mask).matrix.T.toarray(order="C"), strict=True)
+            cells |= zip(columns, block.dense_columns(mask), strict=True)
             blocks.append(block.select(~mask))
         return table.with_cells(cells).with_blocks(blocks) if blocks else table
 
@@ -169,7 +169,7 @@ class SelectsColumns(Operator):
                     and not has_type(column, self.except_value_type)
                 )
             case "no_missing_values" if table is not None:
-                return lambda column: not table.frame[column.name].hasnans
+                return lambda column: not table.array(column.name).isna().any()
             case "numeric_value_filter" if table is not None:
                 from portwire.operators.tables.conditions import numbers_meet
 
@@ -198,8 +198,8 @@ class ChoosesFittingColumns(SelectsColumns):
         """`wanted` is a value type, such as `numeric`."""
         self.require_choice()
         names, parameter = self.named
-        chosen = self.chosen(table.schema.lifted(names, parameter), table)
-        misfits = [c.name for c in chosen if c.name in names and not has_type(c, wanted)]
+        chosen, named = self.chosen(table.schema.lifted(names, parameter), table), set(names)
+        misfits = [c.name for c in chosen if not has_type(c, wanted) and c.name in named]
         if misfits and not self.skip_unfit:
             raise PortwireError(
                 f"Wrong type: {self.title} takes {wanted} columns, not {quoted(misfits)}. "

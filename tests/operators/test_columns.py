@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 from making import apply, cells, table
 from random_tables import assert_same, chosen, mixed, plain, words_of
@@ -127,3 +129,39 @@ def test_split_of_text_is_the_same_across_jobs(monkeypatch):
         "extract_pattern", {"attribute": "x", "regular_expression": "([(a-z]),(.)"}, exa=data
     )
     assert cells(found["exa"], "x_2") == [None, None, "c", ",", "h"]
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        ("minimum", lambda row: row.min()),
+        ("maximum", lambda row: row.max()),
+        ("median", lambda row: row.median()),
+        ("variance", lambda row: row.var()),
+        ("mode", lambda row: row.mode().min()),
+        ("product", lambda row: row.prod(min_count=1)),
+    ],
+)
+def test_figures_across_words_count_their_zeros(function, expected):
+    random = np.random.default_rng(0)
+    dense = random.integers(-2, 4, (80, 9)) * (random.random((80, 9)) < random.random((80, 1)) * 2)
+    numbers = np.where(random.random((80, 2)) < 0.3, np.nan, dense[:, :2])
+    data = table({"a:real": numbers[:, 0], "b:real": numbers[:, 1]}, dense[:, 2:])
+    made = apply("aggregate_columns", {"aggregation_function": function}, exa=data)["exa"]
+    rows = pd.DataFrame(np.hstack([numbers, dense[:, 2:]]))
+    np.testing.assert_allclose(made.numbers("total"), rows.apply(expected, axis=1), atol=1e-12)
+
+
+@pytest.mark.parametrize("is_absolute", [True, False])
+@pytest.mark.parametrize("limit", [-0.1, 0.21, 0.63, 0.95])
+def test_correlated_words_are_found_even_if_they_share_no_row(limit, is_absolute):
+    random = np.random.default_rng(1)
+    words = random.random((50, 60)) * (random.random((50, 60)) < 0.06)
+    words[:, 5], words[:, 7], words[:, 9] = np.arange(50) < 40, np.arange(50) >= 40, words[:, 3]
+    words = words[:, words.any(axis=0)]
+    correlations, kept = np.corrcoef(words.T), []
+    for word, own in enumerate(np.abs(correlations) if is_absolute else correlations):
+        kept += [word] * bool((own[kept] <= limit).all())
+    settings = {"correlation": limit, "use_absolute_correlation": is_absolute}
+    made = apply("remove_useless", {"method": "correlate", **settings}, exa=table({}, words))
+    assert list(made["exa"].blocks[0].columns) == [f"w{word}" for word in kept]

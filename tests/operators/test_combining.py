@@ -213,3 +213,13 @@ def test_bad_input(key, parameters, message):
     inputs = {"lef": DATA, "rig": OTHER} if key == "join" else {"exa": DATA}
     with pytest.raises(PortwireError, match=message):
         apply(key, parameters, **inputs)
+
+
+@pytest.mark.parametrize(("key", "name"), [("de_pivot", "value"), ("transpose", "att_1")])
+def test_label_sets_that_change_columns_keep_their_labels(key, name):
+    every = {"attribute_filter_type": "all"}
+    texts = table({"a:text": ["New York;Lyon"], "b:text": ["Rome Oslo"]})
+    sets = apply("change_type", {**every, "target_type": "label_set"}, exa=texts)["exa"]
+    made = apply(key, every if key == "de_pivot" else {}, exa=sets)["exa"]
+    labels = [cell.split(made.schema.require(name).separator) for cell in cells(made, name)]
+    assert labels == [["New York", "Lyon"], ["Rome", "Oslo"]]
