@@ -6,15 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
-from sklearn.cluster import KMeans, kmeans_plusplus
+from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms
 
 from portwire.operators.clustering.membership import nearest_clusters
 from portwire.operators.clustering.space import centres_of, squared_distances
 from portwire.operators.contract import Context
-from portwire.operators.matrices import Matrix, dense, is_sparse
+from portwire.operators.matrices import Matrix, dense, is_sparse, one_hot
 from portwire.operators.threads import openmp_threads
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array
@@ -28,6 +27,8 @@ PATIENCE = 4
 @dataclass(frozen=True)
 class _Job:
     points: Matrix
+    rough: Matrix
+    """For the cosine, in 32 bits: enough to tell the nearest centre, and faster."""
     k: int
     steps: int
 
@@ -38,7 +39,8 @@ def best_centres(
     k = min(k, _distinct_rows(points))
     needed = 8 * k * (4 * points.shape[1] + 2 * points.shape[0] * is_cosine) * (context.cores + 1)
     require_memory(needed, f"Finding {k:,} centres", "Ask for fewer, or prune the words.")
-    runs = context.map(_by_cosine if is_cosine else _by_distance, seeds, _Job(points, k, steps))
+    job = _Job(points, points.astype(np.float32) if is_cosine else None, k, steps)
+    runs = context.map(_by_cosine if is_cosine else _by_distance, seeds, job)
     return min(runs, key=lambda run: run[0])[1]
 
 
@@ -94,27 +96,33 @@ def _by_distance(seed: int, job: _Job) -> tuple[float, Array]:
 def _by_cosine(seed: int, job: _Job) -> tuple[float, Array]:
     """Spherical k-means. Centres that are not of length 1 gather most texts in one cluster."""
     points, k = job.points, job.k
-    cosines = points @ kmeans_plusplus(points, k, random_state=seed)[0].T
+    cosines = _to_first_centres(job.rough, k, random := np.random.default_rng(seed))
     # Most short texts share no word with any first centre. They should not all go to one.
-    cosines += 1e-9 * np.random.default_rng(seed).random(cosines.shape)
+    cosines += 1e-9 * random.random(cosines.shape)
     clusters, total = _nearest(cosines), -np.inf
-    sums = _summed(points, clusters, k)
+    sums = dense(one_hot(clusters, k).T.tocsr() @ points)
     for _ in range(job.steps):
         lengths = np.maximum(row_norms(sums), 1e-9)
         if lengths.sum() - total <= SETTLED * lengths.sum():
             break
-        total, nearest = lengths.sum(), _nearest(points @ (sums.T / lengths))
-        moved = np.flatnonzero(nearest != clusters)
-        movers = points[moved]
-        sums += _summed(movers, nearest[moved], k) - _summed(movers, clusters[moved], k)
+        centres = np.ascontiguousarray(sums.T / lengths, np.float32)
+        total, nearest = lengths.sum(), _nearest(job.rough @ centres)
+        moves = one_hot(nearest, k) - one_hot(clusters, k)  # empty for the rows that stay
+        sums += dense(moves.T.tocsr() @ points)
         clusters = nearest
     return -float(row_norms(sums).sum()), normalize(sums)
 
 
-def _summed(points: Matrix, clusters: Array, k: int) -> Array:
-    rows = np.arange(len(clusters), dtype=np.int32)
-    members = np.ones(len(rows)), (clusters.astype(np.int32), rows)
-    return dense(csr_array(members, (k, len(rows))) @ points)
+def _to_first_centres(points: Matrix, k: int, random: np.random.Generator) -> Array:
+    """The cosines to those of greedy k-means++. scikit-learn's transposes all words for each."""
+    rows = points.shape[0]
+    cosines, gaps = np.empty((rows, k)), np.full(rows, 2.0)
+    for place in range(k):
+        marks = random.random(2 + int(np.log(k)) if place else 1) * gaps.sum()
+        tried = points @ dense(points[gaps.cumsum().searchsorted(marks).clip(max=rows - 1)]).T
+        best = np.argmin([np.minimum(1 - own, gaps).sum() for own in tried.T])
+        cosines[:, place], gaps = tried[:, best], (1 - tried[:, best]).clip(0, gaps)
+    return cosines
 
 
 def _nearest(cosines: Array) -> Array:

@@ -39,6 +39,7 @@ class KMeans(Seeded, Clusterer, _Means):
 
     key = "k_means"
     title = "k-Means"
+    version = 2
     example = "With k = 3, each ticket gets cluster_0, cluster_1 or cluster_2."
     keywords = ("cluster", "kmeans", "segment", "group", "centroid", "unsupervised", "spherical")
     presets = {"k-Medoids": {"centres": "medoids"}, "X-Means": {"find_k": True, "k": 2}}
