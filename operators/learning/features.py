@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
+from portwire.operators.chunks import slices
 from portwire.operators.matrices import Matrix, one_hot
 from portwire.operators.replaying import require_columns
 from portwire.operators.tables.conversion import convert
@@ -23,6 +24,8 @@ Encoding = Mapping[str, Any]
 MOST_DENSE_VALUES = 200
 FEWEST_WORD_COLUMNS = 100
 MOST_WORD_DENSITY = 0.2
+SLAB_CELLS = 1 << 16
+"""So many numbers stay in the processor's cache, and their copies need no fresh memory."""
 DAY = pd.Timedelta(days=1)
 
 
@@ -65,13 +68,18 @@ def _learning_encoding(table: Table, numbers: Array, standardise: bool) -> Encod
 
 
 def filled(numbers: Array, encoding: Encoding) -> Array:
-    """Without gaps, and on the encoding's scales."""
-    if (gaps := np.isnan(numbers)).any():
-        numbers = np.where(gaps, encoding["means"], numbers)
-    if encoding["spreads"] is not None:
-        numbers = numbers - encoding["means"]
-        numbers /= encoding["spreads"]
+    """Without gaps, and on the encoding's scales. It works in place."""
+    for some in _slabs(numbers):
+        own, means = numbers[:, some], encoding["means"][some]
+        np.copyto(own, means, where=np.isnan(own))
+        if encoding["spreads"] is not None:
+            own -= means
+            own /= encoding["spreads"][some]
     return numbers
+
+
+def _slabs(numbers: Array) -> list[slice]:
+    return slices(numbers.shape[1], SLAB_CELLS // max(len(numbers), 1))
 
 
 def numeric_columns(table: Table) -> tuple[Column, ...]:
@@ -93,7 +101,7 @@ def _encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
     numeric = numeric_columns(table)
     means, spreads = np.zeros(0), np.ones(0)
     if numeric:
-        means, spreads = _moments(numbers, standardise)
+        means, spreads = np.hstack([_moments(numbers[:, s], standardise) for s in _slabs(numbers)])
         if len(too_large := np.flatnonzero(~np.isfinite(means + spreads))):
             name = numeric[too_large[0]].name
             raise PortwireError(
@@ -169,9 +177,9 @@ def numbers_of(table: Table, columns: tuple[Column, ...]) -> Array:
     for place, column in enumerate(columns):
         cells = table.array(column.name)
         if column.type is ColumnType.DATE_TIME:
-            cells = (convert(table.frame[column.name], column) - pd.Timestamp(0)) / DAY
+            cells = (convert(table.series(column.name), column) - pd.Timestamp(0)) / DAY
         elif cells.dtype.kind not in "if":
-            cells = convert(table.frame[column.name], Column(column.name, ColumnType.REAL))
+            cells = convert(table.series(column.name), Column(column.name, ColumnType.REAL))
         is_real = cells.dtype.kind == "f"
         values[:, place] = np.asarray(cells) if is_real else cells.to_numpy(float, na_value=np.nan)
     values[np.isinf(values)] = np.nan

@@ -8,9 +8,7 @@ from portwire.operators.learning.learner import Learns
 from portwire.operators.parameters import parameter
 
 if TYPE_CHECKING:
-    from portwire.operators.learning.features import Encoding
     from portwire.operators.learning.training import Training
-    from portwire.operators.matrices import Matrix
     from portwire.ports.table import Array, Table
 
 
@@ -24,42 +22,18 @@ class PolynomialRegression(Learns):
     key = "polynomial_regression"
     title = "Polynomial Regression"
     example = "With the degree 2, a yield may rise with the fertiliser and then fall again."
+    version = 2
     keywords = ("curve fitting", "quadratic", "cubic", "nonlinear", "least squares")
     learns = ("numbers",)
 
     max_degree: int = parameter(2, label="Degree", ge=1, le=12)
 
     def fit(self, training: Training, context: Context) -> dict[str, Any]:
-        from sklearn.linear_model import LinearRegression
+        from portwire.operators.learning.polynomial_fitting import fit
 
-        from portwire.operators.learning.features import features_of
-        from portwire.operators.threads import one_blas_thread
-
-        encoding, matrix = features_of(training.table, True)
-        with one_blas_thread:
-            found = LinearRegression(tol=1e-12).fit(
-                self._powers(matrix, encoding), training.target, training.weights
-            )
-        return {
-            "encoding": encoding,
-            "coefficients": found.coef_,
-            "intercept": float(found.intercept_),
-        }
+        return fit(training, self.max_degree)
 
     def scores(self, table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
-        import numpy as np
+        from portwire.operators.learning.polynomial_fitting import scores
 
-        from portwire.operators.learning.features import encoded
-
-        terms = self._powers(encoded(table, fitted["encoding"]), fitted["encoding"])
-        return np.asarray((terms * fitted["coefficients"]).sum(axis=1) + fitted["intercept"])
-
-    def _powers(self, matrix: Matrix, encoding: Encoding) -> Matrix:
-        import numpy as np
-        from scipy.sparse import hstack
-
-        from portwire.operators.matrices import is_sparse
-
-        numbers = matrix[:, : len(encoding["numeric"])]
-        parts = [matrix, *(numbers**power for power in range(2, self.max_degree + 1))]
-        return hstack(parts, format="csr") if is_sparse(matrix) else np.hstack(parts)
+        return scores(table, fitted, self.max_degree)

@@ -23,7 +23,7 @@ from portwire.engine.drawing import draw
 from portwire.engine.facets import facets_of
 from portwire.engine.views import Canvas
 from portwire.operators.catalogue import catalogue
-from portwire.operators.learning import svm_fitting, svm_solver
+from portwire.operators.learning import polynomial_fitting, svm_fitting, svm_solver
 from portwire.operators.learning.calibration import folds_of
 from portwire.operators.learning.euclidean_search import EuclideanScorer
 from portwire.operators.parameters import specs
@@ -107,7 +107,7 @@ class Problem:
 
 
 def learned(key, training, context=None, **parameters):
-    return apply(key, LEARNERS[key] | parameters, context, tra=training)["mod"]
+    return apply(key, LEARNERS.get(key, {}) | parameters, context, tra=training)["mod"]
 
 
 def applied(model, rows, context=None, **parameters):
@@ -157,6 +157,24 @@ def test_linear_regression_is_least_squares_and_on_words_a_ridge():
     assert np.allclose(cells(shown, "coefficient"), [exact.intercept_, *exact.coef_])
     problem = Problem("words", 0)
     assert np.allclose(problem.ours("linear_regression"), problem.theirs(linear_model.Ridge()))
+
+
+@each_kind
+@pytest.mark.parametrize("degree", [1, 2, 5])
+def test_polynomial_regression_is_least_squares_on_powers(kind, degree, monkeypatch):
+    monkeypatch.setattr(polynomial_fitting, "SLAB_CELLS", 1)
+    monkeypatch.setattr(polynomial_fitting, "FEWEST_ROWS_AT_ONCE", 30)
+    problem = Problem(kind, 0)
+
+    def terms(rows):
+        if kind == "words":
+            return rows.toarray()
+        scaled = StandardScaler().fit(problem.raw).transform(rows)
+        return np.hstack([scaled**power for power in range(1, degree + 1)])
+
+    exact = linear_model.LinearRegression().fit(terms(problem.raw), problem.y, problem.weights)
+    found = problem.ours("polynomial_regression", max_degree=degree)
+    assert np.allclose(found, exact.predict(terms(problem.raw_test)))
 
 
 @each_kind
