@@ -45,14 +45,17 @@ def of_classes(
         confident = list(confidence_columns(table.schema))
         classes = list(dict.fromkeys([*classes, *confident]))
         wants_area = not curves.AREAS.keys().isdisjoint(keys)
-        if wants_area or (settings.usual_criteria and len(confident) <= MOST_RANKED_CLASSES):
-            ranked = _rankings(table, weight, confident, context)
-        positive = _positive(classes, _in_play(classes, set(used), ranked), label.type, settings)
-        if positive is not None:
-            ranked = {positive: ranked[positive]} if positive in ranked else {}
-            if settings.usual_criteria and (ranked or settings.names_two_classes):
-                usual = (key for key in USUAL_FOR_TWO if ranked or key != "AUC")
-                keys = list(dict.fromkeys([*keys, *usual]))
+        ranks = wants_area or (settings.usual_criteria and len(confident) <= MOST_RANKED_CLASSES)
+        confident, in_play = confident if ranks else [], classes
+        if len(classes) > 2:
+            kept = {*used, *_believed(table, weight, {*confident}.difference(used), context)}
+            in_play = [name for name in classes if name in kept]
+        positive = _positive(classes, in_play, label.type, settings)
+        ranked = _rankings(table, weight, [n for n in confident if positive in (None, n)], context)
+        is_about_one = positive is not None and (ranked or settings.names_two_classes)
+        if settings.usual_criteria and is_about_one:
+            usual = (key for key in USUAL_FOR_TWO if ranked or key != "AUC")
+            keys = list(dict.fromkeys([*keys, *usual]))
     of_one_class = [key for key in keys if key in OF_COUNTS or key in curves.AREAS]
     shown = {*used, positive if of_one_class else None}
     confusion = among(confusion, [name for name in classes if name in shown])
@@ -80,11 +83,10 @@ def _rankings(
     return {name: curves.ranking(*own) for name, own in found.items() if np.isfinite(own[0]).all()}
 
 
-def _in_play(classes: list[str], used: set[str], ranked: Mapping[str, curves.Ranking]) -> list[str]:
-    """Of more than two classes, those that a row has or a model believes in."""
-    if len(classes) <= 2:
-        return classes
-    return [name for name in classes if name in used or (name in ranked and ranked[name][0].any())]
+def _believed(table: AnyTable, weight: str | None, classes: set[str], context: Context) -> set[str]:
+    """Those with some confidence in a row."""
+    ranked = _rankings(table, weight, list(classes), context)
+    return {name for name, own in ranked.items() if own[0].any()}
 
 
 def _positive(

@@ -113,7 +113,7 @@ def scores(
         needed = table.count(runner) * (48 * len(classes) + 64)
         require_memory(needed, "Ranking all rows", "Switch off the usual criteria and AUC.")
     parts = list(table.map_batches(_scores, names, runner, names.all))
-    return {name: np.concatenate([part[name] for part in parts], axis=1) for name in classes}
+    return {name: np.hstack([part[name] for part in parts]) for name in classes}
 
 
 def weights_of(batch: Table, name: str, rows: Array | slice) -> Array:
@@ -133,16 +133,19 @@ def _names(schema: Schema, weight: str | None, confidences: dict[str, str]) -> _
     return _Names(label, prediction, weight, confidences)
 
 
-def _scores(batch: Table, names: _Names) -> dict[str, Array]:
+def _scores(batch: Table, names: _Names) -> dict[str, tuple[Array, Array, Array]]:
     labels = batch.array(names.label)
-    rows = np.flatnonzero((labels.codes >= 0) & (batch.array(names.prediction).codes >= 0))
-    weights = weights_of(batch, names.weight, rows) if names.weight else np.ones(len(rows))
-    rows, weights = rows[weights > 0], weights[weights > 0]
+    counts = (labels.codes >= 0) & (batch.array(names.prediction).codes >= 0)
+    weights: Array | float = 1.0
+    if names.weight:
+        weights = weights_of(batch, names.weight, counts)
+        counts[counts], weights = weights > 0, weights[weights > 0]
+    rows = slice(None) if counts.all() else counts
     found = {}
     for name, column in names.confidences.items():
         code = labels.categories.get_loc(name) if name in labels.categories else -1
         positives = weights * (labels.codes[rows] == code)
-        found[name] = np.array([numbers(batch, column)[rows], positives, weights - positives])
+        found[name] = numbers(batch, column)[rows], positives, weights - positives
     return found
 
 

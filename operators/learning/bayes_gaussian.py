@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from portwire.operators.chunks import slices
 from portwire.operators.learning.deciding import leads, weighed
 from portwire.operators.learning.features import (
+    SLAB_CELLS,
     Encoding,
     aligned,
     codes_of,
@@ -38,7 +40,7 @@ def fit(settings: NaiveBayes, training: Training) -> dict[str, Any]:
     nominal = (column.name for column in table.schema.regular if column.type is ColumnType.NOMINAL)
     encoding: Encoding = {
         "numeric": numeric_columns(table),
-        "nominal": {name: table.frame[name].cat.categories for name in nominal},
+        "nominal": {name: table.array(name).categories for name in nominal},
         "words": {block.name: block.columns for block in table.blocks},
     }
     added = 1 / totals.sum() if settings.laplace_correction else np.nextafter(0, 1)
@@ -60,8 +62,11 @@ def _number_bells(numbers: Array, training: Training) -> Bells:
     """A class with no value in a column gets the bell of all rows."""
     weights = training.all_weights()
     members = (np.flatnonzero(training.target == code) for code in range(training.classes))
-    moments = [_moments(numbers.T.take(rows, axis=1), weights[rows]) for rows in members]
-    counts, means, squares = np.stack(moments, axis=-1)
+    counts, means, squares = moments = np.empty((3, numbers.shape[1], training.classes))
+    for code, rows in enumerate(members):
+        own = weights[rows]
+        for some in slices(numbers.shape[1], SLAB_CELLS // max(len(rows), 1)):
+            moments[:, some, code] = _moments(numbers.T[some].take(rows, axis=1), own)
     count = counts.sum(axis=1, keepdims=True)
     mean = (counts * means).sum(axis=1, keepdims=True) / np.where(count, count, 1)
     square = (squares + counts * (means - mean) ** 2).sum(axis=1, keepdims=True)

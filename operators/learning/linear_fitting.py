@@ -44,7 +44,8 @@ def least_squares(settings: LinearRegression, matrix: Matrix, training: Training
     if settings.penalty == "automatic":
         is_wide = matrix.shape[0] < 2 * matrix.shape[1]
         ridge = 1.0 if training.table.blocks or is_wide else 0.0
-    model = linear_model.Ridge(max(ridge, LEAST_RIDGE), tol=1e-4 if ridge else 1e-10)
+    tolerance, is_shared = 1e-4 if ridge else 1e-10, is_sparse(matrix)  # with the table's words
+    model = linear_model.Ridge(max(ridge, LEAST_RIDGE), tol=tolerance, copy_X=is_shared)
     trained(model, matrix, training.target, training.weights)
     return _solution(model.coef_, model.intercept_, training)
 

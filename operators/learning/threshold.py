@@ -78,18 +78,19 @@ class Threshold(Operator):
         import numpy as np
         import pandas as pd
 
-        from portwire.operators.evaluation.tally import confidence_columns
+        from portwire.operators.evaluation.tally import confidence_columns, numbers
 
         column, named = _prediction(value.schema), confidence_columns(value.schema)
         if not len(value):
             return value
         classes = pd.Index(list(named), dtype="str")
         place = list(named).index(_positive(value.schema, step.fitted["class"]))
-        scores = value.frame[list(named.values())].to_numpy(np.float64, na_value=np.nan, copy=True)
-        unknown = np.isnan(scores[:, place])
-        scores[:, place] = np.where(scores[:, place] > step.fitted["threshold"], np.inf, -np.inf)
-        codes = np.where(unknown, -1, np.nan_to_num(scores).argmax(axis=1))
-        return value.with_column(column, pd.Categorical.from_codes(codes, classes))
+        scores = [numbers(value, name) for name in named.values()]
+        own, others = scores.pop(place), np.delete(np.arange(len(classes), dtype=np.int32), place)
+        codes = others[np.nan_to_num(scores).argmax(axis=0)] if len(others) > 1 else others
+        codes = codes + (own > step.fitted["threshold"]) * (place - codes)  # faster than where
+        codes[np.isnan(own)] = -1
+        return value.with_column(column, pd.Categorical.from_codes(codes, classes, validate=False))
 
     def _best(self, table: Table, positive: str) -> float:
         """Halfway between two confidences. Of equally good ones, the highest."""
@@ -97,9 +98,11 @@ class Threshold(Operator):
 
         from portwire.operators.evaluation.tally import confidence_columns, numbers
         from portwire.operators.learning.training import row_weights
+        from portwire.operators.tables.conversion import convert
         from portwire.ports.curves import ranking
 
-        labels = table.frame[require_role(table.schema, "label").name].astype("str")
+        labels = table.series(require_role(table.schema, "label").name)
+        labels = convert(labels, Column("", ColumnType.NOMINAL))
         scores = numbers(table, confidence_columns(table.schema)[positive])
         weights = row_weights(table) if self.use_example_weights else None
         known = labels.notna().to_numpy() & ~np.isnan(scores)

@@ -99,7 +99,7 @@ def labels_of(table: Table, learns: tuple[str, ...], balanced: bool, context: Co
 
 def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels:
     label = require_role(table.schema, "label")
-    values, weights = table.frame[label.name], row_weights(table)
+    values, weights = pd.Series(table.array(label.name), name=label.name), row_weights(table)
     usable = values.notna().to_numpy()
     if label.type is ColumnType.REAL:
         usable = np.isfinite(values.to_numpy())
@@ -130,7 +130,9 @@ def training_of(table: Table, learns: Collection[str], balanced: bool) -> Labels
     else:
         classes = convert(values, Column(label.name, ColumnType.NOMINAL)).cat
         codes, dictionary = classes.codes.to_numpy(), classes.categories
-    seen, target = np.unique(codes[usable].astype(np.int64), return_inverse=True)
+    codes = codes[usable]
+    has_rows = np.bincount(codes) > 0
+    seen, target = np.flatnonzero(has_rows), (has_rows.cumsum() - 1)[codes]
     if len(seen) > MOST_CLASSES:
         raise PortwireError(
             f"Too many classes: '{label.name}' has {len(seen):,} values, and the most are "
