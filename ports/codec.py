@@ -25,6 +25,7 @@ from portwire.ports.on_demand import itself
 from portwire.ports.pair_table import Carried, Comparison, Layout, Noted, PairTable, Part
 from portwire.ports.pairs import ListedPairs, Pairs
 from portwire.ports.performance import Confusion, Performance
+from portwire.ports.plain_arrow import read_column
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Column, ColumnType, Schema
 from portwire.ports.soundness import is_sound
@@ -165,14 +166,6 @@ def _read(tree: Any, archive: zipfile.ZipFile, members: dict[str, Any]) -> Any:
     return value
 
 
-def _member(name: str, archive: zipfile.ZipFile) -> pa.Table:
-    table = pa.ipc.open_stream(data := archive.read(name)).read_all()
-    if len(table) > 8 * len(data):
-        raise ValueError("it is compressed")
-    table.validate(full=True)
-    return table
-
-
 def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[str, Any]) -> Any:
     match tag:
         case "type":
@@ -189,14 +182,14 @@ def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[s
             return members[parts[0]]
         case "array" | "strings":
             members[parts[0]] = None
-            values = _member(parts[0], archive)["values"].combine_chunks()
+            values = read_column(archive.read(parts[0]))["values"].combine_chunks()
             return (
                 values.to_numpy(zero_copy_only=False, writable=True) if tag == "array" else values
             )
         case "reals":
             return pd.Series(_built("array", parts, archive, members), dtype="float64", copy=False)
         case "series" | "index":
-            series = _member(parts[0], archive).to_pandas()["values"]
+            series = read_column(archive.read(parts[0])).to_pandas()["values"]
             if isinstance(series.dtype, pd.CategoricalDtype):  # an empty dictionary loses its type
                 series = series.cat.rename_categories(series.cat.categories.astype("str"))
             members[parts[0]] = pd.Index(series.array) if tag == "index" else None
@@ -204,8 +197,6 @@ def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[s
         case "shaped":
             return parts[0].reshape(parts[1])
         case "table":
-            if any(len(cells) != parts[1] for cells in parts[0].values()):
-                raise ValueError("a column has another length")  # pandas would repeat a value
             return Table.of(*parts)
         case "stacked":
             return stacked(parts)
@@ -215,7 +206,5 @@ def _built(tag: str, parts: list[Any], archive: zipfile.ZipFile, members: dict[s
         case "sparse":
             from scipy.sparse import csr_array
 
-            matrix = csr_array((parts[0], parts[1], parts[2]), shape=parts[3])
-            matrix.check_format()  # the kernels trust its positions
-            return matrix
+            return csr_array((parts[0], parts[1], parts[2]), shape=parts[3])
     return {record.__name__: record for record in _RECORDS}[tag](**parts[0])
