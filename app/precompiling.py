@@ -1,13 +1,18 @@
-"""Compiles the common kernels before anyone waits for them, by running examples.
+"""Compiles the common kernels before anyone waits for them, by running small jobs.
 
 `python -m portwire.precompiling` uses up to four cores. The editor starts it in the background.
 """
 
 import os
 import sys
+import warnings
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -28,13 +33,41 @@ EXAMPLES = (
     "survey",
     "similar-tools",
 )
+TITLES = FOLDER / "made-up-titles.csv"
 
 
 def run_example(name: str) -> None:
     from portwire import api
 
-    compiling.announce = lambda has_started: None
     api.run(api.load(FOLDER / f"{name}.portwire"), cache=False)
+
+
+def find_nearest() -> None:
+    """In the ways that no example takes."""
+    from portwire import op
+
+    words = op.process_documents(op.retrieve(TITLES))
+    embeddings = op.generate_data(number_of_attributes=64)
+    for table, measure in product((words, embeddings), ("Cosine", "InnerProduct")):
+        settings: dict[str, Any] = {"numerical_measure": f"{measure}Similarity"}
+        len(op.data_to_similarity_data(table, only_top_k=True, **settings))
+
+
+def learn() -> None:
+    """With the learners that no example has."""
+    from portwire import op
+
+    titles = op.set_role(op.retrieve(TITLES), attribute_name="category", target_role="label")
+    words = op.process_documents(titles)
+    for learner in (op.linear_svm, op.k_nn, op.decision_tree, op.svm):
+        op.apply_model(words, learner(words))
+    op.apply_model(words, op.gradient_boosted_trees(words, number_of_trees=2))
+
+
+def _do(job: Callable[[], None]) -> None:
+    compiling.announce = lambda has_started: None
+    with warnings.catch_warnings(action="ignore"):
+        job()
 
 
 def main(in_background: bool) -> None:
@@ -45,12 +78,13 @@ def main(in_background: bool) -> None:
     versions = str(installation()).encode()
     if stamp.exists() and stamp.read_bytes() == versions:
         return
+    jobs = [*(partial(run_example, name) for name in EXAMPLES), find_nearest, learn]
     if in_background:
-        for name in EXAMPLES:
-            run_example(name)
+        for job in jobs:
+            _do(job)
     else:
         with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-            list(pool.map(run_example, EXAMPLES))
+            list(pool.map(_do, jobs))
     with suppress(OSError):
         stamp.write_bytes(versions)
 

@@ -18,6 +18,7 @@ from sameness import plain
 
 import portwire
 from portwire.engine import cache as cache_module
+from portwire.engine import client
 from portwire.engine.cache import Cache, Result
 from portwire.engine.client import Client
 from portwire.engine.messages import Request
@@ -187,6 +188,18 @@ class Worker:
 def worker():
     yield (worker := Worker())
     worker.client.kill()
+
+
+def test_a_worker_that_was_started_ahead_is_used_unless_it_has_ended():
+    for has_ended in (False, True):
+        client.keep_a_worker_ready()
+        (ready,) = client._ready
+        if has_ended:
+            ready.kill()
+            ready.communicate()
+        (worker := Worker()).start(generating(3))
+        assert worker.problems() == [] and (worker.client.process is ready) != has_ended
+        worker.client.kill()
 
 
 def generating(rows, *steps):

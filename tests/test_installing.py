@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -88,7 +89,18 @@ def test_precompiling_runs_its_examples_once_for_each_installation(tmp_path, mon
     monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
     monkeypatch.setattr("psutil.Process.nice", lambda *_: None)
     monkeypatch.setattr(precompiling, "run_example", (ran := []).append)
+    for job in (further := ("find_nearest", "learn")):
+        monkeypatch.setattr(precompiling, job, partial(ran.append, job))
     for version, times in (("1", 1), ("1", 1), ("2", 2)):
         monkeypatch.setattr(precompiling, "installation", {"Portwire": version}.copy)
         precompiling.main(in_background=True)
-        assert tuple(ran) == precompiling.EXAMPLES * times
+        assert tuple(ran) == (precompiling.EXAMPLES + further) * times
+
+
+def test_precompiling_reaches_the_searches_that_take_longest_to_compile():
+    code = (
+        "from portwire import precompiling; precompiling.find_nearest(); precompiling.learn()\n"
+        "from portwire.operators.similarity import cosine_nearest, product_search\n"
+        "assert cosine_nearest._search.signatures and product_search._search.signatures"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,10 +5,25 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from subprocess import PIPE
+from subprocess import PIPE, Popen
 
 from portwire.engine.messages import Cancel, Message, Request
 from portwire.operators.child_python import start_module
+
+WORKER = "portwire.engine.worker"
+_ready: list[Popen[bytes]] = []
+
+
+def keep_a_worker_ready() -> None:
+    """For the next client, which then need not wait a second for its imports."""
+    if not _ready:
+        _ready.append(start_module(WORKER, "--ahead", stdin=PIPE, stdout=PIPE))
+
+
+def _worker() -> Popen[bytes]:
+    if _ready and (process := _ready.pop()).poll() is None:
+        return process
+    return start_module(WORKER, stdin=PIPE, stdout=PIPE)
 
 
 class Client:
@@ -16,7 +31,7 @@ class Client:
         self, on_message: Callable[[Message], None], on_exit: Callable[["Client"], None]
     ) -> None:
         """Both are called on a thread of the client's."""
-        self.process = start_module("portwire.engine.worker", stdin=PIPE, stdout=PIPE)
+        self.process = _worker()
         self._outbox: SimpleQueue[Request | Cancel | None] = SimpleQueue()
         threading.Thread(target=self._write, daemon=True).start()
         threading.Thread(target=self._read, args=(on_message, on_exit), daemon=True).start()

@@ -11,9 +11,11 @@ from portwire.engine.preparing import require_type
 from portwire.engine.readings import readings_of
 from portwire.engine.schedule import Step
 from portwire.operators.contract import Operator, Values
+from portwire.operators.table_step import TableStep
 from portwire.ports.errors import PortwireError
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import Schema
+from portwire.ports.table import Table
 from portwire.ports.values import port_type_of
 from portwire.process.model import Outlet
 
@@ -42,7 +44,7 @@ def as_taken(ports: list[Port], values: Values, runner: ThreadRunner) -> Values:
 
 def execute(operator: Operator, inputs: Values, context: RunContext, may_write: bool) -> Result:
     context.read |= readings_of(operator)
-    if inputs:  # without inputs, `run` itself finds all that `predict` could
+    if not _run_finds_all(operator, inputs):
         schemas = {port: getattr(value, "schema", _NONE) for port, value in inputs.items()}
         with blaming(operator):
             operator.predict(schemas, context)
@@ -66,6 +68,12 @@ def execute(operator: Operator, inputs: Values, context: RunContext, may_write: 
         kept=context.kept,
         read=frozenset(context.read),
     )
+
+
+def _run_finds_all(operator: Operator, inputs: Values) -> bool:
+    """That `predict` could. A table step's is only a run on no rows, as dear as a small round."""
+    is_rehearsal = type(operator).predict is TableStep.predict
+    return not inputs or (is_rehearsal and isinstance(inputs["exa"], Table))
 
 
 _NONE = Schema()

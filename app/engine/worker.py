@@ -2,9 +2,11 @@
 
 import os
 import pickle
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 from io import BufferedReader
 from typing import Any, BinaryIO
 
@@ -14,6 +16,7 @@ from portwire.engine.problem import Problem
 from portwire.engine.service import Service
 from portwire.engine.status import Stopped
 from portwire.engine.views import Gone
+from portwire.operators.catalogue import catalogue
 from portwire.operators.compiling import compiling
 
 
@@ -68,6 +71,9 @@ def main() -> None:
     requests = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
+        if "--ahead" in sys.argv:  # nobody waits yet
+            import_module("portwire.operators.kernel")
+            catalogue()
         Worker(answers).serve(requests)
     finally:
         os._exit(0)  # the editor is gone, so running work is of no use

@@ -11,6 +11,7 @@ from types import TracebackType
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
+from portwire.engine.client import keep_a_worker_ready
 from portwire.gui.storage import settings
 from portwire.gui.theme import theme
 from portwire.gui.window import Window
@@ -19,6 +20,7 @@ from portwire.process.model import Process
 
 USUAL_SIZE = QSize(1560, 940)
 PRECOMPILE_AFTER_MS = 1500
+SPARE_WORKER_MS = 4000
 
 
 def open_window() -> Window:
@@ -48,6 +50,11 @@ def start(file: Path | None, changed: Process | None, run: bool) -> int:
             bench.document.edit("Command-line options", changed)
         if bench and run:
             bench.session.run()
+    if not window.bench:
+        keep_a_worker_ready()
+    spare = QTimer(window, interval=SPARE_WORKER_MS)
+    spare.timeout.connect(keep_a_worker_ready)
+    spare.start()
     QTimer.singleShot(PRECOMPILE_AFTER_MS, _precompile)
     return application.exec()
 

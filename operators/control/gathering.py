@@ -48,7 +48,7 @@ def with_settings(table: Table, settings: Settings, rows: Sequence[int]) -> Tabl
             unused_name(name, table.schema.names), column_for(name, cells).type, METADATA
         )
         values[column] = cells.array.repeat(np.array(rows))
-    return table.with_cells(values | table.cells())
+    return table.with_cells(values | table.arrays())
 
 
 def _typed(texts: list[str]) -> Series:
