@@ -19,12 +19,17 @@ _no_warnings = ProcessWideSetting(lambda: warnings.catch_warnings(action="ignore
 
 
 def trained(
-    estimator: Any, matrix: Matrix, target: Array, weights: Array | None, threads: int = 1
+    estimator: Any,
+    matrix: Matrix,
+    target: Array,
+    weights: Array | None,
+    threads: int = 1,
+    **more: Any,
 ) -> Any:
     matrix = with_narrow_indices(matrix)
     with _no_warnings, one_blas_thread, openmp_threads(threads), config_context(assume_finite=True):
         try:
-            return estimator.fit(matrix, target, sample_weight=weights)
+            return estimator.fit(matrix, target, sample_weight=weights, **more)
         except ValueError as error:
             if not any(sign in str(error) for sign in ("overflow", "finite", "inf", "large")):
                 raise

@@ -15,7 +15,7 @@ from portwire.operators.learning.adapter import SEEDS, trained
 from portwire.operators.learning.features import Encoding, feature_names, features_of
 from portwire.operators.learning.training import Training
 from portwire.operators.learning.tree_walking import Nodes, fill_inner_values
-from portwire.operators.matrices import Matrix, is_sparse
+from portwire.operators.matrices import Matrix, is_sparse, with_narrow_indices
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Array
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     )
 
 MOST_CHANCE_GAIN = 0.015
-CHUNKS_A_THREAD = 5
 FEW_CELLS = 200_000
 """Below this, boosting's threads mostly wait for each other."""
 BOOSTED_WORD_SHARE = 0.1
@@ -62,28 +61,27 @@ def forest(settings: RandomForest, training: Training, context: Context) -> dict
     if not training.classes and not encoding["sparse"]:
         width = max(width, (len(encoding["numeric"]) + len(encoding["nominal"])) // 3)
     options = _options(settings, training) | {"max_features": settings.subset_ratio or width}
-    count, seed = settings.number_of_trees, settings.seed(context) % SEEDS
-    size = max(1, count // (CHUNKS_A_THREAD * context.threads))
-    chunks = [range(count)[start : start + size] for start in range(0, count, size)]
+    count, random = settings.number_of_trees, np.random.RandomState(settings.seed(context) % SEEDS)
+    seeds = random.randint(np.iinfo(np.int32).max, size=count).tolist()
     trees: list[Tree] = []
-    for grown in context.map(_some_of_forest, chunks, (options, seed, matrix, training)):
+    for grown in context.map(_of_forest, seeds, (options, matrix, training)):
         if not trees:  # all trees, once apart and once joined
-            needed = 2 * count * sum(part.nbytes for part in (*grown[0].nodes, grown[0].gains))
+            needed = 2 * count * sum(part.nbytes for part in (*grown.nodes, grown.gains))
             require_memory(needed, "The forest would take", "Use fewer trees, or larger leaves.")
-        trees += grown
+        trees.append(grown)
     return _joined(encoding, trees, training) | {"divisor": count}
 
 
-def _some_of_forest(places: range, job: tuple[dict[str, Any], int, Matrix, Training]) -> list[Tree]:
-    """The trees that one forest of that seed has at these places, however it is cut up."""
-    options, seed, matrix, training = job
-    random = np.random.RandomState(seed)
-    random.randint(np.iinfo(np.int32).max, size=places.start)  # the seeds of the earlier trees
-    kind = ensemble.RandomForestClassifier if training.classes else ensemble.RandomForestRegressor
+def _of_forest(seed: int, job: tuple[dict[str, Any], Matrix, Training]) -> Tree:
+    """As in scikit-learn's forest, whose own loop upsets the warnings of other threads."""
+    options, matrix, training = job
+    rows, weights = matrix.shape[0], training.weights
+    shares = None if weights is None else weights / weights.sum()
+    draws = np.bincount(np.random.RandomState(seed).choice(rows, rows, p=shares), minlength=rows)
+    kind = DecisionTreeClassifier if training.classes else DecisionTreeRegressor
     target, mean, spread = training.standard_target()
-    model = kind(len(places), random_state=random, **options)
-    trained(model, matrix, target, training.weights)
-    return [_plain(member.tree_, spread, mean) for member in model.estimators_]
+    model = trained(kind(random_state=seed, **options), matrix, target, draws, check_input=False)
+    return _plain(model.tree_, spread, mean)
 
 
 def boosted(settings: GradientBoostedTrees, training: Training, context: Context) -> dict[str, Any]:
@@ -133,7 +131,7 @@ def _single_precision(encoding: Encoding, matrix: Matrix) -> tuple[Encoding, Mat
     if np.isinf(matrix.data if is_sparse(matrix) else matrix).any():
         name = feature_names(encoding)[(abs(matrix) == np.inf).nonzero()[1][0]]
         raise PortwireError(f"The values of '{name}' are too large for a tree. Scale them down.")
-    return encoding, matrix
+    return encoding, with_narrow_indices(matrix)
 
 
 def _options(settings: DecisionTree | RandomForest, training: Training) -> dict[str, Any]:
