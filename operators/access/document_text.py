@@ -2,28 +2,17 @@
 
 import re
 import threading
-from collections.abc import Iterable
 from pathlib import Path
 
+from portwire.operators.access.archives import checked_zip, member_bytes
 from portwire.operators.access.files import decode, read_bytes
 from portwire.operators.access.html_text import html_text
-from portwire.operators.access.sources import checked_zip, member_bytes
+from portwire.operators.access.said import Said
 from portwire.operators.access.xml_tree import parse_xml
-from portwire.ports.errors import Fix, PortwireError
+from portwire.ports.errors import PortwireError
 
 LARGEST_BYTES = 1 << 30
 _PDF_LOCK = threading.Lock()  # PDFium allows one caller at a time
-
-
-class _Doubts(list[str]):
-    def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
-        self.append(message)
-
-    def set_macro(self, name: str, value: str | None) -> None:
-        pass
-
-    def guessed(self, parameter: str, value: object) -> None:
-        pass
 
 
 def texts_of(paths: list[Path], encoding: str) -> list[tuple[str | None, str]]:
@@ -32,7 +21,7 @@ def texts_of(paths: list[Path], encoding: str) -> list[tuple[str | None, str]]:
 
 def text_of(path: Path, encoding: str) -> tuple[str | None, str]:
     """The text, and what is wrong with the file, if anything."""
-    doubts = _Doubts()
+    doubts = Said()
     try:
         data = read_bytes(str(path), LARGEST_BYTES + 1)
         if len(data) > LARGEST_BYTES:
@@ -40,10 +29,10 @@ def text_of(path: Path, encoding: str) -> tuple[str | None, str]:
         text = _text(path, data, encoding, doubts)
     except PortwireError as error:
         return None, str(error)
-    return text or None, "".join(doubts)
+    return text or None, "".join(doubts.warnings)
 
 
-def _text(path: Path, data: bytes, encoding: str, doubts: _Doubts) -> str:
+def _text(path: Path, data: bytes, encoding: str, doubts: Said) -> str:
     suffix = path.suffix.lower()
     if data.startswith(b"%PDF") or suffix == ".pdf":
         if not (text := _of_pdf(data)):

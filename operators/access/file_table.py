@@ -8,7 +8,8 @@ from typing import Any, NoReturn, Protocol
 
 import pyarrow as pa
 
-from portwire.operators.access.provisional import Said, Types
+from portwire.operators.access.provisional import Types
+from portwire.operators.access.said import Said
 from portwire.operators.contract import Notes
 from portwire.ports.errors import PortwireError
 from portwire.ports.memory import require_memory

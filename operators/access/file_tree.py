@@ -7,16 +7,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from portwire.operators.access.files import read_bytes
-from portwire.operators.access.sources import (
+from portwire.operators.access.archives import (
     MOST_MEMBERS,
     PACKED_STARTS,
     checked_zip,
     decompressed,
-    download,
     member_bytes,
-    stream_of,
 )
+from portwire.operators.access.downloading import download
+from portwire.operators.access.files import read_bytes
+from portwire.operators.access.large_file import stream_of
 from portwire.operators.addresses import is_url
 from portwire.ports.errors import PortwireError
 

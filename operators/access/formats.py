@@ -21,6 +21,11 @@ SUFFIXES = {
 }
 
 
+def only_for(*formats: str) -> dict[str, tuple[str, ...]]:
+    """The `when` of a parameter that counts for some formats."""
+    return {"format": ("automatic", *formats)}
+
+
 def data_suffix(name: str) -> str:
     """`.csv` for `a.CSV.gz`."""
     path = PurePath(name.lower())

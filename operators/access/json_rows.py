@@ -27,7 +27,7 @@ _PLAIN_TYPES = {kind: kind for kind in (pa.int64(), pa.float64(), pa.bool_(), pa
 
 
 def read_json(text: str, row_path: str, notes: Notes, complete: bool, as_lines: bool) -> pa.Table:
-    if as_lines and complete and not row_path and (flat := _flat_lines(text)) is not None:
+    if as_lines and complete and not row_path and (flat := _flat_lines(text.lstrip())) is not None:
         return flat
     try:
         documents = list(_documents(text, complete))

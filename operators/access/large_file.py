@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+from typing import IO, NoReturn
 
 from portwire.operators.access.scratch import ScratchFile
 from portwire.ports.errors import PortwireError
@@ -67,6 +67,17 @@ class Mapped(mmap.mmap):
         data = cls(descriptor, 0, access=mmap.ACCESS_READ)
         data.file = file
         return data
+
+
+def stream_of(data: bytes | mmap.mmap) -> IO[bytes]:
+    import pyarrow as pa
+
+    stream: IO[bytes] = (
+        pa.OSFile(str(data.file.path))
+        if isinstance(data, Mapped) and isinstance(data.file, UsersFile)
+        else pa.BufferReader(pa.py_buffer(data))
+    )
+    return stream
 
 
 def gathered(pieces: Iterable[bytes]) -> bytes | Mapped:

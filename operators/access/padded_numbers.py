@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Iterator
 from functools import partial
 
-from portwire.operators.access.sources import member_bytes
+from portwire.operators.access.archives import member_bytes
 
 _FORMAT = re.compile(rb"<numFmt\s[^<>]*>")
 _STYLE = re.compile(rb"<xf[\s/>][^<>]*")

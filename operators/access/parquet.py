@@ -3,10 +3,13 @@
 import pyarrow as pa
 
 from portwire.operators.access.guessing import SAMPLE_ROWS
+from portwire.operators.access.large_file import stream_of
 from portwire.operators.access.names import column_names
 from portwire.operators.access.python_cells import plain
-from portwire.operators.access.sources import PIECE, Source, stream_of
+from portwire.operators.access.sources import Source
 from portwire.ports.errors import PortwireError
+
+BUFFER_BYTES = 1 << 20
 
 
 def read_parquet(source: Source, head_only: bool) -> pa.Table:
@@ -14,7 +17,7 @@ def read_parquet(source: Source, head_only: bool) -> pa.Table:
 
     try:
         file = pq.ParquetFile(
-            stream_of(source.data), buffer_size=PIECE * head_only, pre_buffer=not head_only
+            stream_of(source.data), buffer_size=BUFFER_BYTES * head_only, pre_buffer=not head_only
         )
         table = (
             next(file.iter_batches(SAMPLE_ROWS), file.schema_arrow.empty_table())
@@ -25,13 +28,16 @@ def read_parquet(source: Source, head_only: bool) -> pa.Table:
         raise PortwireError(
             f"'{source.name}' is damaged or is no Parquet file ({error}). Export it again.", "file"
         ) from None
-    return parquet_cells(table, shown_names(table.schema.names))
+    return parquet_cells(table, shown_names(table.schema))
 
 
-def shown_names(written: list[str]) -> dict[int, str]:
-    """By place, and without the column in which pandas stores an unnamed index."""
-    names = enumerate(column_names(written))
-    return {place: name for place, name in names if not name.startswith("__index_level_")}
+def shown_names(written: pa.Schema) -> dict[int, str]:
+    """By place, and without the row numbers that pandas stores as an unnamed index."""
+    return {
+        place: name
+        for place, name in enumerate(column_names(written.names))
+        if not (name.startswith("__index_level_") and pa.types.is_integer(written[place].type))
+    }
 
 
 def parquet_cells(table: pa.Table, names: dict[int, str]) -> pa.Table:

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from portwire.operators.access.large_file import UsersFile
-from portwire.operators.access.parquet import parquet_cells, shown_names
+from portwire.operators.access.parquet import BUFFER_BYTES, parquet_cells, shown_names
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Array
 
@@ -40,7 +40,8 @@ class ParquetPieces:
     def __init__(self, file: UsersFile, metadata: pq.FileMetaData, piece_bytes: int) -> None:
         self.file, self._metadata = file, metadata
         self.remarks: list[str] = []
-        self.read = _Cells(metadata.schema.to_arrow_schema().names)
+        schema = metadata.schema.to_arrow_schema()
+        self.read = _Cells(schema.names, shown_names(schema))
         self._places: list[tuple[int, int, int]] = []
         """Each piece's group, its number there, and the rows in each piece of that group."""
         sizes = []
@@ -58,7 +59,7 @@ class ParquetPieces:
     def opened(self) -> pq.ParquetFile:
         self.file.require_unchanged()
         return pq.ParquetFile(
-            self.file.path, metadata=self._metadata, buffer_size=1 << 20, pre_buffer=False
+            self.file.path, metadata=self._metadata, buffer_size=BUFFER_BYTES, pre_buffer=False
         )
 
     def chunk(self, index: int) -> _Group | pa.Table:
@@ -96,12 +97,12 @@ class ParquetPieces:
 @dataclass(frozen=True)
 class _Cells:
     written: list[str]
+    shown: dict[int, str]
 
     def __call__(self, chunk: _Group | pa.Table, names: Collection[str] | None) -> pa.Table:
-        shown = shown_names(self.written)
         if not isinstance(chunk, _Group):
             return parquet_cells(
-                chunk, {at: n for at, n in shown.items() if names is None or n in names}
+                chunk, {at: n for at, n in self.shown.items() if names is None or n in names}
             )
         # Arrow picks columns by name, and takes a dot for a step into a nested one.
         if (
@@ -110,7 +111,7 @@ class _Cells:
             or "." in "".join(self.written)
         ):
             return self(self._read(chunk, None), names)
-        wanted = {self.written[at]: name for at, name in shown.items() if name in names}
+        wanted = {self.written[at]: name for at, name in self.shown.items() if name in names}
         return parquet_cells(self._read(chunk, [*wanted]), dict(enumerate(wanted.values())))
 
     @staticmethod

@@ -30,7 +30,7 @@ def plain_numbers(columns: Mapping[str, Cells], runner: Runner) -> dict[str, Any
         return {}
     heads = without_blanks(_stacked([cells[:HEAD_ROWS] for cells in columns.values()]))
     are_plain = np.asarray(pc.match_substring_regex(heads, _PLAIN).fill_null(True))
-    is_likely = are_plain.reshape(len(columns), -1).all(axis=1)
+    is_likely: Any = are_plain.reshape(len(columns), -1).all(axis=1)
     names = [name for name, likely in zip(columns, is_likely, strict=True) if likely]
     width = max(GROUP_CELLS // rows, 1)
     groups = [[columns[n] for n in names[at : at + width]] for at in range(0, len(names), width)]
@@ -60,9 +60,10 @@ def _stacked(columns: Sequence[Cells]) -> pa.Array:
 
 
 def _parsed(cells: pa.Array) -> tuple[pa.Array, Array] | None:
-    for tidied in (lambda: cells, lambda: without_blanks(cells)):
+    for has_blanks in (False, True):
+        own = without_blanks(cells) if has_blanks else cells
         with suppress(pa.ArrowInvalid):
-            (own := tidied())[:PROVING_ROWS].cast(pa.float64())  # a failing cast is slow
+            own[:PROVING_ROWS].cast(pa.float64())  # a failing cast is slow
             numbers = own.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
             return None if has_code(own) else (own, numbers)
     return None

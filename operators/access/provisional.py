@@ -7,8 +7,8 @@ change what the head has given, they contradict it.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -16,6 +16,7 @@ import pyarrow as pa
 from portwire.operators.access.guessing import GuessOptions, guess_columns, still_open
 from portwire.operators.access.overruling import as_set
 from portwire.operators.access.python_cells import spelled
+from portwire.operators.access.said import Said
 from portwire.operators.contract import Notes
 from portwire.operators.tables.conversion import convert, from_arrow
 from portwire.ports.errors import Fix, PortwireError, quoted
@@ -26,30 +27,6 @@ from portwire.ports.table import Table
 
 if TYPE_CHECKING:
     from portwire.operators.access.retrieve import Retrieve
-
-
-@dataclass
-class Said:
-    """Notes that are kept, and handed on if anyone listens."""
-
-    listener: Notes | None = None
-    guesses: dict[str, object] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-    fixes: list[Fix] = field(default_factory=list)
-
-    def warn(self, message: str, parameter: str | None = None, fixes: Iterable[Fix] = ()) -> None:
-        self.warnings.append(message)
-        self.fixes += (fixes := list(fixes))
-        if self.listener:
-            self.listener.warn(message, parameter, fixes)
-
-    def guessed(self, parameter: str, value: object) -> None:
-        self.guesses[parameter] = value
-        if self.listener:
-            self.listener.guessed(parameter, value)
-
-    def set_macro(self, name: str, value: str | None) -> None:
-        pass
 
 
 class Types:

@@ -16,11 +16,11 @@ import pyarrow as pa
 
 from portwire.operators.access.delimited import read_cells
 from portwire.operators.access.files import as_utf8, decode
-from portwire.operators.access.formats import JSON_LINES, SUFFIXES, data_suffix
+from portwire.operators.access.formats import SUFFIXES, data_suffix
 from portwire.operators.access.guessing import GuessOptions, guess_columns, label_separators
-from portwire.operators.access.large_file import Mapped
+from portwire.operators.access.large_file import Mapped, stream_of
 from portwire.operators.access.overruling import as_set, placed
-from portwire.operators.access.sources import Source, is_pattern, sources, stream_of
+from portwire.operators.access.sources import Source, is_pattern, sources
 from portwire.operators.combining.append import appended
 from portwire.operators.contract import Notes
 from portwire.operators.tables.conversion import nominal_at
@@ -152,8 +152,12 @@ def format_of(source: Source, chosen: str) -> str:
 
 
 def _has_head(source: Source, kind: str) -> bool:
-    is_json_lines = kind == "json" and data_suffix(source.name) in JSON_LINES
-    return is_json_lines or kind in ("text", "delimited", "lines", "xml")
+    return (kind == "json" and source.is_json_lines) or kind in (
+        "text",
+        "delimited",
+        "lines",
+        "xml",
+    )
 
 
 def _read(
@@ -175,7 +179,6 @@ def _read(
         from portwire.operators.access.spreadsheets import read_sheet
 
         return read_sheet(source, settings, notes), options
-    is_json_lines = data_suffix(source.name) in JSON_LINES
     if kind == "xml":
         from portwire.operators.access.xml_rows import read_xml
 
@@ -190,7 +193,9 @@ def _read(
     if kind == "json":
         from portwire.operators.access.json_rows import read_json
 
-        return read_json(text, settings.row_path, notes, source.complete, is_json_lines), options
+        return read_json(
+            text, settings.row_path, notes, source.complete, source.is_json_lines
+        ), options
     if kind == "arff":
         from portwire.operators.access.arff import read_arff
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from portwire.operators.access.files import ENCODINGS
-from portwire.operators.access.formats import STORED_SUFFIX, TableFormat
+from portwire.operators.access.formats import STORED_SUFFIX, TableFormat, only_for
 from portwire.operators.addresses import is_url
 from portwire.operators.contract import Context, Notes, Operator, Schemas, Values
 from portwire.operators.parameters import ColumnName, InputFile, Parameters, parameter
@@ -12,14 +12,9 @@ from portwire.operators.tables.change_type import DATE_FORMAT_HELP, UNREADABLE_H
 from portwire.ports.port import Port, PortType
 from portwire.ports.schema import REGULAR, ROLES, Schema
 
-
-def _for(*formats: str) -> dict[str, tuple[str, ...]]:
-    return {"format": ("automatic", *formats)}
-
-
-TEXT_FORMATS = _for("delimited", "lines", "json", "arff", "svmlight")
-DELIMITED = _for("delimited")
-WITH_HEADER = _for("delimited", "spreadsheet")
+TEXT_FORMATS = only_for("delimited", "lines", "json", "arff", "svmlight")
+DELIMITED = only_for("delimited")
+WITH_HEADER = only_for("delimited", "spreadsheet")
 OUTPUT = Port("out", PortType.TABLE, "output", varies=True)
 
 
@@ -97,7 +92,7 @@ class Retrieve(Operator):
         "",
         "Lines that start with one of these characters are skipped.",
         label="Comment character",
-        when=_for("delimited", "lines"),
+        when=only_for("delimited", "lines"),
     )
     format: Literal["automatic", TableFormat, "stored"] = parameter(
         "automatic", "Lines gives one row for each line, in a column called text.", rare=True
@@ -109,22 +104,22 @@ class Retrieve(Operator):
         "",
         "Its name or number. Left empty, the first with data.",
         label="Sheet",
-        when=_for("spreadsheet"),
+        when=only_for("spreadsheet"),
         rare=True,
     )
     imported_cell_range: str = parameter(
-        "", "Such as B2:F100.", label="Cell range", when=_for("spreadsheet"), rare=True
+        "", "Such as B2:F100.", label="Cell range", when=only_for("spreadsheet"), rare=True
     )
     row_path: str = parameter(
         "",
         "Where the rows are: posts/row in XML, data.items in JSON.",
-        when=_for("xml", "json"),
+        when=only_for("xml", "json"),
         rare=True,
     )
     column_paths: list[ColumnPath] = parameter(
         [],
         "A name and a path each, such as @Id or author/name. With none, all values are read.",
-        when=_for("xml"),
+        when=only_for("xml"),
         rare=True,
     )
     first_row_as_names: bool = parameter(
@@ -164,7 +159,7 @@ class Retrieve(Operator):
     decimal_character: Literal["automatic", ".", ","] = parameter(
         "automatic",
         "How numbers are written.",
-        when=_for("delimited", "spreadsheet", "xml"),
+        when=only_for("delimited", "spreadsheet", "xml"),
         rare=True,
     )
     date_format: str = parameter("", DATE_FORMAT_HELP, rare=True)

@@ -15,6 +15,7 @@ SAMPLE_ROWS = 30
 _VALUE = re.compile(r"[-+(<>]?[^\w\s]?\s?[.,]?\d(?:[\d\s.,:/'+%)TZeE-]|[^\w\s])*+")
 """A number, an amount or a date."""
 _YEAR = re.compile(r"(19|20)\d\d")
+_UNIT_SIGNS = set("$€£¥%‰")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 Row = Sequence[str]
@@ -53,7 +54,7 @@ def joined_header(rows: Sequence[Row], line: int, notes: Notes) -> list[str] | N
             misfits.append(cell)
         elif cell and above.strip() not in ("", cell) and not _BRACKETED.fullmatch(cell):
             return None  # a word in a named column of words, as any row has
-    if len(misfits) < 2 and not any(map(_BRACKETED.fullmatch, misfits)):
+    if len(misfits) < 2 and not any(c in _UNIT_SIGNS or _BRACKETED.fullmatch(c) for c in misfits):
         return None
     notes.warn(
         f"The second row, with {quoted(misfits, 3)}, is taken as part of the column names.",

@@ -3,7 +3,7 @@
 import re
 import zipfile
 
-from portwire.operators.access.sources import member_bytes
+from portwire.operators.access.archives import member_bytes
 from portwire.operators.contract import Notes
 from portwire.ports.errors import PortwireError
 

@@ -2,41 +2,38 @@
 
 from __future__ import annotations
 
-import bz2
 import glob
-import gzip
-import io
-import lzma
 import mmap
 import os
+import re
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
 from portwire.operators.access import large_file
+from portwire.operators.access.archives import (
+    FREE_BYTES,
+    MOST_GROWTH,
+    PACKED_STARTS,
+    PIECE,
+    checked_zip,
+    decompressed,
+    member_pieces,
+    too_large,
+)
+from portwire.operators.access.downloading import download
 from portwire.operators.access.files import in_order, read_bytes
 from portwire.operators.access.formats import COMPRESSIONS, JSON_LINES, SUFFIXES, data_suffix
 from portwire.operators.access.large_file import Mapped, UsersFile, gathered
-from portwire.operators.addresses import HIDDEN, is_url, without_password
+from portwire.operators.addresses import is_url
 from portwire.ports.errors import Fix, PortwireError, quoted
 
-FREE_BYTES = 64 << 20
-MOST_GROWTH = 200
-"""Unpacked data may be this many times its packed size, plus `FREE_BYTES`. Beyond, it is a bomb."""
-MOST_MEMBERS = 100_000
-LARGEST_DOWNLOAD = 4 << 30
-PIECE = 1 << 20
-_PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
-_PACKERS |= dict.fromkeys((b"BZh%d1AY" % level for level in range(1, 10)), bz2.open)
-PACKED_STARTS = (*_PACKERS, b"\x28\xb5\x2f\xfd")
-"""The last is Zstandard's."""
+_LIST_OF_OBJECTS = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\{")
+_LINES_OF_OBJECTS = re.compile(rb"(\xef\xbb\xbf)?\{[^\n]*\}\r?\n\{")
 
 
 @dataclass(frozen=True)
@@ -45,6 +42,13 @@ class Source:
     data: bytes | mmap.mmap
     complete: bool = True
     """False if only its head was unpacked."""
+
+    @property
+    def is_json_lines(self) -> bool:
+        """Of JSON. Many files of lines are called .json, and a few of one list .jsonl."""
+        if data_suffix(self.name) in JSON_LINES:
+            return not _LIST_OF_OBJECTS.match(self.data)
+        return bool(_LINES_OF_OBJECTS.match(self.data, 0, PIECE))
 
 
 def is_pattern(file: str) -> bool:
@@ -87,120 +91,6 @@ def _contents(path: Path) -> bytes | mmap.mmap:
         return Mapped.of(UsersFile(path), stream.fileno())
 
 
-def stream_of(data: bytes | mmap.mmap) -> IO[bytes]:
-    import pyarrow as pa
-
-    stream: IO[bytes] = (
-        pa.OSFile(str(data.file.path))
-        if isinstance(data, Mapped) and isinstance(data.file, UsersFile)
-        else pa.BufferReader(pa.py_buffer(data))
-    )
-    return stream
-
-
-def download(url: str) -> bytes:
-    from http.client import HTTPException
-    from urllib.parse import quote
-    from urllib.request import (
-        HTTPDefaultErrorHandler,
-        HTTPErrorProcessor,
-        HTTPHandler,
-        HTTPRedirectHandler,
-        HTTPSHandler,
-        OpenerDirector,
-        ProxyHandler,
-        Request,
-        UnknownHandler,
-    )
-
-    if not url.lower().startswith(("http:", "https:")) or HIDDEN in without_password(url):
-        raise PortwireError(
-            "Only http and https addresses without a password can be read. "
-            "Download the file instead.",
-            "file",
-        )
-    opener = OpenerDirector()  # without the handlers for ftp and files, which a redirect could name
-    for handler in (
-        ProxyHandler,
-        UnknownHandler,
-        HTTPHandler,
-        HTTPSHandler,
-        HTTPDefaultErrorHandler,
-        HTTPRedirectHandler,
-        HTTPErrorProcessor,
-    ):
-        opener.add_handler(handler())
-    try:
-        with opener.open(
-            Request(quote(url, "%/:=&?~#+!$,;'@()*[]"), headers={"User-Agent": "Portwire"}),
-            timeout=30,
-        ) as response:
-            data = io.BytesIO()
-            while (response.length or 0) + data.tell() <= LARGEST_DOWNLOAD and (
-                piece := response.read(PIECE)
-            ):
-                data.write(piece)
-            if (response.length or 0) + data.tell() > LARGEST_DOWNLOAD:
-                raise ValueError(f"it is over {LARGEST_DOWNLOAD >> 30} GB")
-            if response.length:
-                raise ValueError("the connection broke off")
-            return data.getvalue()
-    except (OSError, HTTPException, ValueError) as error:
-        raise PortwireError(
-            f"'{url}' cannot be fetched: {error}. Check the address and the connection.", "file"
-        ) from None
-
-
-@contextmanager
-def unpacking(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-        RuntimeError,
-        KeyError,
-    ) as error:
-        raise PortwireError(
-            f"'{name}' is damaged or encrypted ({error}). Get a new copy, or unpack it yourself.",
-            "file",
-        ) from None
-
-
-def _too_large(name: str) -> PortwireError:
-    return PortwireError(
-        f"'{name}' would unpack to over {MOST_GROWTH} times its size. "
-        "If you trust it, unpack it yourself.",
-        "file",
-    )
-
-
-def checked_zip(name: str, data: bytes | mmap.mmap) -> zipfile.ZipFile:
-    """zipfile holds each member to its declared size, so those sizes can be checked first."""
-    with unpacking(name):
-        archive = zipfile.ZipFile(stream_of(data))
-    if len(archive.filelist) > MOST_MEMBERS:
-        raise PortwireError(
-            f"'{name}' holds over {MOST_MEMBERS:,} files. Unpack it yourself.", "file"
-        )
-    if sum(member.file_size for member in archive.filelist) > FREE_BYTES + MOST_GROWTH * len(data):
-        raise _too_large(name)
-    return archive
-
-
-def member_bytes(archive: zipfile.ZipFile, member: str) -> bytes:
-    return b"".join(_member_pieces(archive, member))
-
-
-def _member_pieces(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
-    """One call would unpack all that is there, whatever the declared size."""
-    with unpacking(member), archive.open(member) as stream:
-        yield from iter(lambda: stream.read(PIECE), b"")
-
-
 def _has_head(name: str) -> bool:
     suffix = data_suffix(name)
     return suffix in JSON_LINES or SUFFIXES.get(suffix, "delimited") in ("delimited", "xml")
@@ -240,11 +130,11 @@ def _unpacked(
         for member in _chosen_members(name, archive, members):
             packed = archive.getinfo(member).compress_size
             is_plain = _has_head(member) and PurePosixPath(member.lower()).suffix in SUFFIXES
-            pieces = _member_pieces(archive, member)
+            pieces = member_pieces(archive, member)
             unpacked, complete = _all_or_head(pieces, head if is_plain else None)
             for source in _unpacked(member, unpacked, "", head, 1):
                 if len(source.data) > FREE_BYTES + MOST_GROWTH * packed:
-                    raise _too_large(name)
+                    raise too_large(name)
                 yield replace(source, complete=source.complete and complete)
     else:
         plain = name[: name.rindex(".")] if name.lower().endswith(COMPRESSIONS) else name
@@ -252,21 +142,6 @@ def _unpacked(
         unpacked, complete = _all_or_head(pieces, head if _has_head(plain) else None)
         for source in _unpacked(plain, unpacked, members, head, 2):
             yield Source(name, source.data, complete)
-
-
-def decompressed(name: str, data: bytes | mmap.mmap) -> Iterator[bytes]:
-    import pyarrow as pa
-
-    packed, size = stream_of(data), 0
-    opener = next(
-        (opener for magic, opener in _PACKERS.items() if data[:8].startswith(magic)), None
-    )
-    with unpacking(name):
-        stream = opener(packed) if opener else pa.CompressedInputStream(packed, "zstd")
-        while piece := stream.read(PIECE):
-            if (size := size + len(piece)) > FREE_BYTES + MOST_GROWTH * packed.tell():
-                raise _too_large(name)
-            yield piece
 
 
 def _chosen_members(name: str, archive: zipfile.ZipFile, pattern: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from portwire.operators.access.archives import checked_zip
 from portwire.operators.access.headerless import starts_with_data
 from portwire.operators.access.layout import (
     MOST_TITLE_LINES,
@@ -24,7 +25,7 @@ from portwire.operators.access.padded_numbers import (
 from portwire.operators.access.python_cells import arrow_column, spelled
 from portwire.operators.access.second_header import SAMPLE_ROWS, joined_header
 from portwire.operators.access.sheet_inspection import column_number, inspect
-from portwire.operators.access.sources import Source, checked_zip
+from portwire.operators.access.sources import Source
 from portwire.operators.access.totals import without_totals
 from portwire.operators.contract import Notes
 from portwire.ports.errors import Fix, PortwireError, quoted, suggestion

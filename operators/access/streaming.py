@@ -13,11 +13,11 @@ from portwire.operators.access import delimited
 from portwire.operators.access.cutting import Cutter, Encoding
 from portwire.operators.access.file_table import FileTable, Pieces
 from portwire.operators.access.files import as_utf8
-from portwire.operators.access.formats import JSON_LINES, data_suffix
 from portwire.operators.access.guessing import SAMPLE_ROWS, GuessOptions
 from portwire.operators.access.large_file import LargeFile, Mapped, UsersFile
 from portwire.operators.access.overruling import placed
-from portwire.operators.access.provisional import Said, Types, below_each_other
+from portwire.operators.access.provisional import Types, below_each_other
+from portwire.operators.access.said import Said
 from portwire.operators.access.sources import Source
 from portwire.operators.access.text_pieces import (
     Delimited,
@@ -68,7 +68,7 @@ def streamed(
         head, rows = pa.concat_tables(parts), int(pieces.sizes.sum())
         head, options = head[:SAMPLE_ROWS], replace(options, numbers=False, dates=False)
     else:
-        is_json = kind == "json" and data_suffix(source.name) in JSON_LINES
+        is_json = kind == "json" and source.is_json_lines
         is_json &= not (settings.row_path or settings.columns_by_place)
         if file.size < STREAMED_BYTES or not (is_json or kind in ("delimited", "text", "lines")):
             return None

@@ -18,8 +18,8 @@ from portwire.operators.access.files import decode
 from portwire.operators.access.json_rows import read_json
 from portwire.operators.access.layout import Layout, records
 from portwire.operators.access.names import column_names
-from portwire.operators.access.provisional import Said
 from portwire.operators.access.quoting import Cut, last_cut
+from portwire.operators.access.said import Said
 from portwire.ports.errors import Fix, PortwireError
 
 if TYPE_CHECKING:

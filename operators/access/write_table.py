@@ -4,11 +4,20 @@ import re
 from typing import Any, Literal
 
 from portwire.operators.access.files import ENCODINGS
-from portwire.operators.access.formats import COMPRESSIONS, SUFFIXES, TableFormat, data_suffix
+from portwire.operators.access.formats import (
+    COMPRESSIONS,
+    SUFFIXES,
+    TableFormat,
+    data_suffix,
+    only_for,
+)
 from portwire.operators.access.writer import Writer, require_output_file
-from portwire.operators.contract import Context
+from portwire.operators.contract import Context, Notes, Schemas
 from portwire.operators.parameters import OutputFile, parameter
 from portwire.ports.errors import PortwireError
+
+DELIMITED = only_for("delimited")
+PLAIN_TEXT = only_for("delimited", "lines")
 
 
 class WriteTable(Writer):
@@ -30,33 +39,39 @@ class WriteTable(Writer):
     )
     column_separator: str = parameter(
         "",
-        "Of delimited text. Left empty: a tab for .tsv, else a comma.",
+        "Left empty: a tab for .tsv, else a comma.",
         label="Separator",
         suggestions=(",", ";", "tab", "|"),
+        when=DELIMITED,
         rare=True,
     )
     encoding: str = parameter(
         "UTF-8",
-        "Of delimited text and lines. Excel needs UTF-8-sig to show accents.",
+        "Excel needs UTF-8-sig to show accents.",
         suggestions=("UTF-8-sig", *ENCODINGS),
+        when=PLAIN_TEXT,
         rare=True,
     )
 
     write_attribute_names: bool = parameter(
-        True, "Of delimited text.", label="Write the header", rare=True
+        True, label="Write the header", when=DELIMITED, rare=True
     )
     append_to_file: bool = parameter(
         False,
-        "Of plain delimited text and lines: the rows follow those in the file, without a header.",
+        "The rows follow those in the file, without a header.",
+        when=PLAIN_TEXT,
         rare=True,
     )
     date_format: str = parameter(
         "",
-        "Of delimited text: such as dd.MM.yyyy, or milliseconds. Left empty, ISO's.",
+        "Such as dd.MM.yyyy, or milliseconds. Left empty, ISO's.",
         suggestions=("milliseconds",),
+        when=DELIMITED,
         rare=True,
     )
-    sheet_name: str = parameter("", "Of an Excel file.", label="Sheet", rare=True)
+    sheet_name: str = parameter(
+        "", "Of an Excel file.", label="Sheet", when=only_for("spreadsheet"), rare=True
+    )
 
     @property
     def suffix(self) -> str:
@@ -69,6 +84,11 @@ class WriteTable(Writer):
             if self.format != "automatic"
             else {**SUFFIXES, ".txt": "lines"}.get(self.suffix, "")
         )
+
+    def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
+        schemas = super().predict(inputs, notes)
+        notes.guessed("format", self.table_format)
+        return schemas
 
     def require_target(self) -> None:
         require_output_file(self.file)

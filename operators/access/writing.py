@@ -21,15 +21,18 @@ import pyarrow as pa
 
 from portwire.operators.access import sheet_writing, text_writing
 from portwire.operators.access.atomic import replacing
-from portwire.operators.access.batches import dense_batches, require_disk
+from portwire.operators.access.batches import all_names, require_disk
 from portwire.operators.access.csv_writing import csv_pieces
+from portwire.operators.access.delimited import LAYOUT_BYTES
+from portwire.operators.access.files import decode, read_bytes
 from portwire.operators.access.formats import JSON_LINES
-from portwire.operators.access.guessing import LABEL_SEPARATOR
-from portwire.operators.access.layout import separator_for
+from portwire.operators.access.layout import records, separator_for
+from portwire.operators.access.parquet_writing import write_parquet
+from portwire.operators.access.said import Said
 from portwire.operators.columns.date_parts import date_part
 from portwire.operators.tables.dates import written_dates
 from portwire.ports.any_table import AnyTable
-from portwire.ports.errors import PortwireError
+from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.runner import Runner
 from portwire.ports.schema import ColumnType
 from portwire.ports.table import Table, column_for
@@ -49,6 +52,8 @@ def write_table(table: AnyTable, settings: WriteTable, runner: Runner) -> None:
                 separator = separator_for(settings.column_separator) or (
                     "\t" if settings.suffix in (".tsv", ".tab") else ","
                 )
+                if is_continued:
+                    _require_same_columns(all_names(table, runner), separator, settings)
                 if settings.date_format:
                     table = table.mapped(partial(_with_dates_written, settings.date_format))
                 has_header = settings.write_attribute_names and not is_continued
@@ -66,7 +71,7 @@ def write_table(table: AnyTable, settings: WriteTable, runner: Runner) -> None:
                     sheet_writing.write_xlsx(table, book, runner, settings.sheet_name)
                 stream.write(book.getbuffer())
             case "parquet":
-                _write_parquet(table, stream, runner)
+                write_parquet(table, stream, runner)
             case "json":
                 stream.writelines(
                     text_writing.json_rows(table, runner, as_lines=settings.suffix in JSON_LINES)
@@ -85,6 +90,18 @@ def _copied(path: Path, stream: IO[bytes]) -> bool:
         if old.read() not in b"\n\r\0":  # a line end in UTF-16 ends in 0
             stream.write(b"\n")
     return True
+
+
+def _require_same_columns(names: list[str], separator: str, settings: WriteTable) -> None:
+    """Other names will do, since the file's first row may be no header."""
+    head = decode(read_bytes(settings.file, LAYOUT_BYTES), settings.encoding, Said(), False)
+    old = next((record.cells for record in records(head, separator, True)), names)
+    if len(old) != len(names) or (old != names and sorted(old) == sorted(names)):
+        raise PortwireError(
+            f"The file has {quoted(old)}, and the table {quoted(names)}, so values would land in "
+            "the wrong columns. Select and order the columns to match, or check the separator.",
+            "append_to_file",
+        )
 
 
 def _with_dates_written(date_format: str, table: Table) -> Table:
@@ -144,31 +161,3 @@ def _write_encoded(
         raise PortwireError(
             f"{encoding} has no '{error.object[error.start]}'. Choose UTF-8.", "encoding"
         ) from None
-
-
-def _write_parquet(table: AnyTable, stream: IO[bytes], runner: Runner) -> None:
-    import pyarrow.parquet as pq
-
-    with ExitStack() as stack:
-        writer = None
-        for batch in dense_batches(table, runner):
-            cells = {c.name: pa.array(batch.frame[c.name]) for c in batch.schema.columns}
-            for column in batch.schema.columns:
-                if column.type.is_string:  # each batch must have the same types
-                    is_nominal = column.type == "nominal"
-                    cells[column.name] = cells[column.name].cast(
-                        pa.dictionary(pa.int32(), pa.large_string())
-                        if is_nominal
-                        else pa.large_string()
-                    )
-            marks = {
-                c.name: {LABEL_SEPARATOR: c.separator}
-                for c in batch.schema.columns
-                if c.type is ColumnType.LABEL_SET
-            }
-            fields = (pa.field(n, own.type, metadata=marks.get(n)) for n, own in cells.items())
-            part = pa.table(cells, pa.schema(fields))
-            writer = writer or stack.enter_context(
-                pq.ParquetWriter(stream, part.schema, compression="zstd")
-            )
-            writer.write_table(part)

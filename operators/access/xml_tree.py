@@ -17,7 +17,8 @@ class _AtRoot(Exception):
 
 def parse_xml(data: bytes, complete: bool = True) -> Element:
     """Without namespaces. Entities are refused, so nothing expands and nothing else is read."""
-    data, root, depth = data.lstrip(), None, 0
+    root: Element | None = None
+    data, depth = data.lstrip(), 0
     try:
         _require_no_entities(data)
         for event, element in iterparse(io.BytesIO(data), ("start", "end")):

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import os
 import pickle
 import random
 import re
@@ -483,3 +484,20 @@ def test_a_text_model_and_its_performance(tmp_path, monkeypatch, label, learner,
     table, whole = (apply(STEPS[7][0], STEPS[7][1], exa=rows)["exa"] for rows in (table, whole))
     assert table.is_from_file
     assert_identical(batchwise(table), whole)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_lines_of_objects_are_streamed_under_the_name_json_too(read, tmp_path, end):
+    lines = (json.dumps({"n": row, "w": f"w{row % 7}"}) + end for row in range(200))
+    (path := tmp_path / "a.json").write_text("".join(lines), newline="")
+    assert_identical(batchwise(read(path, 2000)), read(path))
+
+
+def test_a_scan_that_finds_other_rows_than_the_last_is_refused(read, tmp_path):
+    (path := tmp_path / "a.csv").write_text("n,w\n" + "1,x\n" * 300)
+    table, stamp = read(path, 400), path.stat()
+    assert table.count() == 300
+    path.write_text("n,w\n" + "1,x\n" * 150 + "12345,x\n" + "1,x\n" * 148)
+    os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    with pytest.raises(PortwireError, match="other rows now"):
+        batchwise(table)

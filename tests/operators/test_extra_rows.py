@@ -192,3 +192,7 @@ def test_a_padded_number_of_an_old_workbook_is_a_code_too(tmp_path):
         ["001-234", "123-456"],
         *[[1234, 123456]] * 2,
     ]
+
+
+def test_a_lone_currency_sign_below_a_name_is_its_unit(read):
+    assert read("k;price|;$|a;1|b;2|c;5")[0] == {"k": ["a", "b", "c"], "price ($)": [1, 2, 5]}

@@ -354,3 +354,22 @@ def test_a_repeated_json_key_keeps_both_values(tmp_path):
     (tmp_path / "a.json").write_text('[{"a": 1, "a": 2}]')
     table = apply("retrieve", {"file": str(tmp_path / "a.json")})["out"]
     assert table.frame.to_numpy().tolist() == [[1, 2]]
+
+
+def test_one_list_under_the_name_of_json_lines_gives_its_entries(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('[\n {"n": 1},\n {"n": 2}\n]')
+    assert cells(apply("retrieve", {"file": str(path)})["out"], "n") == [1, 2]
+
+
+def test_an_unnamed_index_of_words_is_kept(tmp_path):
+    pd.DataFrame({"n": [1, 2]}, index=["x", "y"]).to_parquet(path := tmp_path / "a.parquet")
+    assert cells(apply("retrieve", {"file": str(path)})["out"], "__index_level_0__") == ["x", "y"]
+
+
+@pytest.mark.parametrize("words", [[], [None], ["z", None, "a", "z", "m", "a", None]])
+def test_parquet_dictionaries_of_several_groups_become_one(tmp_path, words):
+    values = pd.Categorical(words, pd.Index(["a", "unused", "m", "z"], dtype="str"))
+    pd.DataFrame({"w": values}).to_parquet(path := tmp_path / "a.parquet", row_group_size=2)
+    found = apply("retrieve", {"file": str(path)})["out"]
+    assert cells(found, "w") == words
+    assert list(found.frame["w"].cat.categories) == list(dict.fromkeys(filter(None, words)))

@@ -9,6 +9,7 @@ import pytest
 from making import apply, cells, table
 
 from portwire.operators.access.text_writing import json_objects
+from portwire.ports.errors import PortwireError
 
 LETTERS = "ab ,'\"\\<>&%?{}\n\r\té中😀"
 REALS = [1.0, -0.0, 0.1, 1e-7, 1e15, 1e22, -2.5e300, 123456789.0]
@@ -61,3 +62,12 @@ def test_arff_comes_back(tmp_path):
     apply("write_table", {"file": str(path := tmp_path / "a.arff")}, inp=rows)
     found = apply("retrieve", {"file": str(path), "encoding": "UTF-8"})["out"]
     assert [cells(found, name) for name in "tnrdi"] == [cells(rows, name) for name in "tnrdi"]
+
+
+@pytest.mark.parametrize("names", [["b", "a"], ["a"], ["a", "b", "c"]])
+def test_rows_are_not_appended_under_other_columns(tmp_path, names):
+    (path := tmp_path / "a.csv").write_text("a,b\n1,2\n")
+    rows = table({f"{name}:integer": [3] for name in names})
+    with pytest.raises(PortwireError, match="wrong columns"):
+        apply("write_table", {"file": str(path), "append_to_file": True}, inp=rows)
+    assert path.read_text() == "a,b\n1,2\n"
