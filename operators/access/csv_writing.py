@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,7 +16,7 @@ from portwire.operators.tables.conversion import as_strings
 from portwire.ports.any_table import AnyTable
 from portwire.ports.block import Block
 from portwire.ports.runner import Runner
-from portwire.ports.table import Series, Table
+from portwire.ports.table import Table
 
 MUCH_TEXT = 2 << 20
 
@@ -29,23 +31,26 @@ def csv_pieces(table: AnyTable, runner: Runner, separator: str = ",") -> Iterato
 def _lines(table: Table, separator: str) -> bytes:
     # With one column, no header shows a reader which of these is the separator.
     marks = separator + ",;|\t" * (len(table.schema.names) == 1 and not table.blocks)
-    columns = [_fields(table.frame[name], marks) for name in table.schema.names]
+    columns = [_fields(table.array(name), marks) for name in table.schema.names]
     columns += [_block_fields(block, separator) for block in table.blocks if len(block.columns)]
     if not columns or not len(table):
         return b""
-    lines = joined(columns, separator)
     if len(columns) == 1:  # a blank line would not count as a row
-        lines = pc.if_else(pc.equal(lines, ""), '""', lines)
-    return end_to_end(joined([lines, "\n"]))
+        columns = [pc.if_else(pc.equal(columns[0], ""), '""', columns[0])]
+    return end_to_end(joined([*columns[:-1], joined([columns[-1], "\n"])], separator))
 
 
-def _fields(values: Series, marks: str) -> pa.Array:
-    if values.dtype == "category" and len(values.cat.categories) < len(values):
-        entries = _fields(values.cat.categories.to_series(), marks)
-        codes = values.cat.codes.to_numpy()
-        return entries.take(pa.array(codes, mask=codes < 0)).fill_null("")
-    strings = as_strings(values)
-    texts = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+def _fields(values: Any, marks: str) -> pa.Array:
+    """From a column's array, since a wide table's frame is slow to build."""
+    if isinstance(values, pd.Categorical) and len(values.categories) < len(values):
+        entries = _fields(values.categories.array, marks)
+        return entries.take(pa.array(values.codes, mask=values.codes < 0)).fill_null("")
+    if values.dtype.kind in "if":
+        numbers = values if values.dtype.kind == "i" else np.asarray(values)
+        texts = pa.array(numbers, from_pandas=True).cast(pa.large_string())
+    else:
+        strings = as_strings(pd.Series(values, copy=False))
+        texts = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
     texts = texts.fill_null("") if texts.null_count else texts
     if values.dtype.kind in "ifM" and set(marks) <= set(",;|\t"):
         return texts

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from portwire.operators.access.archives import checked_zip, member_bytes
@@ -23,10 +24,10 @@ def text_of(path: Path, encoding: str) -> tuple[str | None, str]:
     """The text, and what is wrong with the file, if anything."""
     doubts = Said()
     try:
-        data = read_bytes(str(path), LARGEST_BYTES + 1)
-        if len(data) > LARGEST_BYTES:
-            return None, "It is over 1 GB. Split it."
-        text = _text(path, data, encoding, doubts)
+        with suppress(OSError):  # reading it says what is wrong
+            if path.stat().st_size > LARGEST_BYTES:
+                return None, "It is over 1 GB. Split it."
+        text = _text(path, read_bytes(str(path)), encoding, doubts)
     except PortwireError as error:
         return None, str(error)
     return text or None, "".join(doubts.warnings)

@@ -74,10 +74,9 @@ def sources(file: str, members: str, head: int | None) -> Iterator[Source]:
     if file and not paths:
         raise PortwireError(f"No file matches '{file}'. Check the folder and the pattern.", "file")
     read_bytes(str(paths[0]) if paths else "", 0)
+    folder = os.path.commonpath(paths) if len(paths) > 1 else paths[0].parent
     for path in paths:
-        name = (
-            path.relative_to(os.path.commonpath(paths)).as_posix() if len(paths) > 1 else path.name
-        )
+        name = path.relative_to(folder).as_posix()
         for source in _unpacked(name, _contents(path), members, head):
             is_member = len(paths) > 1 and source.name != name
             yield replace(source, name=f"{name}/{source.name}") if is_member else source

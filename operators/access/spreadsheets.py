@@ -42,7 +42,7 @@ def read_sheet(source: Source, settings: Retrieve, notes: Notes) -> pa.Table:
     numbered = list(enumerate((row[first_column:last_column] for row in rows), 1))[
         max(first_row, settings.starting_row - 1, 0) : last_row
     ]
-    filled = [(line, row) for line, row in numbered if any(cell is not None for cell in row)]
+    filled = [(line, row) for line, row in numbered if row.count(None) < len(row)]
     if not filled:
         raise PortwireError("The sheet or its range is empty. Choose another.", "sheet_name")
     columns = [
