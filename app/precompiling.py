@@ -64,6 +64,15 @@ def learn() -> None:
     op.apply_model(words, op.gradient_boosted_trees(words, number_of_trees=2))
 
 
+def quote() -> None:
+    """As writing much text to a CSV file does."""
+    import pyarrow as pa
+
+    from portwire.operators.access.csv_quoting import quoted_fields
+
+    quoted_fields(pa.array(["a"], pa.large_string()), ",")
+
+
 def _do(job: Callable[[], None]) -> None:
     compiling.announce = lambda has_started: None
     with warnings.catch_warnings(action="ignore"):
@@ -78,7 +87,7 @@ def main(in_background: bool) -> None:
     versions = str(installation()).encode()
     if stamp.exists() and stamp.read_bytes() == versions:
         return
-    jobs = [*(partial(run_example, name) for name in EXAMPLES), find_nearest, learn]
+    jobs = [*(partial(run_example, name) for name in EXAMPLES), find_nearest, learn, quote]
     if in_background:
         for job in jobs:
             _do(job)
