@@ -21,6 +21,8 @@ from portwire.ports.table import Array, Table
 Encoding = Mapping[str, Any]
 """Plain data, so that a model can hold it. Numbers come first, then nominal values, then words."""
 
+MEANS = "label means"
+"""Only trees have this part of an encoding. Its features come last."""
 MOST_DENSE_VALUES = 200
 FEWEST_WORD_COLUMNS = 100
 MOST_WORD_DENSITY = 0.2
@@ -88,6 +90,16 @@ def numeric_columns(table: Table) -> tuple[Column, ...]:
     )
 
 
+def values_in(table: Table) -> dict[str, pd.Index[str]]:
+    """Of each regular nominal column, those that occur."""
+    columns = (column for column in table.schema.regular if column.type is ColumnType.NOMINAL)
+    arrays = {column.name: table.array(column.name) for column in columns}
+    return {
+        name: own.categories[np.flatnonzero(np.bincount(own.codes[own.codes >= 0]))]
+        for name, own in arrays.items()
+    }
+
+
 def _are_word_vectors(numbers: Array) -> bool:
     return bool(
         numbers.shape[1] >= FEWEST_WORD_COLUMNS
@@ -108,15 +120,11 @@ def _encoding(table: Table, numbers: Array, standardise: bool) -> Encoding:
                 f"The values of '{name}' are too large to compute with. Scale them "
                 "down, or filter out the extreme rows."
             )
-    nominal = (column.name for column in table.schema.regular if column.type is ColumnType.NOMINAL)
     return {
         "numeric": numeric,
         "means": means,
         "spreads": spreads if standardise else None,
-        "nominal": {
-            name: table.frame[name].cat.remove_unused_categories().cat.categories
-            for name in nominal
-        },
+        "nominal": values_in(table),
         "words": {block.name: block.columns for block in table.blocks},
         "sparse": False,
     }
@@ -155,7 +163,10 @@ def feature_names(encoding: Encoding) -> pd.Index[str]:
     names += [
         f"{name} = {value}" for name, values in encoding["nominal"].items() for value in values
     ]
-    found: pd.Index[str] = pd.Index(names, dtype="str").append(list(encoding["words"].values()))
+    means = (own["measures"] + f" by {name}" for name, own in encoding.get(MEANS, {}).items())
+    found: pd.Index[str] = pd.Index(names, dtype="str").append(
+        [*encoding["words"].values(), *means]
+    )
     return found
 
 
@@ -163,9 +174,10 @@ def by_column(values: Array, encoding: Encoding) -> pd.Series[float]:
     """The sums of the features' values, under the names that the table shows."""
     names = [column.name for column in encoding["numeric"]]
     names += [name for name, own in encoding["nominal"].items() for _ in own]
-    taken = set(names)
+    taken = {*names, *encoding["nominal"]}
     for block, words in encoding["words"].items():
         names += [f"{word} ({block})" if word in taken else word for word in words]
+    names += [name for name, own in encoding.get(MEANS, {}).items() for _ in own["measures"]]
     return pd.Series(values, pd.Index(names, dtype="str")).groupby(level=0, sort=False).sum()
 
 

@@ -12,7 +12,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from portwire.operators.contract import Context
 from portwire.operators.learning.adapter import SEEDS, trained
-from portwire.operators.learning.features import Encoding, feature_names, features_of
+from portwire.operators.learning.features import Encoding, feature_names
+from portwire.operators.learning.label_means import training_features
 from portwire.operators.learning.training import Training
 from portwire.operators.learning.tree_walking import Nodes, fill_inner_values
 from portwire.operators.matrices import Matrix, is_sparse, with_narrow_indices
@@ -42,7 +43,7 @@ class Tree(NamedTuple):
 
 
 def one_tree(settings: DecisionTree, training: Training) -> dict[str, Any]:
-    encoding, matrix = _single_precision(*features_of(training.table, standardise=False))
+    encoding, matrix = _single_precision(*training_features(training))
     target, mean, spread = training.standard_target()
     least_gain = settings.minimal_gain
     if settings.pruning == "automatic":  # what chance gains falls with the number of rows
@@ -56,7 +57,7 @@ def one_tree(settings: DecisionTree, training: Training) -> dict[str, Any]:
 
 
 def forest(settings: RandomForest, training: Training, context: Context) -> dict[str, Any]:
-    encoding, matrix = _single_precision(*features_of(training.table, standardise=False))
+    encoding, matrix = _single_precision(*training_features(training))
     width = math.isqrt(matrix.shape[1])
     if not training.classes and not encoding["sparse"]:
         width = max(width, (len(encoding["numeric"]) + len(encoding["nominal"])) // 3)
@@ -86,7 +87,7 @@ def _of_forest(seed: int, job: tuple[dict[str, Any], Matrix, Training]) -> Tree:
 
 def boosted(settings: GradientBoostedTrees, training: Training, context: Context) -> dict[str, Any]:
     """Boosting by histograms is far faster, but would make words dense."""
-    encoding, matrix = features_of(training.table, standardise=False)
+    encoding, matrix = training_features(training)
     target, mean, spread = training.standard_target()
     options = {
         "learning_rate": settings.learning_rate,

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 from portwire.operators.chunks import chunked, slices
 from portwire.operators.contract import Context
 from portwire.operators.learning.deciding import leads
-from portwire.operators.learning.features import encoded
+from portwire.operators.learning.label_means import features
 from portwire.operators.learning.tree_walking import Nodes, credited, summed
 from portwire.operators.matrices import Matrix, dense
 from portwire.ports.errors import PortwireError
@@ -47,7 +47,7 @@ def contributions(table: Table, fitted: Fitted, chosen: Array, context: Context)
 
 def _batched(table: Table, fitted: Fitted, context: Context) -> tuple[Matrix, list[slice]]:
     context.memo("sound", lambda: _require_sound(fitted), owner=fitted["roots"])
-    matrix, asked = encoded(table, fitted["encoding"]), fitted["asked"]
+    matrix, asked = features(table, fitted["encoding"]), fitted["asked"]
     if matrix.shape[1] != len(asked):
         matrix = matrix[:, asked]
     return matrix, slices(len(table), min(MOST_BATCH_ROWS, BATCH_CELLS // max(len(asked), 1)))

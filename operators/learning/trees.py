@@ -21,6 +21,8 @@ LEAF = "The fewest rows in a leaf."
 
 
 class Trees(Learner):
+    version = 2
+
     def scores(self, table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
         from portwire.operators.learning.tree_model import scores
 
@@ -34,9 +36,13 @@ class Trees(Learner):
         return contributions(table, fitted, chosen, context)
 
     def views(self, fitted: Mapping[str, Any]) -> Facets:
+        from portwire.operators.learning.features import MEANS
         from portwire.operators.learning.heaviest import important
+        from portwire.operators.learning.label_means import means_table
 
-        return important(fitted, fitted["importances"])
+        means = fitted["encoding"].get(MEANS, {})
+        tables: Facets = {f"By {name}": partial(means_table, own) for name, own in means.items()}
+        return important(fitted, fitted["importances"]) | tables
 
 
 class PlainTrees(Trees):

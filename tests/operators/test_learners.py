@@ -1,5 +1,6 @@
 """Every learner against scikit-learn or a formula, and on awkward input."""
 
+import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -219,6 +220,44 @@ def test_random_forest(kind, classes):
     forest = ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor
     model = forest(8, max_features="sqrt", random_state=DEFAULT_SEED)
     assert np.allclose(problem.ours("random_forest"), problem.theirs(model, False))
+
+
+def towns(classes, rows=3000, count=300):
+    """The label follows from the town. The ticket's number says nothing."""
+    random = np.random.default_rng(0)
+    places = random.integers(count, size=rows)
+    y = random.integers(classes or 2, size=count)[places]
+    label = {"y:nominal:label": [f"c{own}" for own in y]} if classes else {"y:real:label": y}
+    names = {"town:nominal": places, "ticket:nominal": range(rows)}
+    return table(label | {name: [f"t{n}" for n in own] for name, own in names.items()}), places, y
+
+
+@each_label
+@pytest.mark.parametrize("key", ["decision_tree", "random_forest", "gradient_boosted_trees"])
+def test_trees_learn_from_a_column_with_many_values(key, classes):
+    rows = towns(classes)[0]
+    model = learned(key, rows.page(0, 2500), **{"learning_rate": 0.5} if "boost" in key else {})
+    codec.write(model, stream := io.BytesIO())
+    scored = applied(codec.read(stream), rows.page(2500, 3000), deciding_words=1)
+    figures = apply("performance", lab=scored)["per"].criteria
+    assert figures["accuracy" if classes else "r_squared"] > 0.95
+    weights = apply("model_weights", mod=model)["wei"]
+    assert dict(zip(weights.names, weights.weights, strict=True))["town"] > 0.95
+
+
+def test_a_tree_asks_about_a_values_smoothed_share():
+    rows, places, y = towns(2)
+    model = learned("decision_tree", rows)
+    views, name = facets_of(model), cells(rows, "y")[np.argmax(y != y[0])]
+    assert cells(views["Rules"](), "if")[0].startswith(f"share of {name} by town ")
+    is_it = y != y[0]
+    shares = (np.bincount(places, is_it) + 3 * is_it.mean()) / (np.bincount(places) + 3)
+    shown = views["By town"]()
+    order = [int(value[1:]) for value in cells(shown, "value")]
+    assert np.allclose(cells(shown, f"share of {name}"), shares[order])
+    new = table({"town:nominal": ["unheard of", None], "ticket:nominal": ["x", "y"]})
+    first, second = cells(applied(model, new), "confidence(c1)")
+    assert first == second
 
 
 @each_kind
