@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -327,6 +328,8 @@ def main() -> None:
     # Importing the libraries makes many objects that all stay, so collecting often only costs time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # OpenMP's threads would spin while they wait, which makes boosting crawl if a core is busy.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else ""
     commands = [
