@@ -65,7 +65,7 @@ def tutorial(user, pictures, work):
     user.click(user.box("Filter Stopwords"))
     user.screenshot(pictures / "tokens.png")
 
-    user.press("Escape", "Escape")
+    user.click(user.button("Process", user.bench.crumbs))
     add(user, "cosine")
     user.click(user.field("self_pairs").box)
     user.click(user.field("each_pair_once").box)

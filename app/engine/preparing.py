@@ -125,8 +125,8 @@ def require_steps(holder: Holder, plan: Plan, inputs: Schemas | None = None) -> 
             f"{sink.type.with_article} to that port on the right edge."
         )
     raise PortwireError(
-        f"No steps inside: nothing reaches {sink.name} there. Double-click "
-        "it, add operators, and wire them from the left edge to the right.",
+        "No steps inside. Double-click it, add operators, and wire them from the left edge to "
+        f"the port '{sink.name}' on the right.",
         fixes=holder.offered_steps(inputs or {}),
     )
 

@@ -72,7 +72,8 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
         if "--ahead" in sys.argv:  # nobody waits yet
-            import_module("portwire.operators.kernel")
+            for module in ("kernel", "access.reading", "access.delimited"):
+                import_module(f"portwire.operators.{module}")
             catalogue()
         Worker(answers).serve(requests)
     finally:

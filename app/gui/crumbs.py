@@ -15,6 +15,7 @@ MOST_CRUMBS = 3
 
 class Crumbs(QWidget):
     round_shown = Signal()
+    left = Signal()
 
     def __init__(self, editor: Editor, session: Session) -> None:
         super().__init__()
@@ -44,18 +45,23 @@ class Crumbs(QWidget):
             return
         self._shown, self.rounds = (path, titles), {}
         clear(self._row)
-        for holder, rounds in zip(path, titles, strict=True):
+        for holder, below, rounds in zip(path, [*path[1:], ROOT], titles, strict=True):
             if holder == self.editor.level:
                 self._row.addWidget(here := ShortLabel("strong"))
                 here.setText(holder or "Process")
             else:
                 self._row.addWidget(
-                    button(holder[:24] or "Process", partial(self.editor.enter, holder), "link")
+                    button(holder[:24] or "Process", partial(self._leave, below), "link")
                 )
             if rounds and len(rounds) > 1:
                 self._row.addWidget(self._chooser(holder, rounds))
             if holder != self.editor.level:
                 self._row.addWidget(label("›", "muted"))
+
+    def _leave(self, holder: str) -> None:
+        """It is then selected, so that typing goes on after it."""
+        self.left.emit()
+        self.editor.go_to(holder)
 
     def _ask_for_rounds(self) -> None:
         """Once for each state of the process, as it may fail."""

@@ -89,6 +89,12 @@ class Session(QObject):
         return self.is_checked and self.link.is_idle and not is_waiting
 
     @property
+    def is_running_in_vain(self) -> bool:
+        """Whether the box that is running has been changed, or what leads to it."""
+        keys = self.report.keys
+        return any(keys.get(name, own.key) != own.key for name, own in self._running.items())
+
+    @property
     def process(self) -> Process:
         """As the worker gets it."""
         return replace(

@@ -62,6 +62,7 @@ class Sidebar(QFrame):
         self.editor, self.session = editor, session
         self.form = Form({}, Surroundings())
         self._subject: object = self
+        self._shows_failures = False
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         for title in ("Parameters", "Help", "Problems"):
             self.tabs.addTab(title)
@@ -88,7 +89,7 @@ class Sidebar(QFrame):
         )
         self.setLayout(column(bar(row(self.tabs, STRETCH, margins=(4, 2, 4, 0))), pages, gap=0))
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        self.tabs.currentChanged.connect(self._show_findings)
+        self.tabs.currentChanged.connect(self._on_tab)
         editor.changed.connect(self._show_selection)
         editor.selection_changed.connect(self._show_selection)
         session.changed.connect(self._show_findings)
@@ -97,6 +98,20 @@ class Sidebar(QFrame):
     def show_tab(self, tab: int) -> None:
         self.tabs.setCurrentIndex(tab)
         self.tabs.setFocus()
+
+    def show_failures(self) -> None:
+        """Only until they are mended, or a box is chosen."""
+        if self.tabs.currentIndex() != PROBLEMS:
+            self.tabs.setCurrentIndex(PROBLEMS)
+            self._shows_failures = True
+
+    def _leave_failures(self) -> None:
+        if self._shows_failures:
+            self.tabs.setCurrentIndex(PARAMETERS)
+
+    def _on_tab(self) -> None:
+        self._shows_failures = False
+        self._show_findings()
 
     def start_renaming(self) -> None:
         self.tabs.setCurrentIndex(PARAMETERS)
@@ -156,6 +171,8 @@ class Sidebar(QFrame):
         if subject != self._subject:
             self._subject = subject
             self._replace_form(place)
+            if node:
+                self._leave_failures()
         if node:
             self.form.show_values(node.parameters)
         elif place is not None:
@@ -222,6 +239,8 @@ class Sidebar(QFrame):
         problems, node = self.session.problems, self.editor.node
         count = sum(problem.severity != "note" for problem in problems)
         self.tabs.setTabText(PROBLEMS, "Problems" + f" ({count})" * bool(count))
+        if not count:
+            self._leave_failures()
         if self.tabs.currentIndex() == PROBLEMS:
             self.problems.show_problems(problems)
             self._all_clear.setVisible(not problems)

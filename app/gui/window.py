@@ -16,7 +16,6 @@ from portwire.gui.icons import icon
 from portwire.gui.menus import Menus
 from portwire.gui.recovery import abandoned_drafts
 from portwire.gui.shortcut_list import ShortcutList
-from portwire.gui.sidebar import PROBLEMS
 from portwire.gui.start_page import StartPage
 from portwire.gui.widgets import (
     STRETCH,
@@ -188,7 +187,7 @@ class Window(QMainWindow):
 
     def _after_run(self, bench: Workbench) -> None:
         if any(problem.severity == "error" for problem in bench.session.problems):
-            bench.sidebar.tabs.setCurrentIndex(PROBLEMS)
+            bench.sidebar.show_failures()
 
     def _on_tab(self) -> None:
         self.pages.setCurrentIndex(self.tabs.currentIndex())

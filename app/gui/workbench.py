@@ -52,6 +52,7 @@ class Workbench(QWidget):
         self.sidebar = Sidebar(self.editor, self.session)
         self.crumbs = Crumbs(self.editor, self.session)
         self.crumbs.round_shown.connect(self.inspector.pane.load)
+        self.crumbs.left.connect(self.canvas.setFocus)
         tools = (
             tool("note", "Add a note", lambda: self.add_note(is_frame=False)),
             tool("tidy", "Tidy the layout", self.tidy),
@@ -100,6 +101,7 @@ class Workbench(QWidget):
         self.inspector.chart_kept.connect(self._keep_chart)
         self.inspector.fix_asked.connect(self.sidebar.fix)
         self.inspector.visit_asked.connect(self.editor.go_to)
+        self.inspector.visit_asked.connect(lambda _: self.canvas.setFocus())
         self.inspector.enlarge_asked.connect(self.toggle_enlarged)
         self.sidebar.name.returnPressed.connect(self.canvas.setFocus)
         self.sidebar.fixed.connect(self.canvas.keep_in_view)

@@ -1,11 +1,15 @@
 """The shapes of boxes, ports and wires, for the canvas and for drawings alike."""
 
 import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from portwire.ports.port import Port, PortType
 from portwire.process.wiring import Ports
 
 Point = tuple[float, float]
+Route = list[tuple[Point, ...]]
 Span = tuple[float, float]
 """A top and a bottom."""
 
@@ -24,6 +28,8 @@ RAIL_PITCH = PITCH + 6
 FRAME_HEADER = 30
 TURN = 14
 LEAD = 24
+MOST_DETOURS = 6
+"""That are tried for one wire."""
 
 PORT_LINES: dict[PortType, list[list[Point]]] = {
     PortType.DOCUMENTS: [[(1.5, -1.8), (5, -1.8)], [(1.5, 1.8), (5, 1.8)]],
@@ -37,6 +43,18 @@ PORT_DOTS: dict[PortType, list[tuple[Point, float]]] = {
     PortType.WORD_LIST: [((3.2, 0), 1.3)],
     PortType.COLLECTION: [((3, -2.4), 0.6), ((3, 2.4), 0.6)],
 }
+
+
+class Obstacle(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def holds(self, point: Point) -> bool:
+        """A wire may run along its edge."""
+        x, y = point
+        return self.left + 4 < x < self.right - 4 and self.top + 4 < y < self.bottom - 4
 
 
 def box_height(ports: Ports) -> int:
@@ -60,18 +78,77 @@ def lane_between(one: Span, other: Span) -> float:
     return (upper[1] + lower[0]) / 2 if is_apart else max(upper[1], lower[1]) + 6
 
 
-def wire_route(start: Point, end: Point, lane: float | None = None) -> list[tuple[Point, ...]]:
+def obstacle_at(corner: Point, height: float) -> Obstacle:
+    """A box with its title and its status."""
+    x, y = corner
+    return Obstacle(
+        x - PORT_RADIUS, y - 26, x + WIDTH + PORT_RADIUS, y + height + STATUS_HEIGHT + 4
+    )
+
+
+def wire_route(
+    start: Point, end: Point, lane: float | None = None, obstacles: Iterable[Obstacle] = ()
+) -> Route:
     """From `start` on: one point is a line to it, two are a quadratic curve, three a cubic one."""
     (x, y), (end_x, end_y) = start, end
     if lane is None or end_x > x - 4:
-        reach = max(abs(end_x - x) / 2, min(abs(end_y - y) / 2, 36))
-        return [((x + reach, y), (end_x - reach, end_y), end)]
+        between = [box for box in obstacles if x < box.left and box.right < end_x]
+        return _forwards(start, end, between)
     right, left = x + LEAD, end_x - LEAD - 6
     corners = [(right, y), (right, lane), (left, lane), (left, end_y)]
-    route: list[tuple[Point, ...]] = []
+    route: Route = []
     for before, corner, after in zip([start, *corners], corners, [*corners[1:], end], strict=False):
         route += [(_turning(corner, before),), (corner, _turning(corner, after))]
     return [*route, (end,)]
+
+
+def _forwards(start: Point, end: Point, obstacles: list[Obstacle]) -> Route:
+    """Behind a box, a wire would seem to end there. So it passes above or below, if it can."""
+    direct = [_curve(start, end)]
+    if not (in_the_way := [box for box in obstacles if _crosses(start, direct, box)]):
+        return direct
+    left, right = min(box.left for box in in_the_way), max(box.right for box in in_the_way)
+    beside = [box for box in obstacles if box.right > left and box.left < right]
+    levels = {level for box in beside for level in (box.top, box.bottom)}
+    middle = (start[1] + end[1]) / 2
+    for level in sorted(levels, key=lambda level: (abs(level - middle), level))[:MOST_DETOURS]:
+        detour = [_curve(start, (left, level)), ((right, level),), _curve((right, level), end)]
+        if not any(_crosses(start, detour, box) for box in obstacles):
+            return detour
+    return direct
+
+
+def _curve(start: Point, end: Point) -> tuple[Point, ...]:
+    (x, y), (end_x, end_y) = start, end
+    reach = max(abs(end_x - x) / 2, min(abs(end_y - y) / 2, 36))
+    return (x + reach, y), (end_x - reach, end_y), end
+
+
+def _crosses(start: Point, route: Route, box: Obstacle) -> bool:
+    for piece in route:
+        xs, ys = zip(start, *piece, strict=True)
+        if (
+            min(xs) < box.right
+            and max(xs) > box.left
+            and min(ys) < box.bottom
+            and max(ys) > box.top
+        ):
+            steps = 2 + int(math.dist(start, piece[-1]) / 24)
+            points = (point_along((start, *piece), step / steps) for step in range(steps))
+            if any(box.holds(point) for point in points):
+                return True
+        start = piece[-1]
+    return False
+
+
+def point_along(controls: Sequence[Point], share: float) -> Point:
+    """Of the Bézier curve that they shape."""
+    while len(controls) > 1:
+        controls = [
+            (x + (next_x - x) * share, y + (next_y - y) * share)
+            for (x, y), (next_x, next_y) in pairwise(controls)
+        ]
+    return controls[0]
 
 
 def _turning(corner: Point, towards: Point) -> Point:

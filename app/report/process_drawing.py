@@ -209,6 +209,7 @@ def _lines(
     sockets: Sockets,
     rows: Callable[[Outlet], int | None],
 ) -> Iterator[Line]:
+    obstacles = [geometry.obstacle_at(box.node.position, box.height) for box in boxes.values()]
     for wire in process.graph_at(level).wires:
         source, target = sockets.get((wire.source, False)), sockets.get((wire.target, True))
         if not source or not target:
@@ -216,17 +217,18 @@ def _lines(
         areas = [boxes[end.node].area for end in wire if end.node]
         spans = [(area.top, area.bottom) for area in areas]
         lane = geometry.lane_between(*spans) if len(spans) == 2 else None
-        (x, y), (end_x, end_y) = source.anchor, target.anchor
-        route = geometry.wire_route(source.anchor, target.anchor, lane)
+        x, y = source.anchor
+        route = geometry.wire_route(source.anchor, target.anchor, lane, obstacles)
         pieces = (
             "LQC"[len(piece) - 1] + " ".join(f"{x:.1f} {y:.1f}" for x, y in piece)
             for piece in route
         )
+        ends, half = [source.anchor, *(piece[-1] for piece in route)], len(route) // 2
         count = rows(Outlet.of(wire.source, level))
         yield Line(
             geometry.wire_type(source.port, target.port),
             [point for piece in route for point in piece],
             f"M{x:.1f} {y:.1f}{''.join(pieces)}",
             "" if count is None else count_text(count),
-            ((x + end_x) / 2, lane if lane is not None and len(route) > 1 else (y + end_y) / 2),
+            geometry.point_along((ends[half], *route[half]), 0.5),
         )

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from portwire.gui.commands import MENUS
 from portwire.gui.shortcut_list import ShortcutList
-from portwire.process.model import End
+from portwire.process.model import End, Wire
 
 
 def wires(user):
@@ -305,3 +305,12 @@ def test_no_two_commands_share_a_shortcut(application):
         for key in c.shortcuts()
     ]
     assert len(keys) == len(set(keys))
+
+
+def test_a_wire_passes_the_boxes_in_its_way(study_user):
+    user = study_user
+    user.connect("Retrieve:out", "Set Role:exa")
+    path = user.canvas.mirror.wires[Wire(End("Retrieve", "out"), End("Set Role", "exa"))].path()
+    points = [path.pointAtPercent(step / 200) for step in range(201)]
+    for box in user.canvas.mirror.boxes.values():
+        assert not any(map(box.mapRectToScene(box.body).contains, points)), box.node.name

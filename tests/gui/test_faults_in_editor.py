@@ -5,15 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-from driver import texts
+from driver import texts, wait_until
 from making import chain
 
 import portwire
 from portwire.engine.cache import cache_folder
 from portwire.gui.session import Session
+from portwire.gui.sidebar import PROBLEMS
 from portwire.gui.storage import state_folder
 from portwire.process import file_format
-from portwire.process.model import ROOT, Process
+from portwire.process.edits import set_parameters
+from portwire.process.model import ROOT, End, Process
 
 
 def test_a_failed_write_stays_on_its_box_when_the_result_is_shown(user, tmp_path):
@@ -141,3 +143,26 @@ def test_two_editor_processes_share_one_cache(application, tmp_path):
         assert shown == [[2001 - first, rows[first - 1 : first + 4], 0] for first in firsts]
     assert list(cache_folder().glob("*.result"))
     assert len(list((state_folder() / "unsaved").glob("*.json"))) == 2
+
+
+def test_the_problems_that_a_run_brought_up_give_way_to_a_chosen_box(user, tmp_path):
+    steps = [("Make", "generate_data", {}), ("Role", "set_role", {})]
+    user.open(tmp_path / "a.portwire", chain(Process(), ROOT, steps))
+    user.run()
+    assert user.bench.sidebar.tabs.currentIndex() == PROBLEMS
+    user.click(user.box("Role"))
+    assert user.field("attribute_name").isVisible()
+
+
+def test_a_look_starts_anew_when_its_running_box_is_changed(user, tmp_path):
+    process = chain(Process(), ROOT, [("Make", "generate_data", {}), ("Loop", "loop", {})])
+    process = chain(process, "Loop", [("Mix", "shuffle", {})], End("", "inp 1"))
+    user.open(
+        tmp_path / "a.portwire", set_parameters(process, "Loop", {"number_of_iterations": 99_999})
+    )
+    user.click(user.output("Loop:out 1"))
+    wait_until(lambda: user.bench.session.state("Loop").phase == "running")
+    user.click(user.box("Loop"))
+    user.fill(user.field("number_of_iterations"), "2")
+    user.settle()
+    assert user.grid.sheet.rows == 200

@@ -66,6 +66,8 @@ def test_a_condition_offers_the_columns_values_and_fitting_comparisons(study_use
     user.settle()
     assert parameters(user, "Filter Examples (2)")["filters_list"] == []
     row = user.field("filters_list").rows[0]
+    user.press("Return")
+    assert row.fields["column"].hasFocus()
     user.choose(row.fields["column"], "Project")
     assert row.fields["comparator"].combo.findText("≥") < 0
     user.click(row.fields["value"])

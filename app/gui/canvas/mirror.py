@@ -9,6 +9,7 @@ from portwire.gui.canvas.boxes import Box, Holder, Rail
 from portwire.gui.canvas.notes import NoteItem
 from portwire.gui.canvas.sockets import Socket
 from portwire.gui.canvas.wires import WireItem
+from portwire.process.geometry import WIDTH, Obstacle, obstacle_at
 from portwire.process.model import EDGE, End, Process, Wire
 from portwire.process.wiring import Ports, visible_ports
 
@@ -21,6 +22,8 @@ class Mirror:
         """By whether their ports are inputs, as those on the right edge are."""
         self.wires: dict[Wire, WireItem] = {}
         self.notes: list[NoteItem] = []
+        self._obstacles: list[Obstacle] = []
+        """One list, which all wires share."""
 
     def socket(self, end: End, is_input: bool) -> Socket | None:
         holder = self.boxes.get(end.node) if end.node else self.rails.get(is_input)
@@ -60,11 +63,12 @@ class Mirror:
                 self._remove(self.rails.get(is_input))
                 self.rails[is_input] = Rail(ports, is_input)
                 self.scene.addItem(self.rails[is_input])
+        self._route_around_boxes()
         for wire in graph.wires:
             if wire not in self.wires:
                 source, target = self.socket(wire.source, False), self.socket(wire.target, True)
                 if source and target:
-                    self.wires[wire] = WireItem(wire, source, target)
+                    self.wires[wire] = WireItem(wire, source, target, self._obstacles)
                     self.scene.addItem(self.wires[wire])
         while len(self.notes) > len(graph.notes):
             self.scene.removeItem(self.notes.pop())
@@ -73,6 +77,14 @@ class Mirror:
                 self.notes.append(NoteItem(place, note))
                 self.scene.addItem(self.notes[place])
             self.notes[place].show_note(note)
+
+    def _route_around_boxes(self) -> None:
+        found = [obstacle_at(box.node.position, box.body.height()) for box in self.boxes.values()]
+        if found != self._obstacles:
+            self._obstacles[:] = found
+            for item in self.wires.values():
+                if item.path().boundingRect().width() > WIDTH:
+                    item.draw_path()
 
     def _remove(self, holder: Holder | None) -> None:
         if holder is None:

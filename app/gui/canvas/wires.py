@@ -1,5 +1,7 @@
 """A wire on the canvas."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsItem
@@ -8,14 +10,16 @@ from portwire.gui.canvas.boxes import Box
 from portwire.gui.canvas.library import PipeItem
 from portwire.gui.canvas.sockets import Socket, is_distant
 from portwire.gui.theme import colour, font
-from portwire.process.geometry import lane_between, wire_route, wire_type
+from portwire.process.geometry import Obstacle, lane_between, wire_route, wire_type
 from portwire.process.model import Wire
 from portwire.report.look import count_text
 
 
-def wire_path(start: QPointF, end: QPointF, lane: float | None = None) -> QPainterPath:
+def wire_path(
+    start: QPointF, end: QPointF, lane: float | None = None, obstacles: Sequence[Obstacle] = ()
+) -> QPainterPath:
     path = QPainterPath(start)
-    for piece in wire_route((start.x(), start.y()), (end.x(), end.y()), lane):
+    for piece in wire_route((start.x(), start.y()), (end.x(), end.y()), lane, obstacles):
         match [QPointF(*point) for point in piece]:
             case [to]:
                 path.lineTo(to)
@@ -27,8 +31,11 @@ def wire_path(start: QPointF, end: QPointF, lane: float | None = None) -> QPaint
 
 
 class WireItem(PipeItem):
-    def __init__(self, wire: Wire, source: Socket, target: Socket) -> None:
+    def __init__(
+        self, wire: Wire, source: Socket, target: Socket, obstacles: Sequence[Obstacle]
+    ) -> None:
         self.wire, self.rows, self.is_target = wire, "", False
+        self.obstacles = obstacles
         self.port_type = wire_type(source.port, target.port)
         self._outline, self._bounds = QPainterPath(), QRectF()
         super().__init__()
@@ -43,7 +50,7 @@ class WireItem(PipeItem):
         if isinstance(source.node, Box) and isinstance(target.node, Box):
             areas = (end.node.sceneBoundingRect() for end in (source, target))
             lane = lane_between(*((area.top(), area.bottom()) for area in areas))
-        path = wire_path(source.anchor(), target.anchor(), lane)
+        path = wire_path(source.anchor(), target.anchor(), lane, self.obstacles)
         self.prepareGeometryChange()
         self._outline, self._bounds = QPainterPath(), path.boundingRect().adjusted(-26, -12, 26, 12)
         self.setPath(path)

@@ -51,6 +51,10 @@ class Entry(QWidget):
             self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             self.customContextMenuRequested.connect(self._offer_macro)
 
+    @property
+    def awaits_input(self) -> bool:
+        return not self.cards.isHidden() or bool(isinstance(self.field, Rows) and self.field.blank)
+
     def show_value(self, value: Any) -> None:
         kind = self.spec.kind
         is_text = (
@@ -139,8 +143,10 @@ class Form(QFrame):
         self.cards.show_problems([p for p in problems if p.parameter not in beside])
 
     def focus_first(self) -> None:
-        shown = (self.entries[name] for name in self._order if name in self.entries)
-        if entry := next((entry for entry in shown if not entry.isHidden()), None):
+        """Of the fields that wait for the user, or else of all."""
+        made = (self.entries[name] for name in self._order if name in self.entries)
+        shown = (entry for entry in made if not entry.isHidden())
+        if entry := max(shown, key=lambda entry: entry.awaits_input, default=None):
             entry.field.setFocus(Qt.FocusReason.TabFocusReason)  # which selects its text
 
     def _on_edit(self, name: str, value: object) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -44,6 +44,7 @@ from portwire.gui.widgets import (
 from portwire.operators.parameters import Kind, Spec
 
 MOST_LISTED = 500
+TICK_HEIGHT = 20
 FOR_STRINGS = ("contains", "does_not_contain", "starts_with", "ends_with", "matches")
 FOR_NUMBERS = ("lt", "le", "gt", "ge")
 
@@ -75,6 +76,7 @@ class Columns(Field):
             self.list.clear()
             for name in names:
                 item = QListWidgetItem(name, self.list)
+                item.setSizeHint(QSize(0, TICK_HEIGHT))
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         for place, name in enumerate(names):
             item, found = self.list.item(place), schema.find(name)
@@ -85,7 +87,7 @@ class Columns(Field):
         self.search.setVisible(len(known) > 8 or bool(schema.blocks) or not schema.columns)
         self.setFocusProxy(self.list if self.search.isHidden() else self.search)
         self.list.setVisible(bool(known))
-        self.list.setFixedHeight(min(len(known), 9) * max(self.list.sizeHintForRow(0), 18) + 12)
+        self.list.setFixedHeight(min(len(known), 9) * TICK_HEIGHT + 12)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
@@ -198,7 +200,7 @@ class Rows(Field):
         self.rows: list[Row] = []
         self.is_the_point = False
         """Then an empty list shows a blank row, which counts once it is edited."""
-        self._blank: Row | None = None
+        self.blank: Row | None = None
         self.add = button("+ Add", self._add_new, "link")
         self._list = column(gap=4)
         self.setLayout(column(self._list, row(self.add, STRETCH), gap=2))
@@ -212,15 +214,15 @@ class Rows(Field):
                 self._append(values if isinstance(values, Mapping) else {})
         if self.is_the_point and not self.rows:
             self._append({})
-            self._blank = self.rows[0]
-            self.setFocusProxy(next(iter(self._blank.fields.values())))
+            self.blank = self.rows[0]
+            self.setFocusProxy(next(iter(self.blank.fields.values())))
 
     def show_columns(self) -> None:
         for entry in self.rows:
             entry.show_columns()
 
     def _value(self) -> list[dict[str, Any]]:
-        return [dict(entry.values) for entry in self.rows if entry is not self._blank]
+        return [dict(entry.values) for entry in self.rows if entry is not self.blank]
 
     def _append(self, values: Mapping[str, Any]) -> None:
         self.rows.append(entry := Row(self.spec.fields, self.around, values))
@@ -239,11 +241,11 @@ class Rows(Field):
         return [(str(other.values[name]), str(other.values[expression])) for other in above]
 
     def _on_edit(self) -> None:
-        self._blank = None
+        self.blank = None
         self.edited.emit(self._value())
 
     def _add_new(self) -> None:
-        if not self._blank:
+        if not self.blank:
             self._append({})
         follow_in_tab_order(self)
         next(iter(self.rows[-1].fields.values())).setFocus()
@@ -251,7 +253,7 @@ class Rows(Field):
 
     def _drop(self, entry: Row) -> None:
         self.setFocusProxy(self.add)
-        self._blank = None
+        self.blank = None
         self.rows.remove(entry)
         self._list.removeWidget(entry)
         entry.hide()

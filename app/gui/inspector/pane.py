@@ -43,7 +43,7 @@ from portwire.gui.worker_link import Call
 from portwire.ports.errors import Fix
 from portwire.ports.port import PortType
 from portwire.process.lineage import nearest
-from portwire.process.model import Outlet
+from portwire.process.model import Outlet, Process
 
 TABLE, STATISTICS, CHART, BROWSER = range(4)
 Browser = ComparisonView | NeighbourBrowser | TopicBrowser
@@ -64,6 +64,7 @@ class Pane(QFrame):
         self.outlet: Outlet | None = None
         self.view: View | None = None
         self._call: Call | None = None
+        self._computed_for: Process | None = None
         self._statistics_of = ""
         self._is_unasked = False
         self.facets = FacetBar()
@@ -132,6 +133,7 @@ class Pane(QFrame):
         self.data.counted.connect(self._on_counted)
         self.statistics.copy_asked.connect(partial(self.data.copy, self.statistics))
         session.checked.connect(self._follow_rename)
+        session.checked.connect(self._restart_if_outdated)
         session.refreshed.connect(self._follow_edit)
         self.show_message(IDLE)
 
@@ -197,6 +199,7 @@ class Pane(QFrame):
     def _compute(self, unasked: bool) -> None:
         if self.view is None or self.data.outlet != self.outlet:
             self.show_message("Computing…", keep_port=True)
+        self._computed_for = self.session.document.process
         self._call = self.session.evaluate(
             "compute",
             self.outlet,
@@ -355,6 +358,14 @@ class Pane(QFrame):
             self.stale.setVisible(self._is_stale() and not will_refresh)
         else:
             self._show_failure()
+
+    def _restart_if_outdated(self) -> None:
+        """Nobody should wait for a result that is out of date when it comes."""
+        session = self.session
+        is_waiting = self._call and self.link.is_pending(self._call) and not session.run_call
+        is_edited = session.is_checked and session.document.process is not self._computed_for
+        if self.outlet and is_waiting and is_edited and session.is_running_in_vain:
+            self.load(self._is_unasked)
 
     def _is_stale(self) -> bool:
         forecast = self.session.forecast(self.outlet)
