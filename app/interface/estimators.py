@@ -9,8 +9,15 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 from scipy.sparse import csr_array, issparse
-from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, RegressorMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClusterMixin,
+    RegressorMixin,
+    TransformerMixin,
+)
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.utils import TransformerTags
 from sklearn.utils.multiclass import check_classification_targets
@@ -42,7 +49,7 @@ LABEL_SEPARATOR = "\x1f"
 """Between the tags of y, where none of them can hold it."""
 
 
-class _Estimator(BaseEstimator):  # type: ignore[misc]
+class _Estimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """`steps` is a list of operators that are called without their input, or a function.
 
     Their parameters are this estimator's too, under names like `linear_svm__C`. `settings` holds
@@ -78,6 +85,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         session = replace(current(), seed=self.seed, macros=dict(current().macros))
         result, problems = computed(sheet, model, session)
         tell(problems, depth=1)
+        vars(self).pop("feature_names_in_", None)
+        if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
+            self.feature_names_in_ = np.array(features.names, dtype=object)
         return self._fitted(result._as(Model), features)
 
     def transform(self, X: Any) -> Any:
@@ -93,9 +103,6 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         frame = frame_of(table.with_schema(Schema(tuple(columns), table.schema.blocks)))
         return frame.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else frame
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
-        return self.fit(X, y).transform(X)
-
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         check_is_fitted(self)
         empty = Table.outline(Schema(self.features_.columns))
@@ -105,7 +112,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         own: dict[str, Any] = super().get_params(deep=False)
-        return own | self._inner_parameters() | dict(self.settings or {}) if deep else own
+        return own | self._inner_parameters() | self._settings() if deep else own
 
     def set_params(self, **parameters: Any) -> Self:
         inner = {name: value for name, value in parameters.items() if "__" in name}
@@ -113,7 +120,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         known = self._inner_parameters() if inner else {}
         for name in inner.keys() - known.keys():
             raise ValueError(f"The steps have no parameter '{name}'. {suggestion(name, known)}")
-        self.settings = {**(self.settings or {}), **inner} if inner else self.settings
+        self.settings = self._settings() | inner if inner else self.settings
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -130,9 +137,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         """As a table holds them. Steps such as a weighting may need them, too."""
         if y is None or _is_matrix(y):
             return None
-        [(column, values)] = (
-            Features().table(pd.DataFrame({"y": pd.Series(y).array})).cells().items()
-        )
+        cells = pd.Series(y if is_list_like(y) else np.asarray(y)).array
+        [(column, values)] = Features().table(pd.DataFrame({"y": cells})).cells().items()
         return column, values
 
     def _fitted(self, model: Model, features: Features) -> Self:
@@ -140,9 +146,12 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self.n_features_in_ = len(features.names)
         return self
 
+    def _settings(self) -> dict[str, Any]:
+        return dict(self.settings) if isinstance(self.settings, Mapping) else {}
+
     def _drafted(self, table: Table | None) -> tuple[Sheet, Result]:
         settings: dict[str, dict[str, Any]] = {}
-        for address, value in (self.settings or {}).items():
+        for address, value in self._settings().items():
             box, _, name = address.partition("__")
             settings.setdefault(box, {})[name] = value
         with (sheet := Sheet(Draft(settings))).opened():

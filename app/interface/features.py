@@ -73,6 +73,13 @@ class Features:
         """A frame's columns go by name, and those of anything else by position."""
         if isinstance(data, Result):
             return self._as_trained(data._table.whole())
+        if isinstance(data, np.ndarray) and data.dtype.kind == "c":
+            raise UnfitData("Complex data not supported. Give the two parts a column each.")
+        if isinstance(data, np.ndarray) and data.ndim == 1 and data.dtype.kind in "biuf":
+            raise UnfitData(
+                "X has one dimension. Reshape your data: X.reshape(1, -1) is one row, and "
+                "X.reshape(-1, 1) one column."
+            )
         has_names = isinstance(data, pd.DataFrame) and not isinstance(data.columns, pd.RangeIndex)
         if has_names or not (self.columns or self.blocks):
             return self._as_trained(_plain_table(data))
@@ -108,8 +115,6 @@ def _plain_table(data: Any) -> Table:
     """Without the index: scikit-learn's rows go by position."""
     if isinstance(data, pd.DataFrame | pd.Series):
         data = data.reset_index(drop=True)
-    if isinstance(data, np.ndarray) and data.ndim == 1 and data.dtype.kind in "biuf":
-        raise UnfitData("X has one dimension. Give it a row for each case: X.reshape(-1, 1).")
     table = converted(data)[0]
     if not isinstance(table, Table):
         raise UnfitData("X is no table. Give it a data frame, a matrix or a list of texts.")

@@ -1,6 +1,7 @@
 """Models in scikit-learn."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 import portwire as pw
 from portwire import op
@@ -34,6 +36,31 @@ def test_a_search_scores_as_with_scikit_learns_own_learner():
     assert scores[0] == pytest.approx(scores[1]) and found.predict(X).dtype == bool
     with pytest.raises(ValueError, match="Did you mean 'k_nn__k'"):
         ours.set_params(k_nn__kk=1)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("kind", "step"),
+    [
+        (pw.Classifier, op.logistic_regression),
+        (pw.Regressor, op.linear_regression),
+        (pw.Clusterer, partial(op.k_means, k=3, max_runs=2)),
+        (pw.Transformer, op.normalize),
+    ],
+)
+def test_scikit_learns_own_checks(kind, step):
+    worded = "check_n_features_in_after_fitting", "check_estimators_empty_data_messages"
+    reasons = dict.fromkeys(worded, "It raises the error, in other words.")
+    results = check_estimator(kind([step()]), expected_failed_checks=reasons, on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 35
+
+
+def test_a_pipeline_keeps_frames_and_their_names():
+    frame = load_wine(as_frame=True).data
+    steps = StandardScaler(), pw.Transformer([op.pca()]), pw.Classifier([op.naive_bayes()])
+    pipeline = make_pipeline(*steps).set_output(transform="pandas").fit(frame, Y)
+    assert pipeline[1].feature_names_in_.tolist() == frame.columns.tolist()
+    assert pipeline[2].feature_names_in_[0] == "pc_1" and pipeline.score(frame, Y) > 0.9
 
 
 def test_a_trained_regression_takes_frames_arrays_and_sparse_matrices():
