@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Values
-from portwire.operators.expressions.vocabulary import needs_all_rows
+from portwire.operators.expressions.vocabulary import is_volatile, needs_all_rows
 from portwire.operators.parameters import Expression, Parameters, parameter
 from portwire.operators.patterns import compiled
 from portwire.operators.table_step import RowWiseStep
@@ -53,8 +53,13 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
         "any", "Chosen columns of other types stay as they are.", label="Only in", rare=True
     )
 
+    @property
+    def is_volatile(self) -> bool:
+        return is_volatile(self.condition)
+
     def run(self, inputs: Values, context: Context) -> Values:
-        table = inputs["exa"].whole(context) if needs_all_rows(self.condition) else inputs["exa"]
+        is_whole = needs_all_rows(self.condition, self.macros)
+        table = inputs["exa"].whole(context) if is_whole else inputs["exa"]
         return super().run({"exa": table}, context) | {"ori": inputs["exa"]}
 
     def apply(self, table: Table, runner: Runner) -> Table:

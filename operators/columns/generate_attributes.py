@@ -34,6 +34,7 @@ class GenerateAttributes(RowWiseStep):
 
     key = "generate_attributes"
     title = "Generate Attributes"
+    version = 2
     example = 'if([Course Rating] >= 4, "good", "poor") sorts rows into two classes.'
     keywords = ("formula", "expression", "calculate", "compute", "new column", "mutate")
     draws = True
@@ -72,7 +73,9 @@ class GenerateAttributes(RowWiseStep):
         )
 
     def run(self, inputs: Values, context: Context) -> Values:
-        is_whole = any(needs_all_rows(row.expression) for row in self.function_descriptions)
+        is_whole = any(
+            needs_all_rows(row.expression, self.macros) for row in self.function_descriptions
+        )
         table = inputs["exa"].whole(context) if is_whole else inputs["exa"]
         step = partial(self.apply, runner=INLINE, seed=context.seed)
         return {"exa": table.mapped(step, self.uses(table.schema)), "ori": inputs["exa"]}

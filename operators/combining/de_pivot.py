@@ -19,6 +19,7 @@ class DePivot(TableStep, ChoosesFittingColumns):
 
     key = "de_pivot"
     title = "De-Pivot"
+    version = 2
     example = "Columns 2023 and 2024 become two rows each, with index = 2023 and index = 2024."
     keywords = ("melt", "unpivot", "long", "gather", "stack")
 

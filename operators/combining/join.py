@@ -23,6 +23,7 @@ class Join(Operator):
 
     key = "join"
     title = "Join"
+    version = 2
     example = "A left join of tickets and customers adds each customer's city to their tickets."
     keywords = ("merge", "lookup", "vlookup", "match", "combine")
     presets = {

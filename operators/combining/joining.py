@@ -141,11 +141,8 @@ def _merged(left: Table, right: Table, settings: Join) -> list[Block]:
         (right, settings.right_prefix, settings.right_weight),
     ):
         for block in table.blocks:
-            block = Block(
-                block.name,
-                prefix + block.columns,
-                block.matrix if weight == 1 else block.matrix * weight,
-            )
+            matrix = block.matrix if weight == 1 else block.matrix * weight
+            block = replace(block, columns=prefix + block.columns, matrix=matrix)
             if earlier := merged.get(block.name):
                 words = earlier.columns.union(block.columns)
                 block = Block(

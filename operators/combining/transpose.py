@@ -23,6 +23,7 @@ class Transpose(TableStep):
 
     key = "transpose"
     title = "Transpose"
+    version = 2
     example = (
         "After Process Documents, it gives a row for each word, so that words can be compared."
     )

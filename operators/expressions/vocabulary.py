@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 
 # A call's form and what it gives. An argument in brackets may be left out.
 FUNCTIONS = {
@@ -95,9 +96,10 @@ def is_volatile(expression: str) -> bool:
     return "date_now" in expression
 
 
-def needs_all_rows(expression: str) -> bool:
+def needs_all_rows(expression: str, macros: Mapping[str, str]) -> bool:
     """Batches would each draw the same numbers, and count their rows from 1."""
-    return re.search(r"\b(rand|row_number)\s*\(", expression) is not None
+    texts = [expression, *(macros.values() if "eval" in expression else ())]
+    return any(re.search(r"\b(rand|row_number)\s*\(", text) for text in texts)
 
 
 def columns_in(expression: str, names: list[str]) -> list[str] | None:

@@ -64,6 +64,7 @@ class ChangeType(ChoosesFittingColumns):
 
     key = "change_type"
     title = "Change Type"
+    version = 2
     example = "Tick Title and choose text, so that Process Documents reads the titles."
     keywords = ("convert", "cast", "parse", "string", "number", "date", "categorical", "tags")
     in_model = "replayed"

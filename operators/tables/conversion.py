@@ -60,7 +60,7 @@ def _naming_the_row(values: Series, column: Column) -> Iterator[None]:
 
 def _convert(values: Series, column: Column, decimal: str, date_format: str) -> Series:
     if column.type is ColumnType.TEXT:
-        return as_text(values)
+        return as_own_text(values)
     if column.type is ColumnType.NOMINAL:
         return _as_nominal(values, column)
     if column.type is ColumnType.LABEL_SET:
@@ -74,7 +74,7 @@ def _convert(values: Series, column: Column, decimal: str, date_format: str) -> 
         raise PortwireError(
             f"Column '{column.name}' holds dates, not numbers. Choose another type."
         )
-    if values.dtype.kind not in "if":
+    if is_parsed := values.dtype.kind not in "if":
         values = from_arrow(parse_numbers(without_blanks(as_strings(values)), decimal))
     if column.type is ColumnType.REAL:
         return values.astype("float64")
@@ -82,6 +82,8 @@ def _convert(values: Series, column: Column, decimal: str, date_format: str) -> 
         whole = (values == np.floor(values)) & (values.abs() < 2.0**63)
         for row in np.flatnonzero(~whole & values.notna()):
             raise Unreadable(int(row), "That is no whole number: choose real instead.")
+        for row in np.flatnonzero(is_parsed & (values.abs() >= 2.0**53)):
+            raise Unreadable(int(row), "It could be rounded: write all values with digits alone.")
     return values.astype("Int64")
 
 
@@ -91,7 +93,7 @@ def _as_nominal(values: Series, column: Column) -> Series:
             values = nominal(values.array)
         else:  # spell each distinct value once
             codes, distinct = pd.factorize(values)
-            dictionary = pd.Index(as_text(pd.Series(distinct)), dtype="str")
+            dictionary = pd.Index(as_own_text(pd.Series(distinct)), dtype="str")
             values = pd.Series(coded(codes, dictionary), copy=False)
     if column.two_valued and len(values.cat.categories) > 2:
         values = in_use(values)
@@ -112,6 +114,16 @@ def as_text(values: Series) -> Series:
     if values.dtype.kind == "M":
         return values.astype("str")
     return from_arrow(pc.cast(pa.array(values), pa.large_string()))
+
+
+def as_own_text(values: Series) -> Series:
+    """`as_text` spells a column's dates alike. Here each has only the parts that it needs, so
+    that a row gets the same text alone or among others.
+    """
+    if values.dtype.kind != "M":
+        return as_text(values)
+    full = pc.cast(pa.array(values, pa.timestamp("us")), pa.large_string())
+    return from_arrow(pc.replace_substring_regex(full, r"( 00:00:00)?\.0+$|(\.\d{3})000$", r"\2"))
 
 
 def as_strings(values: Series) -> pa.ChunkedArray:

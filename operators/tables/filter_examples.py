@@ -109,7 +109,7 @@ class FilterExamples(Operator):
         if isinstance(table, Table):
             passed = wanted.mask(table) != self.invert_filter
             kept, unmatched = table.take(passed.nonzero()[0], context), SetAside(table, ~passed)
-        elif self.condition_class == "expression" and needs_all_rows(self.parameter_expression):
+        elif needs_all_rows(self.parameter_expression, self.macros):
             names = wanted.columns()
             read = table if names is None else table.with_schema(table.schema.only(names))
             passed = wanted.mask(read.whole(context)) != self.invert_filter

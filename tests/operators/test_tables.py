@@ -207,3 +207,18 @@ def test_the_dictionary_outlives_a_filter():
 def test_a_condition_that_does_not_fit(condition, message):
     with pytest.raises(PortwireError, match=message):
         kept(*condition)
+
+
+@pytest.mark.parametrize("kind", ["text", "nominal"])
+def test_a_date_is_spelled_the_same_alone_and_among_others(kind):
+    dates = ["2024-01-31", "2024-03-01 10:00:00", "2024-03-01 00:00:00.500", None]
+    for some in (dates, *([date] for date in dates)):
+        settings = {"attributes": ["d"], "target_type": kind}
+        made = apply("change_type", settings, exa=table({"d:date_time": some}))["exa"]
+        assert cells(made, "d") == some
+
+
+def test_a_long_integer_beside_a_decimal_is_not_rounded():
+    texts = table({"n:text": ["1.0", str(2**53 + 1)]})
+    with pytest.raises(PortwireError, match=r"row 2 .* rounded"):
+        apply("change_type", {"attributes": ["n"], "target_type": "integer"}, exa=texts)
