@@ -29,8 +29,10 @@ MOST_SIDE = 12_000
 FEWER = "Ask for a smaller fixed number, or prune the words."
 
 
-def decomposed(points: Matrix, centres: bool, most: int | None, share: float) -> dict[str, Any]:
-    """Without a number, the share decides: of the variance if centred, else of the values."""
+def decomposed(
+    points: Matrix, centres: bool, most: int | None, share: float | None
+) -> dict[str, Any]:
+    """The fewest that reach the number or the share: of the variance if centred, else of values."""
     mean = dense(points.mean(axis=0)) if centres else np.zeros(points.shape[1])
     power = 2 if centres else 1
     with one_blas_thread:
@@ -82,7 +84,7 @@ def sources_of(fitted: Mapping[str, Any]) -> set[str]:
 
 
 def _of_sparse(
-    points: Matrix, mean: Array, total: float, most: int | None, share: float, power: int
+    points: Matrix, mean: Array, total: float, most: int | None, share: float | None, power: int
 ) -> tuple[Array, Array]:
     """From the eigenvectors of the products along the shorter side. Centring is only implied."""
     rows, width = points.shape
@@ -101,7 +103,8 @@ def _of_sparse(
         squares, vectors = eigh(_products(points, mean, is_wide), overwrite_a=True, driver="evd")
     order = np.argsort(-squares, kind="stable")
     values = np.sqrt(squares[order][squares[order] > noise])
-    count = _count(values, most, share, power)
+    whole = None if len(squares) == side else total if power == 2 else np.inf
+    count = _count(values, most, share, power, whole)
     require_memory(32 * count * width, f"{count:,} components", FEWER)
     values, vectors = values[:count], vectors[:, order[:count]]
     return values, moved.T @ vectors / values if is_wide else vectors
@@ -123,11 +126,15 @@ def _products(points: Matrix, mean: Array, is_wide: bool) -> Array:
     return np.asarray(dense(points @ points.T) - along - along[:, None] + mean @ mean)
 
 
-def _count(values: Array, most: int | None, share: float, power: int) -> int:
+def _count(
+    values: Array, most: int | None, share: float | None, power: int, whole: float | None = None
+) -> int:
+    """`whole` is the sum of all values' powers, if these are only the largest."""
     if not len(values):
         raise _no_variance()
-    sums = np.cumsum(values**power)
-    return min(most or int(np.searchsorted(sums, share * sums[-1] * (1 - 1e-12))) + 1, len(values))
+    sums = np.cumsum(values[:most] ** power)
+    needed = share * (whole or (values**power).sum()) * (1 - 1e-12) if share else np.inf
+    return min(int(np.searchsorted(sums, needed)) + 1, len(sums))
 
 
 def _no_variance() -> PortwireError:

@@ -31,7 +31,10 @@ MOST_COLUMNS = 20
 USUAL_FOR_WORDS = 100
 USUAL_SHARE = 0.95
 _FIXED = {"dimensionality_reduction": "fixed number"}
-_AUTOMATIC = f"Automatic is {USUAL_FOR_WORDS} for words, else a share of {USUAL_SHARE}."
+_AUTOMATIC = (
+    f"Automatic is {USUAL_FOR_WORDS} for words, else a share of {USUAL_SHARE}; with many nominal "
+    f"values, at most {USUAL_FOR_WORDS}."
+)
 
 
 class Decomposition(Operator):
@@ -40,6 +43,7 @@ class Decomposition(Operator):
     inputs = (WHOLE_TABLE_IN,)
     outputs = (TABLE_OUT, ORIGINAL, MODEL)
     in_model = "replayed"
+    version = 2
     prefix: ClassVar[str]
     centres: ClassVar[bool]
 
@@ -73,11 +77,17 @@ class Decomposition(Operator):
     def run(self, inputs: Values, context: Context) -> Values:
         from portwire.operators.clustering.components import decomposed, projected
         from portwire.operators.clustering.space import UNMOVED, points_of, space_of
+        from portwire.operators.matrices import is_sparse
 
         table, (number, share) = inputs["exa"], self.wish()
         space = space_of(table, "Euclidean" if self.centres else UNMOVED, *self.scaling())
-        most = number or (USUAL_FOR_WORDS if table.blocks and not share else None)
-        fitted = decomposed(points_of(table, space), self.centres, most, share or USUAL_SHARE)
+        points, most = points_of(table, space), number
+        if (
+            not number and not share
+        ):  # of thousands of sparse columns, a share would take nearly all
+            most = USUAL_FOR_WORDS if table.blocks or is_sparse(points) else None
+            share = None if table.blocks else USUAL_SHARE
+        fitted = decomposed(points, self.centres, most, share)
         found = len(fitted["singular values"])
         if number and found < number:
             context.warn(f"The rows have only {counted(found, 'component')} that are not all 0.")

@@ -21,7 +21,7 @@ FEWEST_CONCEPTS, MOST_CONCEPTS = 5, 100
 def concepts_of(words: Matrix, clusters: int) -> Array:
     """Most pairs of texts share no word, so merging by words leaves nearly all in one cluster."""
     count = min(max(clusters, FEWEST_CONCEPTS), MOST_CONCEPTS)
-    return np.asarray(normalize(words @ decomposed(words, False, count, 1)["axes"]))
+    return np.asarray(normalize(words @ decomposed(words, False, count, None)["axes"]))
 
 
 def merged(

@@ -237,3 +237,16 @@ def test_components_beyond_the_rank_are_zero():
     found = apply("pca", settings, context, exa=numbers([[1, 2], [3, 6]]))["exa"]
     np.testing.assert_allclose(scores_of(found), [[-(2**0.5), 0, 0], [2**0.5, 0, 0]])
     assert "only 1 component" in context.warnings[0].message
+
+
+@pytest.mark.parametrize("numeric", [0, 30])
+def test_many_nominal_values_give_at_most_the_usual_number_of_components(numeric):
+    random = np.random.default_rng(0)
+    codes, values = np.arange(1400) % 700, random.normal(size=(1400, numeric))
+    columns = {f"x{place}:real": own for place, own in enumerate(values.T)}
+    rows = table(columns | {"town:nominal": [f"t{code}" for code in codes]})
+    found = apply("pca", exa=rows)["mod"].steps[0].fitted["singular values"]
+    points = np.c_[(values - values.mean(axis=0)) / values.std(axis=0), np.eye(700)[codes]]
+    expected = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    enough = np.argmax(np.cumsum(expected**2) >= 0.95 * expected @ expected) + 1
+    assert found == pytest.approx(expected[: min(enough, 100)])
