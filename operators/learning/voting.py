@@ -22,6 +22,7 @@ from portwire.operators.matrices import Matrix, one_hot, rows_of, with_values
 from portwire.operators.replaying import require_columns
 from portwire.operators.similarity.nearest import nearest_pairs, nearest_rows
 from portwire.operators.tables.conversion import convert
+from portwire.ports.errors import PortwireError
 from portwire.ports.model import Fitted
 from portwire.ports.pairs import Pairs
 from portwire.ports.schema import Column, ColumnType
@@ -86,6 +87,7 @@ def _votes(
     settings: NearestNeighbours, table: Table, fitted: Fitted, context: Context
 ) -> csr_array[Any]:
     """Rows by training rows. Each row's votes add up to 1."""
+    _require_sound(fitted)
     rows, neighbours, found = _nearest(settings, table, fitted, context)
     votes = np.ones(len(rows))
     if settings.weighted_vote:
@@ -99,6 +101,14 @@ def _votes(
     votes = _shares(votes * fitted["weights"][neighbours], rows)
     starts = np.searchsorted(rows, np.arange(len(table) + 1))
     return csr_array((votes, neighbours, starts), (len(table), len(fitted["rows"])))
+
+
+def _require_sound(fitted: Fitted) -> None:
+    """SciPy trusts the positions, and a model may come from a file."""
+    answers, classes = fitted["answers"], len(fitted["seen"])
+    is_beyond = classes and not ((answers >= 0) & (answers < classes)).all()
+    if is_beyond or not len(answers) == len(fitted["weights"]) == len(fitted["rows"]):
+        raise PortwireError("The model's rows are damaged. Train it again.")
 
 
 def _nearest(settings: NearestNeighbours, table: Table, fitted: Fitted, context: Context) -> Pairs:

@@ -519,10 +519,14 @@ assert "sklearn" not in sys.modules
     subprocess.run([sys.executable, "-c", script, *tmp_path.iterdir()], check=True)
 
 
-def test_damaged_trees_are_refused():
+@pytest.mark.parametrize(
+    ("key", "names"),
+    [("decision_tree", ("children", "features", "outputs")), ("k_nn", ("answers",))],
+)
+def test_damaged_positions_are_refused(key, names):
     problem = Problem("columns", 2)
-    step = learned("decision_tree", problem.training).steps[0]
-    for name in ("children", "features", "outputs"):
+    step = learned(key, problem.training).steps[0]
+    for name in names:
         damaged = replace(step, fitted={**step.fitted, name: step.fitted[name] + 1000})
         with pytest.raises(PortwireError, match="damaged"):
             applied(Model((damaged,)), problem.test)
