@@ -85,7 +85,7 @@ class _Estimator(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         session = replace(current(), seed=self.seed, macros=dict(current().macros))
         result, problems = computed(sheet, model, session)
         tell(problems, depth=1)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(features.names, dtype=object)
         return self._fitted(result._as(Model), features)

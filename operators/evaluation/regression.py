@@ -8,7 +8,7 @@ import numpy as np
 
 from portwire.operators.contract import Context
 from portwire.operators.evaluation.criteria import pearson
-from portwire.operators.evaluation.tally import nothing_to_measure, numbers, weights_of
+from portwire.operators.evaluation.tally import nothing_to_measure, weights_of
 from portwire.ports.any_table import AnyTable
 from portwire.ports.chart import Chart, Panel, Trace
 from portwire.ports.errors import PortwireError
@@ -46,7 +46,7 @@ def of_numbers(
 
 
 def _rows(batch: Table, names: tuple[str, str, str]) -> Array:
-    true, predicted = numbers(batch, names[0]), numbers(batch, names[1])
+    true, predicted = batch.numbers(names[0]), batch.numbers(names[1])
     weights = np.ones(len(batch))
     if names[2]:
         known = ~np.isnan(true) & ~np.isnan(predicted)

@@ -117,7 +117,7 @@ def scores(
 
 
 def weights_of(batch: Table, name: str, rows: Array | slice) -> Array:
-    weights = numbers(batch, name)[rows]
+    weights = batch.numbers(name)[rows]
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise PortwireError(f"The weight '{name}' is missing or negative in a row. Filter it out.")
     return weights
@@ -145,7 +145,7 @@ def _scores(batch: Table, names: _Names) -> dict[str, tuple[Array, Array, Array]
     for name, column in names.confidences.items():
         code = labels.categories.get_loc(name) if name in labels.categories else -1
         positives = weights * (labels.codes[rows] == code)
-        found[name] = numbers(batch, column)[rows], positives, weights - positives
+        found[name] = batch.numbers(column)[rows], positives, weights - positives
     return found
 
 
@@ -166,7 +166,7 @@ def _part(batch: Table, names: _Names) -> _Part:
         p = np.full(len(true), np.nan)
         for code, name in enumerate(labels.categories.tolist()):
             if name in names.confidences:
-                p[true == code] = numbers(batch, names.confidences[name])[known][true == code]
+                p[true == code] = batch.numbers(names.confidences[name])[known][true == code]
         with np.errstate(divide="ignore", invalid="ignore"):
             scale = 1.0 if weights is None else weights
             losses = np.array([np.sum(loss(p) * scale) for loss in LOSSES.values()])
@@ -181,13 +181,6 @@ def _part(batch: Table, names: _Names) -> _Part:
         0 if isinstance(known, slice) else int((labels.codes >= 0).sum()) - len(true),
         losses,
         least,
-    )
-
-
-def numbers(batch: Table, name: str) -> Array:
-    values = batch.array(name)
-    return (
-        values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
     )
 
 

@@ -48,7 +48,7 @@ def deciding_words(
         chosen = scores.argmax(axis=1) if is_class else np.zeros(len(table), int)
         # A word that is in two blocks, such as the title's and the body's, counts as one.
         codes, distinct = feature_names(fitted["encoding"]).factorize()
-        names, merging = distinct.to_numpy(), one_hot(codes, len(distinct))
+        names, merging = np.asarray(distinct), one_hot(codes, len(distinct))
         for rows in slices(len(table), BATCH_ROWS):
             parts = learner.contributions(table.take(rows), fitted, chosen[rows], context)
             found = csr_array(parts) @ merging

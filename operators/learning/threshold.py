@@ -78,14 +78,14 @@ class Threshold(Operator):
         import numpy as np
         import pandas as pd
 
-        from portwire.operators.evaluation.tally import confidence_columns, numbers
+        from portwire.operators.evaluation.tally import confidence_columns
 
         column, named = _prediction(value.schema), confidence_columns(value.schema)
         if not len(value):
             return value
         classes = pd.Index(list(named), dtype="str")
         place = list(named).index(_positive(value.schema, step.fitted["class"]))
-        scores = [numbers(value, name) for name in named.values()]
+        scores = [value.numbers(name) for name in named.values()]
         own, others = scores.pop(place), np.delete(np.arange(len(classes), dtype=np.int32), place)
         codes = others[np.nan_to_num(scores).argmax(axis=0)] if len(others) > 1 else others
         codes = codes + (own > step.fitted["threshold"]) * (place - codes)  # faster than where
@@ -96,14 +96,14 @@ class Threshold(Operator):
         """Halfway between two confidences. Of equally good ones, the highest."""
         import numpy as np
 
-        from portwire.operators.evaluation.tally import confidence_columns, numbers
+        from portwire.operators.evaluation.tally import confidence_columns
         from portwire.operators.learning.training import row_weights
         from portwire.operators.tables.conversion import convert
         from portwire.ports.curves import ranking
 
         labels = table.series(require_role(table.schema, "label").name)
         labels = convert(labels, Column("", ColumnType.NOMINAL))
-        scores = numbers(table, confidence_columns(table.schema)[positive])
+        scores = table.numbers(confidence_columns(table.schema)[positive])
         weights = row_weights(table) if self.use_example_weights else None
         known = labels.notna().to_numpy() & ~np.isnan(scores)
         if not known.any():

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from scipy.special import xlogy
 
 from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
 from portwire.operators.learning.features import numbers_of
 from portwire.operators.learning.training import FEW_VALUES, Training, training_of
-from portwire.operators.matrices import with_values
+from portwire.operators.matrices import is_sparse, with_values
 from portwire.operators.weighting.weight_columns import BY_CUTS
 from portwire.ports.schema import Column, ColumnType, require_role
 from portwire.ports.table import Array, Table
@@ -107,7 +107,8 @@ def _of_numbers(values: Array, job: _Job) -> float:
     if not known.any():
         return 0.0
     if job.method == "correlation":
-        return _correlation(values[known], job.target[known], job.classes, job.weights[known])
+        rows = slice(None) if known.all() else known
+        return _correlation(values[rows], job.target[rows], job.classes, job.weights[rows])
     groups = np.zeros(len(values), np.int64)
     if job.method == "chi-squared":
         groups[known] = 1 + _binned(values[known], job.bins)
@@ -183,7 +184,7 @@ def _running_impurity(target: Array, weights: Array, method: str) -> Array:
 
 def _by_presence(matrix: csr_array[Any], job: _Job) -> Array:
     marks = with_values(matrix, np.ones(matrix.nnz))
-    counts = _members(job.target, job.classes, job.weights) @ marks
+    counts = _members(job.target, job.classes, job.weights).tocsr() @ marks
     by_class, by_word = job.totals, counts.sum(axis=0)
     total, found = by_class.sum(), np.zeros(matrix.shape[1])
     for some in slices(job.classes, CELLS_AT_ONCE // max(len(found), 1)):
@@ -213,8 +214,9 @@ def _correlations(matrix: Any, target: Array, classes: int, weights: Array) -> A
     means, squares = shares @ matrix, shares @ matrix**2
     if classes:
         sizes = np.bincount(target, shares, classes)
-        sums = _members(target, classes, shares / np.sqrt(sizes[target])) @ matrix
-        explained = (sums**2).sum(axis=0) - means**2
+        members = _members(target, classes, shares)
+        sums = (members.tocsr() if is_sparse(matrix) else members) @ matrix
+        explained = 1 / np.where(sizes, sizes, 1) @ sums**2 - means**2
     elif np.ptp(target):
         centred = target - shares @ target
         explained = ((shares * centred) @ matrix) ** 2 / (shares @ centred**2)
@@ -225,5 +227,5 @@ def _correlations(matrix: Any, target: Array, classes: int, weights: Array) -> A
     return np.asarray(np.sqrt((explained * varies / np.where(varies, variances, 1)).clip(0, 1)))
 
 
-def _members(target: Array, classes: int, weights: Array) -> csr_array[Any]:
-    return csr_array((weights, (target, np.arange(len(target)))), (classes, len(target)))
+def _members(target: Array, classes: int, weights: Array) -> csc_array[Any]:
+    return csc_array((weights, target, np.arange(len(target) + 1)), (classes, len(target)))
