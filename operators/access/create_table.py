@@ -32,6 +32,7 @@ class CreateTable(Operator):
 
     key = "create_table"
     title = "Create Table"
+    version = 2
     example = "The lines 'word,score', 'good,1' and 'bad,-1' make a table with two rows."
     keywords = ("type", "paste", "manual", "enter data", "create exampleset")
     outputs = (Port("out", PortType.TABLE, "output"),)

@@ -47,6 +47,11 @@ class GuessOptions:
     proven: frozenset[str] = frozenset()
     """The decimal characters that other columns of the file have shown."""
 
+    @property
+    def marks(self) -> str:
+        """The decimal characters that are possible."""
+        return ".," if self.decimal == "automatic" else self.decimal
+
 
 @dataclass
 class _Reading:
@@ -112,16 +117,19 @@ def still_open(cells: pa.Table, options: GuessOptions) -> tuple[set[str], frozen
 
 
 def _readings(cells: pa.Table, options: GuessOptions, runner: Runner) -> list[_Reading]:
-    columns, readings = dict(zip(cells.column_names, cells.columns, strict=True)), {}
-    if options.numbers and options.guess_types and options.decimal != ",":
+    columns = dict(zip(cells.column_names, cells.columns, strict=True))
+    readings: dict[str, _Reading] = {}
+    for mark in options.marks if options.numbers and options.guess_types else "":
         strings = {
             name: own
             for name, own in columns.items()
-            if pa.types.is_large_string(own.type) and name not in options.as_written
+            if pa.types.is_large_string(own.type)
+            and name not in options.as_written
+            and name not in readings
         }
-        for name, values in plain_numbers(strings, runner).items():
+        for name, values in plain_numbers(strings, mark, runner).items():
             readings[name] = (
-                _Reading(Column(name, ColumnType.REAL), values, numbers={".": values})
+                _Reading(Column(name, ColumnType.REAL), values, numbers={mark: values})
                 if values.dtype.kind == "f"
                 else _Reading(Column(name, ColumnType.INTEGER), values)
             )
@@ -162,10 +170,9 @@ def _guess(named: tuple[str, Cells], options: GuessOptions) -> _Reading:
         narrow = pc.if_else(is_wide, pc.utf8_normalize(trimmed, "NFKC"), trimmed)
         if (reading := _guess((name, narrow), options)).column.type.is_number:
             return reading
-    marks = ".," if options.decimal == "automatic" else options.decimal
-    shares = {mark: pc.mean(spells_number(sample, mark)).as_py() for mark in marks}
+    shares = {mark: pc.mean(spells_number(sample, mark)).as_py() for mark in options.marks}
     if options.numbers and max(shares.values()) >= MOSTLY:
-        best = [mark for mark in marks if shares[mark] == max(shares.values())]
+        best = [mark for mark, share in shares.items() if share == max(shares.values())]
         return _numbers(name, cells, best, options)
     if looks_like_dates(sample[:1], options.date_format):
         return _dates(name, cells, options)

@@ -1,4 +1,4 @@
-"""The usual columns of numbers: no thousands mark, no code, and no doubt about a point.
+"""The usual columns of numbers: no thousands mark, no code, and no doubt about the decimal mark.
 
 Short columns are read many at once, since each call to Arrow takes as long as a thousand cells.
 """
@@ -20,31 +20,32 @@ from portwire.ports.table import Array
 GROUP_CELLS = 100_000
 HEAD_ROWS = 20
 PROVING_ROWS = 1000
+_SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
 _PLAIN = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
 _MAYBE_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}([eE].*)?$"
 
 
-def plain_numbers(columns: Mapping[str, Cells], runner: Runner) -> dict[str, Any]:
+def plain_numbers(columns: Mapping[str, Cells], decimal: str, runner: Runner) -> dict[str, Any]:
     """Of those columns of strings that are evidently numbers, the values as a table holds them."""
     if not (rows := len(next(iter(columns.values()), ()))):
         return {}
-    heads = without_blanks(_stacked([cells[:HEAD_ROWS] for cells in columns.values()]))
+    heads = without_blanks(_stacked([cells[:HEAD_ROWS] for cells in columns.values()], decimal))
     are_plain = np.asarray(pc.match_substring_regex(heads, _PLAIN).fill_null(True))
     is_likely: Any = are_plain.reshape(len(columns), -1).all(axis=1)
     names = [name for name, likely in zip(columns, is_likely, strict=True) if likely]
     width = max(GROUP_CELLS // rows, 1)
     groups = [[columns[n] for n in names[at : at + width]] for at in range(0, len(names), width)]
-    read = (values for group in runner.map(_read, groups, None) for values in group)
+    read = (values for group in runner.map(_read, groups, decimal) for values in group)
     return {name: values for name, values in zip(names, read, strict=True) if values is not None}
 
 
 @stays_here
-def _read(columns: Sequence[Cells], _: None) -> list[Any]:
+def _read(columns: Sequence[Cells], decimal: str) -> list[Any]:
     """None for a column that needs a closer look. One that spoils its group is found by halving."""
-    if (parsed := _parsed(_stacked(columns))) is None:
+    if (parsed := _parsed(_stacked(columns, decimal))) is None:
         if not (half := len(columns) // 2):
             return [None]
-        return _read(columns[:half], None) + _read(columns[half:], None)
+        return _read(columns[:half], decimal) + _read(columns[half:], decimal)
     cells, numbers = parsed[0], parsed[1].reshape(len(columns), -1)
     size = np.fmax(np.fmax.reduce(numbers, axis=1), -np.fmin.reduce(numbers, axis=1))
     kinds = zip(_are_integers(cells, len(columns)), _prove_a_point(cells, numbers), strict=True)
@@ -54,9 +55,17 @@ def _read(columns: Sequence[Cells], _: None) -> list[Any]:
     ]
 
 
-def _stacked(columns: Sequence[Cells]) -> pa.Array:
+def _stacked(columns: Sequence[Cells], decimal: str) -> pa.Array:
+    """With a point for the decimal mark. Any other point then spoils its number."""
     chunks = [chunk for cells in columns for chunk in getattr(cells, "chunks", [cells])]
-    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+    if decimal == "." and len(chunks) == 1:
+        return chunks[0]
+    cells = pa.concat_arrays(chunks)
+    if decimal == ".":
+        return cells
+    valid, edges, data = cells.buffers()
+    swapped = pa.py_buffer(bytes(data or b"").translate(_SWAPPED_MARKS))
+    return pa.Array.from_buffers(cells.type, len(cells), [valid, edges, swapped])
 
 
 def _parsed(cells: pa.Array) -> tuple[pa.Array, Array] | None:

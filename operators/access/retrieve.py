@@ -49,6 +49,7 @@ class Retrieve(Operator):
 
     key = "retrieve"
     title = "Retrieve"
+    version = 2
     example = "Choose tickets.csv, and under 'Types and roles' give its column Number the role id."
     keywords = (
         "read",
