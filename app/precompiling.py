@@ -87,7 +87,8 @@ def main(in_background: bool) -> None:
     versions = str(installation()).encode()
     if stamp.exists() and stamp.read_bytes() == versions:
         return
-    jobs = [*(partial(run_example, name) for name in EXAMPLES), find_nearest, learn, quote]
+    jobs: list[Callable[[], None]] = [partial(run_example, name) for name in EXAMPLES]
+    jobs += [find_nearest, learn, quote]
     if in_background:
         for job in jobs:
             _do(job)
