@@ -107,6 +107,24 @@ def nominal_table(seed, count=60, missing=True):
     return table(columns), list(zip(*columns.values(), strict=True))
 
 
+@pytest.mark.parametrize(
+    ("name", "metric"),
+    [
+        ("DiceSimilarity", "dice"),
+        ("JaccardSimilarity", "jaccard"),
+        ("RogersTanimotoSimilarity", "rogerstanimoto"),
+        ("RussellRaoSimilarity", "russellrao"),
+        ("SimpleMatchingSimilarity", "hamming"),
+    ],
+)
+def test_nominal_measures_equal_scipys_on_yes_and_no(name, metric):
+    data = np.random.default_rng(0).random((20, 12)) < 0.5
+    data[0] = False  # the first value of a column is its negative one
+    source = table({f"b{i}:binominal": np.where(data[:, i], "yes", "no") for i in range(12)})
+    found = matrix(source, {"measure_types": "NominalMeasures", "nominal_measure": name})
+    np.testing.assert_allclose(found[1:], 1 - cdist(data[1:], data, metric), atol=1e-11)
+
+
 def test_no_measure_is_left_untested():
     def options(name):
         return set(get_args(ChoosesMeasure.model_fields[name].annotation))
