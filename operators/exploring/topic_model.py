@@ -85,6 +85,9 @@ def fit(block: Block, settings: Settings, runner: Runner) -> Topics:
 
 def shares_of(block: Block, fitted: Mapping[str, Any], method: Method, runner: Runner) -> Array:
     """The block has the words of the training."""
+    # The kernels trust the positions, and a model may come from a file.
+    if fitted["totals"].shape != (len(fitted["used"]), len(fitted["sizes"])):
+        raise PortwireError("The model's topics are damaged. Train it again.")
     counts = counts_of(block.matrix[:, fitted["used"]], fitted["factors"])
     with one_blas_thread:
         return _shares(counts, fitted, method, runner)[:, fitted["order"]]

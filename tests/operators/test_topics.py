@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -14,6 +15,7 @@ from portwire.engine.facets import facets_of
 from portwire.operators.exploring import nmf, topic_model
 from portwire.ports import codec
 from portwire.ports.errors import PortwireError
+from portwire.ports.model import Model
 from portwire.process.model import ROOT
 
 each_method = pytest.mark.parametrize("method", ["LDA", "NMF"])
@@ -89,6 +91,13 @@ def test_a_stored_model_gives_a_row_the_same_result_alone(method):
     for rows in (slice(None), slice(100, 101), slice(180, 181), slice(0)):
         again = apply("apply_model", unl=table({}, weights[rows]), mod=model)["lab"]
         assert again.frame.equals(found["exa"].take(rows).frame)
+
+
+def test_a_damaged_model_is_refused():
+    [step] = topics(tf_idf(COUNTS))["mod"].steps
+    damaged = replace(step, fitted={**step.fitted, "totals": step.fitted["totals"][:, :1]})
+    with pytest.raises(PortwireError, match="damaged"):
+        apply("apply_model", unl=table({}, tf_idf(COUNTS)), mod=Model((damaged,)))
 
 
 @each_method
