@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from portwire.operators.chunks import slices
 from portwire.operators.contract import Context
 from portwire.operators.multilabel.choosing import Candidates
 from portwire.operators.multilabel.evidence import Evidence, records_of, with_records
@@ -17,6 +18,8 @@ from portwire.ports.table import Array
 LEAST_SPREAD = 0.1
 """What hardly varies is not magnified: it would tell only which fold a row was in."""
 RECORD_PARTS = 10
+CACHED_ROWS = 400
+"""The net's layers for so many stay in the processor's cache."""
 LEAST_DOUBT = 0.1
 """A case is drawn more often the further the first stage was off, and then counts for less."""
 
@@ -40,11 +43,12 @@ def reranker_of(
         "spreads": spreads,
         "layers": layers,
     }
-    return reranker, _ranked(evidence.tags, figures, reranker)
+    parts = [(evidence.tags[rows], figures[rows]) for rows in slices(len(figures), CACHED_ROWS)]
+    return reranker, Candidates.stacked(context.here.map(_ranked, parts, reranker))
 
 
 def reranked(evidence: Evidence, reranker: Mapping[str, Any]) -> Candidates:
-    return _ranked(evidence.tags, with_records(evidence, reranker["records"]), reranker)
+    return _ranked((evidence.tags, with_records(evidence, reranker["records"])), reranker)
 
 
 def _cross_fitted(evidence: Evidence, right: Array, counts: Array) -> Array:
@@ -58,8 +62,9 @@ def _cross_fitted(evidence: Evidence, right: Array, counts: Array) -> Array:
     return np.concatenate(parts)
 
 
-def _ranked(tags: Array, figures: Array, reranker: Mapping[str, Any]) -> Candidates:
+def _ranked(rows: tuple[Array, Array], reranker: Mapping[str, Any]) -> Candidates:
     """Each row is a product of its own, so its result is the same alone or in a batch."""
+    tags, figures = rows
     values = (figures - reranker["means"]) / reranker["spreads"]
     confidences = expit(outputs_of(reranker["layers"], values)[-1][:, :, 0].astype(np.float64))
     return Candidates.best(tags, confidences, tags.shape[1])
