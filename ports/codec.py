@@ -120,12 +120,18 @@ class _Writer:
                 return ["reals", self.member(pa.table({"values": value.to_numpy()}))]
             case pd.Series():
                 return ["series", self.column(value.array)]
+            case pd.api.extensions.ExtensionArray():
+                return ["series", self.column(value)]
             case pd.Index():  # many inner models may hold the same words
                 if id(value) not in self.indexes:
                     self.indexes[id(value)] = value, self.column(value.array)
                 return ["index", self.indexes[id(value)][1]]
             case Table():
-                return self.tagged("table", value.cells(), len(value), value.blocks)
+                cells = {  # a Series takes longer to make than a short column to read
+                    column: value.numbers(column.name) if own.dtype.kind == "f" else own
+                    for column, own in value.arrays().items()
+                }
+                return self.tagged("table", cells, len(value), value.blocks)
             case PairTable():
                 pairs = Pairs.joined([value.selection.batch(i) for i in range(len(value.sizes))])
                 return self.tagged("pairs", value.comparison, pairs, value.layout.noted(pairs))

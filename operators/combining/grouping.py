@@ -62,10 +62,13 @@ def _codes(values: Series, _: None) -> tuple[Array, int]:
 
 def group_codes(keys: Sequence[Series], runner: Runner) -> Array:
     """A number for each row, equal exactly where all keys are."""
-    (codes, size), *others = for_columns(runner, len(keys[0])).map(_codes, keys, None)
+    others = for_columns(runner, len(keys[0])).map(_codes, keys, None)
+    codes, size = next(others)
     for more, count in others:
         if size * count >= 2**62:
-            codes, size = _codes(pd.Series(codes), None)
+            codes, distinct = pd.factorize(codes)
+            if (size := len(distinct)) == len(codes):  # no further key can part any rows
+                break
         codes, size = codes * count + more, size * count
     return codes
 
