@@ -63,7 +63,7 @@ class ReplaceMissingValues(FittedStep):
             counts = table.series(column.name).value_counts(sort=False)
             return {"fill": str(counts.idxmax()) if counts.any() else None}
         figure = {"average": "mean", "minimum": "min", "maximum": "max"}.get(how, "median")
-        fill = getattr(table.series(column.name), figure)()
+        fill = table.array(column.name)._reduce(figure)  # of pandas' interface for arrays
         return {"fill": None if pd.isna(fill) else fill.item() if hasattr(fill, "item") else fill}
 
     def _typed(self, column: Column) -> Any:
