@@ -21,11 +21,15 @@ from portwire.engine.sides import Side, side_of
 from portwire.engine.status import Stopped
 from portwire.operators.compiling import compiling
 from portwire.operators.contract import Holder, Round, Values
+from portwire.operators.threads import one_blas_thread
 from portwire.ports.model import Model
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import StaysHere
 from portwire.process.model import Node, Outlet
 
+QUICK_SECONDS = 0.004
+MANY_ROUNDS = 32
+"""For each thread. Among so many, little is lost by trying two slow ones in turn."""
 Causes = frozenset[Hashable]
 """All that a value depends on and that rounds can change: sources, macros, parameters, seeds."""
 
@@ -141,7 +145,17 @@ class Inner:
 
     def _at_once(self, rounds: Sequence[Round], store: _Store) -> Iterator[_Done]:
         runner = self.context if len(rounds) > 1 else self.context.here  # its steps may spread
-        return runner.map(_fresh_round, rounds, (self, self.inputs, store))
+        job, done, slow = (self, self.inputs, store), 0, 0
+        # Quick rounds are all Python, over which threads would only fight.
+        if not runner.cluster and len(rounds) >= MANY_ROUNDS * runner.threads:
+            with one_blas_thread:  # as in the pool
+                while done < len(rounds) and slow < 2:
+                    started = compiling.clock()
+                    outcome = _fresh_round(rounds[done], job)
+                    slow = slow + 1 if compiling.clock() - started > QUICK_SECONDS else 0
+                    runner.progress((done := done + 1) / len(rounds))
+                    yield outcome
+        yield from runner.map(_fresh_round, rounds[done:], job)
 
     def _in_series(self, rounds: Sequence[Round], store: _Store) -> Iterator[_Done]:
         frame, carried = self.frame, Values()

@@ -224,8 +224,8 @@ class Service(Showcase):
         def work(evaluation: Evaluation) -> tuple[Flow | None, list[Problem]]:
             return evaluation.compute(outlet), evaluation.problems
 
-        flow: Flow | None
-        flow, problems = self._evaluate(job, process, work)
+        found: tuple[Flow | None, list[Problem]] = self._evaluate(job, process, work)
+        flow, problems = found
         for problem in problems if flow is None else ():
             if problem.severity == "error":
                 raise BoxFailure(problem)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from making import built, cells, chain, result
 
-from portwire import api
+from portwire import api, op
 from portwire.engine import rounds
 from portwire.engine.cache import Cache
 from portwire.engine.check import check
@@ -317,3 +317,16 @@ def test_extract_macro(read, settings, text):
     rename = "Name", "rename", {"rename_attributes": [{"column": "n", "new_name": "%{name}"}]}
     process = chain(Process(), ROOT, [read, ("Figure", "extract_macro", settings), rename])
     assert result(process).schema.names[1] == text
+
+
+@pytest.mark.parametrize("quick_seconds", [-1, 1000])
+def test_many_rounds_keep_their_order_in_turn_and_in_the_pool(quick_seconds, monkeypatch):
+    monkeypatch.setenv("PORTWIRE_THREADS", "2")
+    monkeypatch.setattr("portwire.engine.rounds.QUICK_SECONDS", quick_seconds)
+    square = [("square", "%{iteration} * %{iteration}")]
+    table = op.loop(
+        op.generate_data(number_examples=1),
+        number_of_iterations=70,
+        steps=lambda rows: op.generate_attributes(rows, function_descriptions=square),
+    )
+    assert table.to_pandas()["square"].tolist() == [n * n for n in range(1, 71)]

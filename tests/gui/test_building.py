@@ -271,7 +271,7 @@ def test_the_keyboard_alone(user, folder):
     user.type("select")
     user.press("Return")
     user.settle()
-    user.press("Return", "Tab", "Tab", "Down", "Space", "Escape", "Ctrl+L")
+    user.press("Return", "Tab", "Down", "Space", "Escape", "Ctrl+L")
     user.type("exa to res")
     user.press("Return", "Left", "Ctrl+Down", "F5")
     user.settle()

@@ -263,4 +263,6 @@ def test_equal_cells_are_marked_with_their_share(study_user):
 def test_a_port_behind_a_fault_says_why(study_user, folder):
     (folder / "made-up-tasks.csv").unlink()
     study_user.look_at("Performance:per")
-    assert "Retrieve: File not found" in texts(study_user.pane)
+    assert {"Retrieve", "Find the file…"} <= set(texts(study_user.pane).splitlines())
+    assert "File not found" in texts(study_user.pane) and not study_user.pane.stale.isVisible()
+    assert "File not found" in study_user.bench.session.state("Retrieve").problem.message

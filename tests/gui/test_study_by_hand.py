@@ -63,6 +63,7 @@ def test_build_run_save_and_reopen(new_window, study, tmp_path):
 
     user.add("Data to Similarity Data", user.in_view(0.2, 0.68))
     user.connect("Set Role:exa", "Data to Similarity Data:exa")
+    user.settle()  # a problem that goes in mid-click would move the form
     assert "nominal_measure" not in user.form.entries
     user.choose(user.field("measure_types"), "Nominal measures")
     assert not user.field("mixed_measure").isVisible()

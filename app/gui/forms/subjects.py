@@ -14,7 +14,9 @@ class _Macro(Parameters):
 
 class _ProcessSettings(Parameters):
     macros: list[_Macro] = parameter(
-        [], "A name and a value each. Any parameter can use one as %{name}."
+        [],
+        "A name and a value each. Any parameter can use one as %{name}. Passwords and API keys are "
+        "not saved.",
     )
     seed: int = parameter(DEFAULT_SEED, "Starts every random generator.", rare=True)
 

@@ -236,13 +236,16 @@ class Pane(QFrame):
             self.show_message("An error keeps the data from this port.", keep_port=True)
             self._failure = message.content
             self._show_failure()
+            if self._failure not in self.session.problems:  # as when a file has gone since
+                self.session.check()
 
     def _show_failure(self) -> None:
         """As the check tells it, which may know more fixes. Once it is mended, that shows."""
         if self._failure and self.session.is_checked:
             known = [problem for problem in self.session.problems if problem == self._failure]
             self.failure.show_problems(known or [self._failure])
-            self.stale.setVisible(not known)
+            is_edited = self.session.document.process is not self._computed_for
+            self.stale.setVisible(is_edited and not known)
 
     def _fix(self, problem: Problem, fix: Fix) -> None:
         before = self.session.process
