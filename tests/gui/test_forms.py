@@ -1,5 +1,6 @@
 import pandas as pd
 from driver import RIGHT, texts, wait_until
+from PySide6.QtWidgets import QWidget
 
 from portwire.gui.offers import offers
 from portwire.gui.sidebar import HELP, PROBLEMS
@@ -22,6 +23,8 @@ def test_every_operators_form_and_help_fit_the_panel(user):
         for entry in list(user.form.entries.values()):
             if entry.isVisible() and hasattr(entry.field, "add"):
                 user.click(entry.field.add)
+                fields = filter(QWidget.isVisible, entry.field.rows[-1].fields.values())
+                assert min(field.width() for field in fields) > 60, offer.title
         assert user.form.minimumSizeHint().width() <= user.form.parentWidget().width(), offer.title
         assert all(
             name in user.form.entries for name, spec in specs(offer.kind).items() if not spec.when
@@ -155,3 +158,12 @@ def test_a_parquet_file_has_no_parameters_for_csv(user, tmp_path):
         user.click(user.form.more)
         entry = user.form.entries.get("column_separators")
         assert bool(entry and entry.isVisible()) == (name == "a.csv")
+
+
+def test_a_row_shows_only_the_fields_that_apply(study_user):
+    study_user.add("Aggregate", study_user.wire_into("Set Role:exa"))
+    study_user.settle()
+    fields = study_user.field("aggregation_attributes").rows[0].fields
+    assert not fields["percent"].isVisible()
+    study_user.choose(fields["function"], "Percentile")
+    assert fields["percent"].isVisible()

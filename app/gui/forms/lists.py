@@ -41,7 +41,7 @@ from portwire.gui.widgets import (
     tip,
     tool,
 )
-from portwire.operators.parameters import Kind, Spec
+from portwire.operators.parameters import Kind, Spec, applies
 
 MOST_LISTED = 500
 TICK_HEIGHT = 20
@@ -154,10 +154,13 @@ class Row(QFrame):
         )
         for field in self.fields.values():
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            for line in lines:  # or a line of text would take all the room from a list beside it
+                line.setStretchFactor(field, 1)
             if isinstance(field, Typed):
                 field.line.setPlaceholderText(field.spec.label.lower())
         self.setLayout(column(*lines, margins=5, gap=4))
         self._fit_comparisons()
+        self._show_applying()
 
     def show_columns(self) -> None:
         for field in self.fields.values():
@@ -185,7 +188,13 @@ class Row(QFrame):
         self.values[name] = value
         if name == "column":
             self._fit_comparisons()
+        self._show_applying()
         self.edited.emit()
+
+    def _show_applying(self) -> None:
+        specs = {name: field.spec for name, field in self.fields.items()}
+        for field in (field for field in self.fields.values() if field.spec.when):
+            field.setVisible(applies(field.spec, self.values, specs))
 
     def _fit_comparisons(self) -> None:
         if isinstance(comparator := self.fields.get("comparator"), Choice):
