@@ -1,13 +1,16 @@
 """Windows and macOS, as far as their path rules and names can be put in Linux's place."""
 
+import errno
 import ntpath
-from pathlib import PureWindowsPath
+from contextlib import nullcontext
+from itertools import count
+from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import pytest
 from making import chain
 
-from portwire.operators.access import writer
+from portwire.operators.access import atomic, writer
 from portwire.operators.access.files import in_order
 from portwire.ports.errors import PortwireError
 from portwire.process import paths
@@ -50,3 +53,21 @@ def test_names_that_windows_reserves_are_refused_there(monkeypatch):
             writer.require_output_file(str(HOME / name))
     for name in ("console.csv", "null.csv", "a.aux"):
         writer.require_output_file(str(HOME / name))
+
+
+@pytest.mark.parametrize(("refusals", "left"), [(2, b"new"), (100, b"old")])
+def test_saving_waits_a_moment_for_a_file_that_is_being_read(tmp_path, monkeypatch, refusals, left):
+    tries, replace = count(), Path.replace
+
+    def as_on_windows(draft, target):
+        if next(tries) < refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(atomic.time, "sleep", lambda seconds: None)
+    (path := tmp_path / "a").write_bytes(b"old")
+    ending = pytest.raises(PortwireError, match="Close it") if left == b"old" else nullcontext()
+    with ending, atomic.replacing(path) as stream:
+        stream.write(b"new")
+    assert path.read_bytes() == left and list(tmp_path.iterdir()) == [path]

@@ -16,6 +16,7 @@ from portwire.ports.errors import PortwireError
 
 DRAFT_SUFFIX = ".portwire-part"
 ABANDONED_SECONDS = 3600
+PAUSES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5)
 _REMEDIES: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space"),
     errno.EACCES: "Close it in other programs",  # Windows refuses a file that is open
@@ -26,7 +27,7 @@ _REMEDIES: dict[int | None, str] = {
 def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> Iterator[BinaryIO]:
     """`durable` waits for the disk, so that the file also survives a power cut."""
     target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}{DRAFT_SUFFIX}")
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}{DRAFT_SUFFIX}")
     try:
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -40,7 +41,7 @@ def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> It
                 stream.close()
                 if target.exists():
                     shutil.copymode(target, draft)
-                draft.replace(target)
+                _put_in_place(draft, target)
             finally:
                 with suppress(OSError):
                     stream.close()
@@ -51,6 +52,16 @@ def replacing(path: Path, durable: bool = True, make_folder: bool = False) -> It
             f"'{path}' cannot be written: {error.strerror or error}. Nothing there was changed. "
             f"{remedy}, or choose another folder."
         ) from None
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """Windows refuses while anyone reads either file, as a virus scanner does for a moment."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 @lru_cache
