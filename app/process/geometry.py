@@ -1,7 +1,8 @@
 """The shapes of boxes, ports and wires, for the canvas and for drawings alike."""
 
 import math
-from collections.abc import Iterable, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,11 +51,6 @@ class Obstacle(NamedTuple):
     top: float
     right: float
     bottom: float
-
-    def holds(self, point: Point) -> bool:
-        """A wire may run along its edge."""
-        x, y = point
-        return self.left + 4 < x < self.right - 4 and self.top + 4 < y < self.bottom - 4
 
 
 def box_height(ports: Ports) -> int:
@@ -105,7 +101,7 @@ def wire_route(
 def _forwards(start: Point, end: Point, obstacles: list[Obstacle]) -> Route:
     """Behind a box, a wire would seem to end there. So it passes above or below, if it can."""
     direct = [_curve(start, end)]
-    if not (in_the_way := [box for box in obstacles if _crosses(start, direct, box)]):
+    if not obstacles or not (in_the_way := list(_crossed(start, direct, obstacles))):
         return direct
     left, right = min(box.left for box in in_the_way), max(box.right for box in in_the_way)
     beside = [box for box in obstacles if box.right > left and box.left < right]
@@ -113,7 +109,7 @@ def _forwards(start: Point, end: Point, obstacles: list[Obstacle]) -> Route:
     middle = (start[1] + end[1]) / 2
     for level in sorted(levels, key=lambda level: (abs(level - middle), level))[:MOST_DETOURS]:
         detour = [_curve(start, (left, level)), ((right, level),), _curve((right, level), end)]
-        if not any(_crosses(start, detour, box) for box in obstacles):
+        if not any(_crossed(start, detour, obstacles)):
             return detour
     return direct
 
@@ -124,21 +120,19 @@ def _curve(start: Point, end: Point) -> tuple[Point, ...]:
     return (x + reach, y), (end_x - reach, end_y), end
 
 
-def _crosses(start: Point, route: Route, box: Obstacle) -> bool:
+def _crossed(start: Point, route: Route, obstacles: list[Obstacle]) -> Iterator[Obstacle]:
+    """A wire may run along the edge of one."""
+    points: list[Point] = []
     for piece in route:
-        xs, ys = zip(start, *piece, strict=True)
-        if (
-            min(xs) < box.right
-            and max(xs) > box.left
-            and min(ys) < box.bottom
-            and max(ys) > box.top
-        ):
-            steps = 2 + int(math.dist(start, piece[-1]) / 24)
-            points = (point_along((start, *piece), step / steps) for step in range(steps))
-            if any(box.holds(point) for point in points):
-                return True
+        steps = 2 + int(math.dist(start, piece[-1]) / 32)
+        points += (point_along((start, *piece), step / steps) for step in range(steps))
         start = piece[-1]
-    return False
+    xs, ys = zip(*sorted(points), strict=True)
+    for box in obstacles:
+        for y in ys[bisect(xs, box.left + 4) : bisect(xs, box.right - 4)]:
+            if box.top + 4 < y < box.bottom - 4:
+                yield box
+                break
 
 
 def point_along(controls: Sequence[Point], share: float) -> Point:
