@@ -91,7 +91,7 @@ def _with_unspaced(words: Strings, least: int) -> Array:
     fits = pc.and_(
         pc.match_substring_regex(some, UNSPACED), pc.greater_equal(pc.utf8_length(some), least)
     )
-    return places[fits.to_numpy(zero_copy_only=False)]
+    return places.compress(fits.to_numpy(zero_copy_only=False))
 
 
 def split_each(documents: Documents, split: Callable[[str], Iterable[str]]) -> Documents:

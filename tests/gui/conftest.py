@@ -10,6 +10,7 @@ from screen import can_load_qt, start_virtual_screen
 need(can_load_qt(), "Qt's system libraries are missing; python3 run.py names them")
 
 from driver import Driver, pause  # noqa: E402
+from PySide6.QtCore import Qt  # noqa: E402
 from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
 
 from portwire.examples import FOLDER  # noqa: E402
@@ -19,6 +20,8 @@ from portwire.gui.start import open_window  # noqa: E402
 @pytest.fixture(scope="session")
 def application():
     need(start_virtual_screen(), "the editor's tests need Xvfb (the package xvfb)")
+    # The system's own dialogs cannot be answered from here.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     return QApplication(["portwire"])
 
 
