@@ -29,6 +29,8 @@ MOST_WORD_DENSITY = 0.2
 SLAB_CELLS = 1 << 16
 """So many numbers stay in the processor's cache, and their copies need no fresh memory."""
 DAY = pd.Timedelta(days=1)
+EPOCH = pd.Timestamp(0, unit="s")
+"""In nanoseconds, it could not be subtracted from a date such as 9999-12-31."""
 
 
 def encoding_of(table: Table, standardise: bool) -> Encoding:
@@ -189,7 +191,7 @@ def numbers_of(table: Table, columns: tuple[Column, ...]) -> Array:
     for place, column in enumerate(columns):
         cells = table.array(column.name)
         if column.type is ColumnType.DATE_TIME:
-            cells = (convert(table.series(column.name), column) - pd.Timestamp(0)) / DAY
+            cells = (convert(table.series(column.name), column) - EPOCH) / DAY
         elif cells.dtype.kind not in "if":
             cells = convert(table.series(column.name), Column(column.name, ColumnType.REAL))
         is_real = cells.dtype.kind == "f"

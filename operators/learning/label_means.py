@@ -30,14 +30,22 @@ from portwire.ports.table import Array, Table, nominal
 
 MOST_CLASSES = 20
 """Each takes a column."""
-MARKED_VALUES = 32
+FEWEST_MARKED, MOST_MARKED = 32, 500
 """The commonest can also be asked about one by one, as they may matter only with other columns."""
+MARKED_ROWS = 5
+"""Between those limits, a value needs so many rows for that."""
 FOLDS = 5
 PRIOR_ROWS = 3
 """So many rows of the overall mean join each value's own, since a rare value says little."""
+ENOUGH_ROWS = 30
+"""More make a mean no more extreme. Else trees would know a common value by its number of rows,
+which is another in training than later.
+"""
 
 
-def training_features(training: Training) -> tuple[Encoding, Matrix]:
+def training_features(
+    training: Training, most_marked: int = MOST_MARKED
+) -> tuple[Encoding, Matrix]:
     """A row gets the means of the other folds. Its own label among them would give it away."""
     table = training.table
     crowded = {name: own for name, own in values_in(table).items() if len(own) > MOST_DENSE_VALUES}
@@ -52,12 +60,14 @@ def training_features(training: Training) -> tuple[Encoding, Matrix]:
         codes = codes_of(table, name, values)
         marks, unseen = one_hot(codes, len(values)), np.empty(targets.shape)
         for fold in range(FOLDS):
-            rows = folds == fold
-            unseen[rows] = _means(marks, targets, weights, ~rows)[codes[rows]]
+            is_in = folds == fold
+            unseen[is_in] = _means(marks, targets, weights, ~is_in)[codes[is_in]]
         columns.append(unseen)
         means = _means(marks, targets, weights, True)
         encoding[MEANS][name] = {"values": values, "measures": measures, "means": means}
-        encoding["nominal"][name] = values[np.sort(largest_first(marks.T @ weights, MARKED_VALUES))]
+        rows = marks.T @ weights
+        marked = np.clip((rows >= MARKED_ROWS).sum(), FEWEST_MARKED, most_marked)
+        encoding["nominal"][name] = values[np.sort(largest_first(rows, marked))]
     return encoding, _beside(encoded(table, encoding), columns)
 
 
@@ -94,7 +104,9 @@ def _means(marks: Matrix, targets: Array, weights: Array, counted: Array | bool)
     """For each value, from the counted rows. The last is for missing and unknown values."""
     overall, weights = np.average(targets, 0, weights), weights * counted
     sums = marks.T @ ((targets - overall) * weights[:, None])
-    return np.vstack([overall + sums / (marks.T @ weights + PRIOR_ROWS)[:, None], overall])
+    rows = marks.T @ weights
+    priors = PRIOR_ROWS * np.maximum(rows / ENOUGH_ROWS, 1)
+    return np.vstack([overall + sums / (rows + priors)[:, None], overall])
 
 
 def _beside(matrix: Matrix, columns: list[Array]) -> Matrix:

@@ -12,8 +12,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from portwire.operators.contract import Context
 from portwire.operators.learning.adapter import SEEDS, trained
-from portwire.operators.learning.features import Encoding, feature_names
-from portwire.operators.learning.label_means import training_features
+from portwire.operators.learning.features import MEANS, Encoding, feature_names
+from portwire.operators.learning.label_means import FEWEST_MARKED, training_features
 from portwire.operators.learning.training import Training
 from portwire.operators.learning.tree_walking import Nodes, fill_inner_values
 from portwire.operators.matrices import Matrix, is_sparse, with_narrow_indices
@@ -47,7 +47,8 @@ def one_tree(settings: DecisionTree, training: Training) -> dict[str, Any]:
     target, mean, spread = training.standard_target()
     least_gain = settings.minimal_gain
     if settings.pruning == "automatic":  # what chance gains falls with the number of rows
-        least_gain = min(MOST_CHANCE_GAIN, (2 if training.classes else 10) / len(target))
+        of_classes = 4 if MEANS in encoding else 2  # means offer far more places to cut
+        least_gain = min(MOST_CHANCE_GAIN, (of_classes if training.classes else 10) / len(target))
     least_gain *= _impurity(settings, training, target)
     kind = DecisionTreeClassifier if training.classes else DecisionTreeRegressor
     model = kind(min_impurity_decrease=least_gain, random_state=0, **_options(settings, training))
@@ -87,7 +88,7 @@ def _of_forest(seed: int, job: tuple[dict[str, Any], Matrix, Training]) -> Tree:
 
 def boosted(settings: GradientBoostedTrees, training: Training, context: Context) -> dict[str, Any]:
     """Boosting by histograms is far faster, but would make words dense."""
-    encoding, matrix = training_features(training)
+    encoding, matrix = training_features(training, FEWEST_MARKED)  # so that it stays dense
     target, mean, spread = training.standard_target()
     options = {
         "learning_rate": settings.learning_rate,
@@ -109,6 +110,8 @@ def boosted(settings: GradientBoostedTrees, training: Training, context: Context
     else:
         kinds = ensemble.HistGradientBoostingRegressor, ensemble.HistGradientBoostingClassifier
         options |= {"max_iter": settings.number_of_trees, "early_stopping": False}
+        if training.classes:  # else a leaf of a rare class takes a huge step, and never recovers
+            options["l2_regularization"] = training.all_weights().mean()
         model = kinds[bool(training.classes)](max_leaf_nodes=None, **options)
         threads = context.cores if matrix.size > FEW_CELLS else 1
         trained(model, matrix, target, training.weights, threads)

@@ -21,7 +21,7 @@ LEAF = "The fewest rows in a leaf."
 
 
 class Trees(Learner):
-    version = 2
+    version = 3
 
     def scores(self, table: Table, fitted: Mapping[str, Any], context: Context) -> Array:
         from portwire.operators.learning.tree_model import scores

@@ -245,6 +245,35 @@ def test_trees_learn_from_a_column_with_many_values(key, classes):
     assert dict(zip(weights.names, weights.weights, strict=True))["town"] > 0.95
 
 
+@pytest.mark.parametrize("key", ["decision_tree", "random_forest", "gradient_boosted_trees"])
+def test_trees_know_common_values_of_common_and_rare_classes(key):
+    random = np.random.default_rng(0)
+    places = np.minimum(random.zipf(1.3, 4000), random.integers(300, 600, 4000))
+    y = random.choice(8, 600, p=[0.4, 0.3, 0.2, 0.06, 0.01, 0.01, 0.01, 0.01])
+    rows = table({"y:nominal:label": y[places].astype(str), "town:nominal": places.astype(str)})
+    model = learned(key, rows, **{} if key == "decision_tree" else {"number_of_trees": 30})
+    common = np.flatnonzero(np.bincount(places) >= 20)
+    found = applied(model, table({"town:nominal": common.astype(str)}))
+    assert cells(found, "prediction(y)") == y[common].astype(str).tolist()
+
+
+@pytest.mark.parametrize("key", ["decision_tree", "random_forest"])
+def test_trees_find_values_that_matter_only_with_another_column(key):
+    places, sides = np.random.default_rng(0).integers([[210], [2]], size=(2, 9000))
+    y = ((places + sides) % 2).astype(str)
+    rows = table({"y:nominal:label": y, "town:nominal": places.astype(str), "x:real": sides})
+    model = learned(key, rows.page(0, 8000), **{"number_of_trees": 20} if "forest" in key else {})
+    scored = applied(model, rows.page(8000, 9000))
+    assert apply("performance", lab=scored)["per"].criteria["accuracy"] > 0.85
+
+
+def test_dates_in_any_year_are_numbers_to_learn_from():
+    days = np.array(["0001-01-01", "1500-03-01", "2024-01-01", "9999-12-31"], "M8[us]")
+    rows = table({"y:real:label": (days - days[2]) / np.timedelta64(1, "D"), "d:date_time": days})
+    found = applied(learned("linear_regression", rows), rows)
+    assert np.allclose(cells(found, "prediction(y)"), cells(rows, "y"), atol=1)
+
+
 def test_a_tree_asks_about_a_values_smoothed_share():
     rows, places, y = towns(2)
     model = learned("decision_tree", rows)
@@ -268,6 +297,7 @@ def test_gradient_boosted_trees(kind, classes):
         model = getattr(ensemble, f"GradientBoosting{name}")(n_estimators=8, max_features=0.1)
     else:
         model = getattr(ensemble, f"HistGradientBoosting{name}")(max_iter=8, max_leaf_nodes=None)
+        model.set_params(l2_regularization=problem.weights.mean() if classes else 0.0)
     model.set_params(max_depth=5, min_samples_leaf=10, random_state=DEFAULT_SEED)
     assert np.allclose(problem.ours("gradient_boosted_trees"), problem.theirs(model, False))
 
