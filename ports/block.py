@@ -103,4 +103,5 @@ class Block:
         if not all(map(columns.equals, others)):
             columns = columns.append(others).unique().sort_values()
         matrices = [part.widened(columns).matrix for part in parts]
-        return replace(parts[0], columns=columns, matrix=vstack(matrices, format="csr"))
+        fit = max(part.fit for part in parts)  # an empty part has none
+        return Block(parts[0].name, columns, vstack(matrices, format="csr"), fit)

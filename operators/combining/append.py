@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from portwire.operators.contract import WHOLE_TABLE_IN, Context, Notes, Operator, Schemas, Values
-from portwire.ports.errors import PortwireError
+from portwire.operators.fits import fitted_apart
+from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.port import Port, PortType
 from portwire.ports.runner import INLINE, Runner
 from portwire.ports.schema import Column, Schema, with_unique_roles
@@ -18,11 +19,13 @@ class Append(Operator):
     """Puts tables one below the other.
 
     Columns are matched by name; where a table lacks one, its rows get missing values. Word vectors
-    get the words of all. A loop's collection of tables counts as those tables.
+    get the words of all. Components, topics and Doc2Vec vectors must come from one model.
+    A loop's collection of tables counts as those tables.
     """
 
     key = "append"
     title = "Append"
+    version = 2
     example = "January's and February's tickets become one table."
     keywords = ("concatenate", "union", "stack", "merge rows", "rbind")
     inputs = (replace(WHOLE_TABLE_IN, type=PortType.ANY, many=True, optional=True, least=2),)
@@ -44,6 +47,11 @@ class Append(Operator):
         tables = [table for value in inputs.values() for table in _tables_in(value, context)]
         if not tables:
             raise PortwireError("The collection is empty, so there are no rows. Check its loop.")
+        if apart := fitted_apart(tables):
+            raise PortwireError(
+                f"Fitted apart: {quoted(apart, 3)} means something else in each table. Append "
+                "first and fit then, or apply one table's model to the others."
+            )
         return {"mer": appended(tables, context)}
 
 

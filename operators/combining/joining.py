@@ -144,9 +144,18 @@ def _merged(left: Table, right: Table, settings: Join) -> list[Block]:
             matrix = block.matrix if weight == 1 else block.matrix * weight
             block = replace(block, columns=prefix + block.columns, matrix=matrix)
             if earlier := merged.get(block.name):
-                words = earlier.columns.union(block.columns)
-                block = Block(
-                    block.name, words, earlier.widened(words).matrix + block.widened(words).matrix
-                )
+                block = _added_up(earlier, block)
             merged[block.name] = block
     return list(merged.values())
+
+
+def _added_up(left: Block, right: Block) -> Block:
+    words, fits = left.columns.union(right.columns), dict.fromkeys([left.fit, right.fit])
+    if all(fits) and len(fits) > 1 and len(words) < len(left.columns) + len(right.columns):
+        raise PortwireError(
+            f"Fitted apart: '{left.name}' means something else on each side, so the two cannot be "
+            "added up. Give one side a prefix.",
+            "right_prefix",
+        )
+    matrix = left.widened(words).matrix + right.widened(words).matrix
+    return Block(left.name, words, matrix, "".join(fits))

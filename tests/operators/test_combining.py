@@ -8,6 +8,7 @@ from portwire.engine.context import RunContext
 from portwire.ports.errors import PortwireError
 
 DATA, OTHER = mixed(words=True), mixed(1, 30, words=True)
+COUNTS = [table({}, own) for own in np.random.default_rng(0).integers(0, 4, (2, 12, 5))]
 COLUMNS = ["count", "price", "city", "note", "day"]
 
 
@@ -223,3 +224,27 @@ def test_label_sets_that_change_columns_keep_their_labels(key, name):
     made = apply(key, every if key == "de_pivot" else {}, exa=sets)["exa"]
     labels = [cell.split(made.schema.require(name).separator) for cell in cells(made, name)]
     assert labels == [["New York", "Lyon"], ["Rome", "Oslo"]]
+
+
+@pytest.mark.parametrize(
+    "size", [{}, {"dimensionality_reduction": "fixed number", "dimensions": 2}]
+)
+def test_append_refuses_components_that_were_fitted_apart(size):
+    one, other = COUNTS
+    fitted = apply("svd", size, exa=one)
+    with pytest.raises(PortwireError, match="Fitted apart"):
+        appended(fitted["exa"], apply("svd", size, exa=other)["exa"])
+    alike = apply("apply_model", unl=other, mod=fitted["mod"])["lab"]
+    assert len(appended(fitted["exa"], alike)) == 24
+
+
+def test_components_stay_known_by_their_fit_through_append_and_join():
+    one, other = (apply("svd", exa=own)["exa"] for own in COUNTS)
+    plain, pairs = table({"x:real": [1.0]}), {"join_type": "every pair"}
+    for combined in (appended(plain, one), apply("join", pairs, lef=plain, rig=one)["joi"]):
+        with pytest.raises(PortwireError, match="Fitted apart"):
+            appended(combined, other)
+    with pytest.raises(PortwireError, match="Fitted apart"):
+        apply("join", pairs, lef=one, rig=other)
+    apart = apply("join", pairs | {"right_prefix": "r"}, lef=one, rig=other)["joi"]
+    assert len(apart.blocks[0].columns) == 10
