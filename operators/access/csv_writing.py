@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.operators.access.batches import all_names, written
+from portwire.operators.access.date_writing import date_spellings, spelled_dates
 from portwire.operators.access.text_cells import end_to_end, joined
 from portwire.operators.tables.conversion import as_strings
 from portwire.ports.any_table import AnyTable
@@ -25,13 +26,14 @@ def csv_pieces(table: AnyTable, runner: Runner, separator: str = ",") -> Iterato
     header = io.StringIO()
     csv.writer(header, delimiter=separator).writerow(all_names(table, runner))
     yield header.getvalue().removesuffix("\r\n").encode() + b"\n"
-    yield from written(table, _lines, separator, runner)
+    yield from written(table, _lines, (separator, date_spellings(table, runner)), runner)
 
 
-def _lines(table: Table, separator: str) -> bytes:
+def _lines(table: Table, job: tuple[str, dict[str, int]]) -> bytes:
+    separator, dates = job
     # With one column, no header shows a reader which of these is the separator.
     marks = separator + ",;|\t" * (len(table.schema.names) == 1 and not table.blocks)
-    columns = [_fields(table.array(name), marks) for name in table.schema.names]
+    columns = [_fields(table.array(name), marks, dates.get(name)) for name in table.schema.names]
     columns += [_block_fields(block, separator) for block in table.blocks if len(block.columns)]
     if not columns or not len(table):
         return b""
@@ -40,12 +42,14 @@ def _lines(table: Table, separator: str) -> bytes:
     return end_to_end(joined([*columns[:-1], joined([columns[-1], "\n"])], separator))
 
 
-def _fields(values: Any, marks: str) -> pa.Array:
+def _fields(values: Any, marks: str, date_spelling: int | None = None) -> pa.Array:
     """From a column's array, since a wide table's frame is slow to build."""
     if isinstance(values, pd.Categorical) and len(values.categories) < len(values):
         entries = _fields(values.categories.array, marks)
         return entries.take(pa.array(values.codes, mask=values.codes < 0)).fill_null("")
-    if values.dtype.kind in "if":
+    if date_spelling is not None:
+        texts = spelled_dates(values, date_spelling)
+    elif values.dtype.kind in "if":
         numbers = values if values.dtype.kind == "i" else np.asarray(values)
         texts = pa.array(numbers, from_pandas=True).cast(pa.large_string())
     else:

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from portwire.operators.access.batches import all_names, batches, written_dense
+from portwire.operators.access.date_writing import date_spellings, spelled_dates
 from portwire.operators.access.text_cells import (
     control_characters,
     end_to_end,
@@ -22,7 +23,7 @@ from portwire.operators.access.text_cells import (
     joined,
     spelled_cells,
 )
-from portwire.operators.tables.conversion import as_text, convert
+from portwire.operators.tables.conversion import as_text, convert, from_arrow
 from portwire.operators.tables.spelling import first_row
 from portwire.ports.any_table import AnyTable
 from portwire.ports.documents import Strings
@@ -217,8 +218,11 @@ def lines(table: AnyTable, runner: Runner) -> Iterator[bytes]:
         raise PortwireError(
             "Plain lines hold one column. Select one, or name a .csv or .tsv file.", "file"
         )
+    spared = date_spellings(table, runner).get(name := table.schema.names[0])
     for batch in batches(table, runner):
-        texts = as_text(batch.frame.iloc[:, 0]).fillna("")
+        cells = batch.series(name)
+        texts = as_text(cells) if spared is None else from_arrow(spelled_dates(cells, spared))
+        texts = texts.fillna("")
         if texts.str.contains(r"[\r\n]").any():
             raise PortwireError(
                 "A value has a line break, so it would become two rows. "

@@ -55,7 +55,7 @@ class MapValues(RowWiseStep, ChoosesFittingColumns):
 
     @property
     def is_volatile(self) -> bool:
-        return is_volatile(self.condition)
+        return is_volatile(self.condition, self.macros)
 
     def run(self, inputs: Values, context: Context) -> Values:
         is_whole = needs_all_rows(self.condition, self.macros)

@@ -53,7 +53,7 @@ def _of_rows(cells: Array, zeros: Array, counts: Array, means: Array, function: 
     """Beside its cells, each row has so many `zeros`."""
     if function in ("variance", "standard_deviation"):
         offsets = np.where(np.isnan(cells), 0, cells - means[:, None])
-        variances = ((offsets**2).sum(axis=1) + zeros * means**2) / (counts - 1)
+        variances = ((offsets**2).sum(axis=1) + zeros * means * means) / (counts - 1)
         return np.asarray(variances if function == "variance" else np.sqrt(variances))
     cells = np.column_stack([cells, np.where(zeros, 0, np.nan)])  # one stands for them all
     if function in _REDUCTIONS:

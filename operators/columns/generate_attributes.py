@@ -49,7 +49,9 @@ class GenerateAttributes(RowWiseStep):
 
     @property
     def is_volatile(self) -> bool:
-        return any(is_volatile(formula.expression) for formula in self.function_descriptions)
+        return any(
+            is_volatile(formula.expression, self.macros) for formula in self.function_descriptions
+        )
 
     def apply(self, table: Table, runner: Runner, seed: int = 0) -> Table:
         from portwire.operators.expressions.evaluation import as_column

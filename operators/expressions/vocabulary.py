@@ -92,14 +92,18 @@ CONSTANTS: dict[str, object] = {
 }
 
 
-def is_volatile(expression: str) -> bool:
-    return "date_now" in expression
+def is_volatile(expression: str, macros: Mapping[str, str] = {}) -> bool:
+    return any("date_now" in text for text in _evaluated(expression, macros))
 
 
 def needs_all_rows(expression: str, macros: Mapping[str, str]) -> bool:
     """Batches would each draw the same numbers, and count their rows from 1."""
-    texts = [expression, *(macros.values() if "eval" in expression else ())]
+    texts = _evaluated(expression, macros)
     return any(re.search(r"\b(rand|row_number)\s*\(", text) for text in texts)
+
+
+def _evaluated(expression: str, macros: Mapping[str, str]) -> list[str]:
+    return [expression, *(macros.values() if "eval" in expression else ())]
 
 
 def columns_in(expression: str, names: list[str]) -> list[str] | None:

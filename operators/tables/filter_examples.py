@@ -92,7 +92,7 @@ class FilterExamples(Operator):
 
     @property
     def is_volatile(self) -> bool:
-        return is_volatile(self.parameter_expression)
+        return is_volatile(self.parameter_expression, self.macros)
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         from portwire.operators.tables.row_filters import row_filter

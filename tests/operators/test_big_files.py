@@ -16,11 +16,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from command import portwire
-from making import apply, built, chain, result
+from making import apply, built, cells, chain, result
 
 from portwire.engine.arranging import arranged
 from portwire.engine.context import RunContext
 from portwire.engine.parcels import packed, unpacked
+from portwire.engine.preparing import prepare
 from portwire.operators.access import (
     csv_writing,
     cutting,
@@ -32,7 +33,7 @@ from portwire.operators.access import (
 from portwire.ports.errors import PortwireError
 from portwire.ports.on_demand import itself
 from portwire.ports.stacking import stacked
-from portwire.process import file_format
+from portwire.process import edits, file_format
 from portwire.process.model import ROOT, End, Process
 
 WORDS = [
@@ -48,6 +49,8 @@ WORDS = [
     "#no",
     "\ufeffz",
 ]
+IS_THIRD = "eval(%{row}) == 3"
+TO_ZERO = {"add_default_mapping": True, "default_value": "0"}
 
 
 def in_pieces(patch, piece_bytes):
@@ -402,6 +405,40 @@ def test_writers(pair, read, tmp_path, monkeypatch, suffix):
     if suffix in ("csv", "jsonl", "xml", "arff", "svm"):
         assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
     assert pair[0].nbytes < pair[1].nbytes
+
+
+@pytest.mark.parametrize("suffix", ["csv", "txt"])
+@pytest.mark.parametrize("last", ["", " 10:30:00", " 10:30:00.250", " 10:30:00.000001"])
+def test_a_file_spells_all_dates_of_a_column_alike(read, tmp_path, suffix, last):
+    days = ["1969-03-01"] * 300 + [f"2024-03-01{last}"]
+    path = saved(tmp_path / "days.csv", [["Day"], *([day] for day in days)])
+    expected = pd.to_datetime(pd.Series(days), format="ISO8601").astype(str).tolist()
+    for piece_bytes in (1000, None):
+        rows = read(path, piece_bytes, columns=[{"column": "Day", "type": "date_time"}])
+        apply("write_table", {"file": str(out := tmp_path / f"out.{suffix}")}, inp=rows)
+        assert out.read_text().splitlines()[-len(days) :] == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "parameters", "kept"),
+    [
+        (
+            "generate_attributes",
+            {"function_descriptions": [{"name": "Id", "expression": IS_THIRD}]},
+            "true",
+        ),
+        ("map", {"attributes": ["Id"], "condition": IS_THIRD, **TO_ZERO}, 0),
+        ("filter_examples", {"condition_class": "expression", "parameter_expression": IS_THIRD}, 3),
+    ],
+)
+def test_what_a_macro_holds_counts_as_written(read, tmp_path, key, parameters, kept):
+    def operator(text):
+        return prepare(edits.new_node(key, key, parameters), {"row": text}, tmp_path)
+
+    rows = read(saved(tmp_path / "ids.csv", [["Id"], *([n] for n in range(1, 900))]), 1000)
+    found = cells(operator("row_number()").run({"exa": rows}, RunContext())["exa"], "Id")
+    assert found.count(kept) == 1 and (key != "filter_examples" or len(found) == 1)
+    assert operator("date_millis(date_now())").is_volatile and not operator("3").is_volatile
 
 
 class Elsewhere:
