@@ -22,7 +22,7 @@ class PolynomialRegression(Learns):
     key = "polynomial_regression"
     title = "Polynomial Regression"
     example = "With the degree 2, a yield may rise with the fertiliser and then fall again."
-    version = 2
+    version = 3
     keywords = ("curve fitting", "quadratic", "cubic", "nonlinear", "least squares")
     learns = ("numbers",)
 

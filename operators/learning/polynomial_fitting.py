@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import lstsq
+from scipy.linalg.lapack import dtpqrt
 from scipy.sparse import hstack
 
 from portwire.operators.chunks import slices
@@ -16,8 +17,8 @@ from portwire.ports.memory import require_memory
 from portwire.ports.table import Array, Table
 
 FEWEST_ROWS_AT_ONCE = 1024
-ROUNDING = 1e-14
-"""A direction with less than this share of the largest one's squares is no more than noise."""
+ROUNDING = 1e-13
+"""A direction with less than this share of the largest one's length is no more than noise."""
 
 
 def fit(training: Training, degree: int) -> dict[str, Any]:
@@ -44,19 +45,18 @@ def scores(table: Table, fitted: Mapping[str, Any], degree: int) -> Array:
 def _solved(
     matrix: Array, encoding: Encoding, degree: int, training: Training
 ) -> tuple[float, Array]:
-    """From the terms' products, which is many times faster than to factor all rows."""
+    """By a QR factor that takes in some rows at a time. Products would lose half the digits."""
     width = matrix.shape[1] + (degree - 1) * len(encoding["numeric"])
     require_memory(40 * width**2, f"Fitting {width:,} terms takes", "Use fewer columns.")
     target, mean, spread = training.standard_target()
-    roots, products = np.sqrt(training.all_weights()), np.zeros((width + 2, width + 2))
+    roots, factor = np.sqrt(training.all_weights()), np.zeros((width + 2, width + 2), order="F")
     for rows, terms in _pieces(matrix, encoding, degree):
         sides = np.vstack([np.ones(len(terms)), terms.T, target[rows]])
         sides *= roots[rows]
-        products += sides @ sides.T
-    lengths = np.sqrt(products.diagonal()[:-1])
+        factor = dtpqrt(0, min(width, 16), factor, sides.T, overwrite_a=True, overwrite_b=True)[0]
+    lengths = np.linalg.norm(factor[:, :-1], axis=0)
     lengths[lengths == 0] = 1
-    cosines = products[:-1, :-1] / lengths / lengths[:, None]
-    found = lstsq(cosines, products[:-1, -1] / lengths, ROUNDING)[0] / lengths * spread
+    found = lstsq(factor[:, :-1] / lengths, factor[:, -1], ROUNDING)[0] / lengths * spread
     return found[0] + mean, found[1:]
 
 

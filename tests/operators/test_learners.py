@@ -756,3 +756,12 @@ def test_a_large_tree_shows_as_much_as_fits():
     sizes = [(120, 90), (1050, 260), (1050, 600)]
     asked = [draw(chart, Canvas(*size, format="svg")).count(b"<!-- yes -->") for size in sizes]
     assert asked[0] == 0 and 3 < asked[1] < asked[2] < 20
+
+
+def test_a_polynomial_is_fitted_in_spite_of_a_far_row():
+    x = np.append(np.random.default_rng(0).uniform(0, 10, 1999), 1000)
+    rows = table({"x:real": x, "y:real:label": (y := np.sin(np.minimum(x, 10)))})
+    found = applied(learned("polynomial_regression", rows, max_degree=5), rows)
+    assert np.allclose(
+        cells(found, "prediction(y)"), np.polynomial.Chebyshev.fit(x, y, 5)(x), atol=1e-3
+    )
