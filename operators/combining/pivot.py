@@ -23,6 +23,7 @@ class Pivot(Summarises):
 
     key = "pivot"
     title = "Pivot"
+    version = 2
     example = (
         "With rows by Project and columns by Category, it counts each project's bugs and features."
     )

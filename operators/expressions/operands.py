@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from portwire.operators.tables.conversion import as_own_text, as_text
+from portwire.operators.tables.conversion import as_text
 from portwire.ports.memory import require_memory
 from portwire.ports.table import Series
 
@@ -110,7 +110,7 @@ def spelled(value: Operand, rows: int) -> Series:
     return (
         values.map({True: "true", False: "false"}).astype("str")
         if values.dtype.kind == "b"
-        else as_own_text(values)
+        else as_text(values)
     )
 
 

@@ -60,7 +60,7 @@ def _naming_the_row(values: Series, column: Column) -> Iterator[None]:
 
 def _convert(values: Series, column: Column, decimal: str, date_format: str) -> Series:
     if column.type is ColumnType.TEXT:
-        return as_own_text(values)
+        return as_text(values)
     if column.type is ColumnType.NOMINAL:
         return _as_nominal(values, column)
     if column.type is ColumnType.LABEL_SET:
@@ -93,7 +93,7 @@ def _as_nominal(values: Series, column: Column) -> Series:
             values = nominal(values.array)
         else:  # spell each distinct value once
             codes, distinct = pd.factorize(values)
-            dictionary = pd.Index(as_own_text(pd.Series(distinct)), dtype="str")
+            dictionary = pd.Index(as_text(pd.Series(distinct)), dtype="str")
             values = pd.Series(coded(codes, dictionary), copy=False)
     if column.two_valued and len(values.cat.categories) > 2:
         values = in_use(values)
@@ -106,22 +106,14 @@ def _as_nominal(values: Series, column: Column) -> Series:
 
 
 def as_text(values: Series) -> Series:
+    """A date has only the parts that it needs, so it gets the same text alone or among others."""
     if values.dtype == "str":
         return values
     if isinstance(values.dtype, pd.CategoricalDtype):
         words = pd.array(values.cat.categories.array, dtype="str")
         return pd.Series(words.take(values.cat.codes.to_numpy(), allow_fill=True))
-    if values.dtype.kind == "M":
-        return values.astype("str")
-    return from_arrow(pc.cast(pa.array(values), pa.large_string()))
-
-
-def as_own_text(values: Series) -> Series:
-    """`as_text` spells a column's dates alike. Here each has only the parts that it needs, so
-    that a row gets the same text alone or among others.
-    """
     if values.dtype.kind != "M":
-        return as_text(values)
+        return from_arrow(pc.cast(pa.array(values), pa.large_string()))
     full = pc.cast(pa.array(values, pa.timestamp("us")), pa.large_string())
     return from_arrow(pc.replace_substring_regex(full, r"( 00:00:00)?\.0+$|(\.\d{3})000$", r"\2"))
 

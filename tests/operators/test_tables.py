@@ -218,6 +218,14 @@ def test_a_date_is_spelled_the_same_alone_and_among_others(kind):
         assert cells(made, "d") == some
 
 
+def test_a_pattern_meets_a_date_whatever_the_other_rows_are():
+    rule = {"old_value": r".*-31", "new_value": "2000-01-01"}
+    settings = {"attributes": ["d"], "value_mappings": [rule], "consider_regular_expressions": True}
+    for others in ([], ["2024-03-01 10:00:00"]):
+        made = apply("map", settings, exa=table({"d:date_time": ["2024-01-31", *others]}))["exa"]
+        assert cells(made, "d")[0].year == 2000
+
+
 def test_a_long_integer_beside_a_decimal_is_not_rounded():
     texts = table({"n:text": ["1.0", str(2**53 + 1)]})
     with pytest.raises(PortwireError, match=r"row 2 .* rounded"):
