@@ -53,7 +53,7 @@ class Branch(Holder):
 
     @property
     def is_volatile(self) -> bool:
-        return is_volatile(self.expression)
+        return is_volatile(self.expression, self.macros)
 
     def sources(self, round: Round, inputs: Values, context: Context) -> Values:
         return _on_both_sides(inputs)

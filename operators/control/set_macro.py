@@ -33,7 +33,7 @@ class SetMacro(Operator):
 
     @property
     def is_volatile(self) -> bool:
-        return is_volatile(self.expression)
+        return is_volatile(self.expression, self.macros)
 
     def predict(self, inputs: Schemas, notes: Notes) -> Schemas:
         value = self._value()

@@ -350,7 +350,7 @@ IMPLEMENTATIONS: dict[str, Function] = {
     "date_parse_custom": _of_text(_date_parse_custom),
     "date_str": _of_dates(lambda dates: dates.dt.strftime("%Y-%m-%d %H:%M:%S").astype("str")),
     "date_str_custom": _of_dates(_date_str_custom),
-    "date_millis": lambda rows, date: _millis(rows, pd.Timestamp(0), date),
+    "date_millis": lambda rows, date: _millis(rows, pd.Timestamp(0, unit="s"), date),
     "date_diff": _millis,
     "date_before": lambda rows, a, b: infix("<", as_kind(a, "date"), as_kind(b, "date"), rows),
     "date_after": lambda rows, a, b: infix(">", as_kind(a, "date"), as_kind(b, "date"), rows),

@@ -92,7 +92,7 @@ CONSTANTS: dict[str, object] = {
 }
 
 
-def is_volatile(expression: str, macros: Mapping[str, str] = {}) -> bool:
+def is_volatile(expression: str, macros: Mapping[str, str]) -> bool:
     return any("date_now" in text for text in _evaluated(expression, macros))
 
 

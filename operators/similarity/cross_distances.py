@@ -3,6 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from portwire.operators.contract import Context, Notes, Schemas, Values
+from portwire.operators.fits import fitted_apart
 from portwire.operators.parameters import ColumnNames, Parameters, SecondColumnName, parameter
 from portwire.operators.similarity.choice import COSINE, ComparesRows
 from portwire.operators.similarity.pair_columns import (
@@ -106,13 +107,7 @@ class CrossDistances(ComparesRows):
 
 
 def _require_same_fit(requests: Table, references: Table) -> None:
-    own, other = (
-        {part.name: part.fit for part in side.schema.regular} | {b.name: b.fit for b in side.blocks}
-        for side in (requests, references)
-    )
-    if apart := [
-        name for name, fit in own.items() if fit and other.get(name) not in (None, "", fit)
-    ]:
+    if apart := fitted_apart([requests, references]):
         raise PortwireError(
             f"Fitted apart: {quoted(apart, 3)} means something else on each side. Fit on the "
             "references alone, and wire that mod to an Apply Model for the requests."

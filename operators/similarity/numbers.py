@@ -26,7 +26,7 @@ def by_column(table: Table, columns: Sequence[Column]) -> Array:
     for position, column in enumerate(columns):
         values = table.frame[column.name]
         if column.type is ColumnType.DATE_TIME:
-            values = (values - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1)
+            values = (values - pd.Timestamp(0, unit="s")) / pd.Timedelta(milliseconds=1)
         dense[position] = values.to_numpy(np.float64, na_value=np.nan)
     return dense
 

@@ -12,11 +12,13 @@ import pytest
 from making import apply, cells, chain, result, table
 
 from portwire.engine.check import check
+from portwire.engine.preparing import prepare
 from portwire.operators.expressions.evaluation import as_column
 from portwire.operators.expressions.parsing import DEEPEST, ExpressionError, parse
 from portwire.operators.expressions.vocabulary import CONSTANTS, SIGNATURES, column_reference
 from portwire.ports.errors import PortwireError
 from portwire.ports.table import Table
+from portwire.process import edits
 from portwire.process.model import ROOT, Process
 
 ROWS = table(
@@ -406,3 +408,18 @@ for text, message in [
     start = f"import sys; sys.path += {[str(here), str(here.parent)]}"
     ran = subprocess.run([sys.executable, "-P", "-c", start + code], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr[-2000:]
+
+
+def test_a_far_date_has_milliseconds():
+    rows = table({"day:date_time": np.array(["9999-12-31"], "M8[us]")})
+    found = apply("generate_attributes", generating(z="date_millis(day)"), exa=rows)["exa"]
+    assert cells(found, "z") == [np.datetime64("9999-12-31", "ms").astype(np.int64)]
+
+
+@pytest.mark.parametrize(
+    ("key", "more"), [("set_macro", {"macro": "m", "is_calculated": True}), ("branch", {})]
+)
+def test_the_time_in_an_evaluated_macro_is_not_cached(key, more, tmp_path):
+    node = edits.new_node(key, key, {"expression": "eval(%{when})", **more})
+    assert prepare(node, {"when": "date_millis(date_now()) > 0"}, tmp_path).is_volatile
+    assert not prepare(node, {"when": "1 > 0"}, tmp_path).is_volatile

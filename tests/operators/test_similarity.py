@@ -408,3 +408,9 @@ def test_a_pair_table_too_large_for_memory_is_refused_whole_but_pages():
 def test_a_measure_that_does_not_fit(source, measure, message):
     with pytest.raises(PortwireError, match=message):
         pairs(source, measure)
+
+
+def test_dates_of_any_year_are_compared_in_milliseconds():
+    days = np.array(["1500-03-01", "9999-12-31"], "M8[us]")
+    found = matrix(table({"day:date_time": days}), {})
+    assert found[0, 1] == pytest.approx((days[1] - days[0]) / np.timedelta64(1, "ms"))
