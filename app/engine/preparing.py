@@ -8,7 +8,6 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from portwire.engine.frame import Frame
-from portwire.engine.readings import stamp_of
 from portwire.engine.schedule import KEPT, Plan, Step, macros_set_in
 from portwire.operators.addresses import (
     HIDDEN,
@@ -29,6 +28,7 @@ from portwire.operators.parameters import (
     typed,
     unknown_parameter,
 )
+from portwire.operators.stamps import stamp_of
 from portwire.ports.errors import Fix, PortwireError, suggestion
 from portwire.ports.port import Port, PortType
 from portwire.process.model import Node, Process, inner_parameters

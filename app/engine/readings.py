@@ -6,6 +6,7 @@ from typing import NamedTuple
 from portwire.operators.addresses import is_url
 from portwire.operators.contract import Holder, Operator
 from portwire.operators.parameters import file_parameters
+from portwire.operators.stamps import stamp_of
 
 
 class Reading(NamedTuple):
@@ -17,15 +18,6 @@ class Reading(NamedTuple):
     @property
     def size(self) -> int:
         return int(self.stamp.partition(" ")[0] or 0)
-
-
-def stamp_of(path: Path) -> str:
-    """It changes when the file does. Empty if there is none."""
-    try:
-        found = path.stat()
-    except (OSError, ValueError):
-        return ""
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
 
 
 def readings_of(operator: Operator) -> set[Reading]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from portwire.engine.readings import Reading, stamp_of
+from portwire.engine.readings import Reading
+from portwire.operators.stamps import stamp_of
 
 PIECE_BYTES = 1 << 22
 CHANGED = "It has changed since it was read."

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from portwire.operators.stamps import stamp_of
 from portwire.ports.errors import Fix, PortwireError
 from portwire.ports.runner import StaysHere
 
@@ -36,13 +37,11 @@ class ModelFiles(NamedTuple):
     @property
     def digest(self) -> str:
         """Names the model by its contents, wherever it lies."""
-        return "".join(
-            _digest(p, (s := p.stat()).st_mtime_ns, s.st_ctime_ns, s.st_size) for p in self
-        )
+        return "".join(_digest(path, stamp_of(path)) for path in self)
 
 
 @lru_cache(maxsize=16)
-def _digest(path: Path, *stamp: int) -> str:
+def _digest(path: Path, stamp: str) -> str:
     try:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()[:24]

@@ -531,10 +531,10 @@ def test_lines_of_objects_are_streamed_under_the_name_json_too(read, tmp_path, e
 
 
 def test_a_scan_that_finds_other_rows_than_the_last_is_refused(read, tmp_path):
-    (path := tmp_path / "a.csv").write_text("n,w\n" + "1,x\n" * 300)
+    (path := tmp_path / "a.csv").write_bytes(b"n,w\n" + b"1,x\n" * 300)
     table, stamp = read(path, 400), path.stat()
     assert table.count() == 300
-    path.write_text("n,w\n" + "1,x\n" * 150 + "12345,x\n" + "1,x\n" * 148)
+    path.write_bytes(b"n,w\n" + b"1,x\n" * 150 + b"12345,x\n" + b"1,x\n" * 148)
     os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
     with pytest.raises(PortwireError, match="other rows now"):
         batchwise(table)
