@@ -8,6 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+import regex
+from icu4py.breakers import WordBreaker
+
+from portwire.operators.text.scripts import UNSPACED
+from portwire.ports.documents import compose
 
 DATA = Path(os.environ.get("PORTWIRE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 SCRATCH = TemporaryDirectory(prefix="portwire-benchmark-")
@@ -19,6 +24,16 @@ def saved(frame, name):
     path = Path(SCRATCH.name) / f"{name}.parquet"
     frame.to_parquet(path, index=False)
     return path
+
+
+def spaced_texts(path):
+    """For a peer, and before it is timed: with spaces between Chinese, Japanese and Thai words."""
+    stretch = regex.compile(rf"{UNSPACED}(?:{UNSPACED}|\p{{M}})*")
+
+    def spaced(found):
+        return f" {' '.join(WordBreaker(found[0], 'und'))} "
+
+    return [stretch.sub(spaced, compose(text)) for text in pd.read_parquet(path)["text"]]
 
 
 def raw_questions():

@@ -52,7 +52,7 @@ def text():
         ("questions in Cyrillic", corpora.cyrillic_questions(), "Russian"),
     ]:
         seconds, table = ours(processes.vectors(path, language), ["Vectors"])
-        texts = pd.read_parquet(path)["text"].tolist()
+        texts = corpora.spaced_texts(path)
         settings = peers.word_pattern(texts), stop_words(language), language
         peer, (matrix, words) = best_of(2, peers.tf_idf, texts, *settings)
         block = table.blocks[0]

@@ -14,6 +14,7 @@ import pyarrow.csv
 from reporting import best_of, report
 
 from portwire import api
+from portwire.engine.context import RunContext
 from portwire.process import edits
 from portwire.process.model import ROOT, End, Process, Wire
 
@@ -52,7 +53,7 @@ def ours(path):
     process = edits.connect(process, ROOT, Wire(End("Read", "out"), End("", "res 1")))
     outcome = api.run(process, cache=False)
     assert not outcome.problems, outcome.problems
-    return outcome.results["res 1"].frame
+    return outcome.results["res 1"].whole(RunContext()).frame
 
 
 def with_pyarrow(path):

@@ -35,10 +35,6 @@ def counting(path, mode="words", **grams):
     return chain(chain(Process(), ROOT, outside), "Vectors", inside, End("", "doc"))
 
 
-def texts_of(path):
-    return [compose(text) for text in pd.read_parquet(path)["text"]]
-
-
 def compare(work, process, texts, **settings):
     seconds, table = ours(process, ["Vectors"], rounds=2)
     counter = CountVectorizer(**settings)
@@ -56,7 +52,7 @@ def terms():
         ("questions", corpora.questions(), 3),
         ("reviews", corpora.reviews(), 2),
     ):
-        texts, process = texts_of(path), counting(path, max_length=longest)
+        texts, process = corpora.spaced_texts(path), counting(path, max_length=longest)
         settings = {"token_pattern": peers.word_pattern(texts), "ngram_range": (1, longest)}
         compare(f"Runs of 1 to {longest} terms, {name}", process, texts, **settings)
 
@@ -65,7 +61,7 @@ def characters():
     """The peer splits at spaces only, so both get the words alone."""
     grams = {"unit": "characters", "length": 2, "up_to_length": 4, "word_edges": True}
     titles = corpora.raw_questions()["Title"].tolist()
-    for name, raw in (("titles", titles), ("questions", texts_of(corpora.questions()))):
+    for name, raw in (("titles", titles), ("questions", corpora.spaced_texts(corpora.questions()))):
         find = re.compile(peers.word_pattern(raw)).findall
         texts = [" ".join(find(compose(text.lower()))) for text in raw]
         process = counting(corpora.saved(pd.DataFrame({"text": texts}), "words"), **grams)
@@ -75,7 +71,7 @@ def characters():
 
 def technical():
     path = corpora.questions()
-    texts = texts_of(path)
+    texts = corpora.spaced_texts(path)
     characters = sorted(set(compose("".join(texts).lower())))
     start, marks = (
         "".join(c for c in characters if category(c).startswith(kinds))

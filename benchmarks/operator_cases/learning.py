@@ -132,7 +132,7 @@ on_both(box("random_forest", number_of_trees=30), forest, 10_000, 3000, clone)
 
 SHALLOW = {"max_depth": 5, "min_samples_leaf": 10, **SEEDED}
 histograms = ensemble.HistGradientBoostingClassifier(
-    max_leaf_nodes=None, early_stopping=False, **SHALLOW
+    l2_regularization=1, max_leaf_nodes=None, early_stopping=False, **SHALLOW
 )
 learner(measurements.at(20_000), box("gradient_boosted_trees"), histograms)
 boosting = ensemble.GradientBoostingClassifier(max_features=0.1, **SHALLOW)
