@@ -77,26 +77,22 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
     )
     with context.stage(0, FIRST_STAGE if stacks else 1):
         solutions = _solutions(problem, folds, pulse, context)
-        plain, evidence = [], []
+        judged: list[Any] = []
         for fold in folds:
             solution, held_out = next(solutions), matrix[fold]
             known = names | company_of(training.marks[training.parted(fold)[0]]) if stacks else {}
-            for rows in batches(held_out):
-                pulse()
-                first = held_out[rows], *solution, training.candidates
-                if stacks:
-                    evidence.append(evidence_of(*first, known))
-                else:
-                    plain.append(plain_candidates(best_margins(*first)))
-            del solution, first
+            job = held_out, *solution, training.candidates, known
+            with context.stage(pulse.share, pulse.share):
+                judged += context.here.map(_judged, batches(held_out), job)
+            del solution, job
         ((weights, intercepts),) = solutions
     fitted = {"encoding": encoding, "scale": scale, "weights": weights, "intercepts": intercepts}
     if not folds:
         return Fit(fitted, None)
     truth = marks[: folds[-1].stop]
     if not stacks:
-        return Fit(fitted, Trial(Candidates.stacked(plain), truth))
-    joined = Evidence(*map(np.concatenate, zip(*evidence, strict=True)))
+        return Fit(fitted, Trial(Candidates.stacked(judged), truth))
+    joined = Evidence(*map(np.concatenate, zip(*judged, strict=True)))
     right = in_own_row(truth, joined.tags)
     further = slice(folds[-1].stop, folds[-1].stop + MOST_HELD_OUT)
     counts = name_counts(matrix[further], marks[further], names)
@@ -104,6 +100,16 @@ def fit(settings: LinearTagger, table: Table, training: Training, context: Conte
         reranker, candidates = reranker_of(joined, right, counts, problem.seed, context)
     fitted["second stage"] = names | company_of(marks) | reranker
     return Fit(fitted, Trial(candidates, truth))
+
+
+def _judged(
+    rows: slice, job: tuple[csr_array[Any], csr_array[Any], Array, int, dict[str, Any]]
+) -> Evidence | Candidates:
+    """Held-out rows, with the evidence if a second stage is to learn from them."""
+    matrix, weights, intercepts, count, known = job
+    if known:
+        return evidence_of(matrix[rows], weights, intercepts, count, known)
+    return plain_candidates(best_margins(matrix[rows], weights, intercepts, count))
 
 
 def _solutions(
