@@ -17,7 +17,11 @@ from portwire.ports.documents import Documents, Strings
 from portwire.ports.table import Array
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
-_USUAL_MARKS = r'[.,;:!?"()/]'
+_USUAL_MARKS = (
+    (r'[.,;:!?"()/]', r" \0 "),
+    (r"'([a-su-zA-SU-Z ]|$)", r" ' \1"),
+    (r"([[:alnum:]])-([[:alnum:]])", r"\1 \2"),
+)
 _IGNORED = r"[\s\p{Cf}\p{Variation_Selector}]"
 
 
@@ -49,7 +53,9 @@ def in_pieces(texts: Documents, case_sensitive: bool) -> Documents:
     # Arrow cuts at spaces, and then at the usual marks, so that Python sees few distinct stretches.
     stretches, ids, offsets = _at_spaces(texts.vocabulary.fill_null(""))
     cased = stretches if case_sensitive else pc.ascii_lower(stretches)
-    parts = _at_spaces(pc.replace_substring_regex(cased, _USUAL_MARKS, r" \0 "))
+    for mark, spaced_mark in _USUAL_MARKS:
+        cased = pc.replace_substring_regex(cased, mark, spaced_mark)
+    parts = _at_spaces(cased)
     pieces = split_each(Documents(len(stretches), texts.fields, *parts), cut).compacted()
     spaced = replace(texts.split_words(stretches, ids, offsets), pending=None)
     return spaced.split_words(pieces.vocabulary, pieces.ids, pieces.offsets)

@@ -9,6 +9,8 @@ from making import apply, built, cells, result, table
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from portwire.engine.context import RunContext
+from portwire.operators.exploring.pieces import in_pieces, term_pieces
+from portwire.ports.documents import Documents, Field, strings
 from portwire.ports.errors import PortwireError
 from portwire.process.model import ROOT, Process
 
@@ -233,3 +235,11 @@ def test_sentiment_equals_the_library_on_reviews(shared):
     path = shared / "data" / "corpus_imdb" / "reviews.parquet"
     texts = pd.read_parquet(path, columns=["text"])["text"][:150]
     assert_scores_are_the_librarys([text for text in texts if "’" not in text])
+
+
+@pytest.mark.parametrize("case_sensitive", [False, True])
+def test_texts_are_cut_as_terms_are(case_sensitive):
+    rng = random.Random(0)
+    texts = ["".join(rng.choices("antTsé1''--’. 語", k=rng.randint(0, 12))) for _ in range(5000)]
+    found = in_pieces(Documents.of([strings(texts)], [Field("")], len(texts)), case_sensitive)
+    assert found.tokens() == [list(term_pieces(text, case_sensitive)) for text in texts]
