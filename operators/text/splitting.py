@@ -46,7 +46,10 @@ def _words_of(run: str) -> list[str]:
 
     words: list[str] = []
     for place, stretch in enumerate(_UNSPACED_STRETCH.split(run)):
-        words += WordBreaker(stretch, "und") if place % 2 else filter(_has_word, [stretch])
+        if place % 2:
+            words += WordBreaker(stretch, "und")
+        elif _has_word(stretch):
+            words.append(stretch.strip("._-"))  # the signs that joined it to such a script
     return words
 
 

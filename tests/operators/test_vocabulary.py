@@ -151,11 +151,11 @@ def test_text_without_spaces_is_split_into_words(mine, mode):
 
 
 def test_other_scripts_keep_their_rules_beside_text_without_spaces():
-    texts = ["语言 我喜欢node.js语言 and 语言.自然 c++", "", "コーヒーが好き"]
+    texts = ["语言 我喜欢node.js语言 and 语言.自然 c++", "", "コーヒーが好き-style"]
     assert tokens(texts, ("tokenize", {"mode": "technical terms"})) == [
         ["语言", "我", "喜欢", "node.js", "语言", "and", "语言", "自然", "c++"],
         [],
-        ["コーヒー", "が", "好き"],
+        ["コーヒー", "が", "好き", "style"],
     ]
 
 
