@@ -51,7 +51,7 @@ def ours(path):
     node = edits.new_node("Read", "retrieve", {"file": str(path), "encoding": "UTF-8"})
     process = edits.add(Process(), ROOT, node)
     process = edits.connect(process, ROOT, Wire(End("Read", "out"), End("", "res 1")))
-    outcome = api.run(process, cache=False)
+    outcome = api.run(process, cache=False, counts_files=False)  # one pass, as for a Sort
     assert not outcome.problems, outcome.problems
     return outcome.results["res 1"].whole(RunContext()).frame
 

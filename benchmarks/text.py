@@ -64,7 +64,8 @@ def characters():
     for name, raw in (("titles", titles), ("questions", corpora.spaced_texts(corpora.questions()))):
         find = re.compile(peers.word_pattern(raw)).findall
         texts = [" ".join(find(compose(text.lower()))) for text in raw]
-        process = counting(corpora.saved(pd.DataFrame({"text": texts}), "words"), **grams)
+        path = corpora.saved(pd.DataFrame({"text": texts}), "words")
+        process = counting(path, "non letters", **grams)
         settings = {"analyzer": "char_wb", "ngram_range": (2, 4)}
         compare(f"Runs of 2 to 4 characters, {name}", process, texts, **settings)
 
