@@ -198,7 +198,11 @@ class Driver:
 
     def type(self, text):
         for character in text:
-            QTest.keyClick(self._keyboard(), character)
+            if character.isascii():
+                QTest.keyClick(self._keyboard(), character)
+            else:  # QTest knows no key for it
+                key, plain = Qt.Key.Key_unknown, Qt.KeyboardModifier.NoModifier
+                QTest.sendKeyEvent(QTest.KeyAction.Click, self._keyboard(), key, character, plain)
         pause()
 
     def fill(self, widget, text):
