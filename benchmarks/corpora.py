@@ -11,7 +11,7 @@ import pandas as pd
 import regex
 from icu4py.breakers import WordBreaker
 
-from portwire.operators.text.scripts import UNSPACED
+from portwire.operators.unspaced import UNSPACED
 from portwire.ports.documents import compose
 
 DATA = Path(os.environ.get("PORTWIRE_DATA", Path(__file__).parents[2] / "shared" / "data"))

@@ -18,6 +18,7 @@ from portwire.operators.tables.dates import ISO, dates_and_format, looks_like_da
 from portwire.operators.tables.labels import shows_label_sets
 from portwire.operators.tables.numbers import parse_numbers, spells_number
 from portwire.operators.tables.spelling import Cells, Unreadable, first_row, without_blanks
+from portwire.operators.unspaced import UNSPACED
 from portwire.ports.errors import Fix, quoted
 from portwire.ports.runner import INLINE, Runner, stays_here
 from portwire.ports.schema import Column, ColumnType
@@ -29,7 +30,6 @@ LABEL_SEPARATOR = b"portwire.label_separator"
 _DIGIT = r"[0-9０-９]|(?i:inf)"
 _AMOUNT = r"^[-(]?(\p{Sc}\pZ?-?\d[\d., ]*|\d[\d., ]*\pZ?[\p{Sc}%])\)?$"
 _WIDE_NUMBER = r"^[-－]?[０-９][０-９.,．，]*$"
-_UNSPACED_SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}"
 
 
 @dataclass(frozen=True)
@@ -221,7 +221,7 @@ def _is_free_text(sample: Cells) -> bool:
     if not _any_matches(sample, r"[^!-~].*[^!-~]|[^ -~]"):  # spares compiling the long pattern
         return False
     starts = pc.utf8_slice_codeunits(sample, 0, 400)
-    words = pc.mean(pc.count_substring_regex(starts, rf"{_UNSPACED_SCRIPT}|\pL[^\s\pZ]*")).as_py()
+    words = pc.mean(pc.count_substring_regex(starts, rf"{UNSPACED}{{2}}|\pL[^\s\pZ]*")).as_py()
     return bool(words >= 20 or (words >= 3 and 2 * len(pc.unique(sample)) > len(sample)))
 
 

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from portwire.operators.text.scripts import UNSPACED
 from portwire.operators.text.splitting import split_each
+from portwire.operators.unspaced import UNSPACED
 from portwire.ports.documents import Documents, Strings
 from portwire.ports.table import Array
 

@@ -13,9 +13,9 @@ from portwire.operators.contract import (
 )
 from portwire.operators.parameters import ColumnNames, Words, parameter
 from portwire.operators.text.reading import WORDS_MODEL, chosen_texts, row_column, row_names
-from portwire.operators.text.scripts import UNSPACED
 from portwire.operators.text.tokenize import Tokenize
 from portwire.operators.text.transform_cases import TransformCases
+from portwire.operators.unspaced import UNSPACED
 from portwire.ports.errors import PortwireError, quoted
 from portwire.ports.schema import METADATA, Column, ColumnType, Schema
 

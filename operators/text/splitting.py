@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 import regex
 
 from portwire.operators.patterns import between_matches
-from portwire.operators.text.scripts import UNSPACED
 from portwire.operators.text.sentences import sentences
+from portwire.operators.unspaced import UNSPACED
 from portwire.ports.documents import Documents, Strings, as_bytes, strings
 from portwire.ports.table import Array
 
